@@ -1,0 +1,74 @@
+// What the client's documents select. The compiler checks each against its document, and so against the schema.
+import type { ApprovalStatus, Assurance, Binding, ContinuityStatus, Outcome } from "./schema.generated.ts";
+
+export type Reason = {
+  /** Stable, for programs. */
+  code: string;
+  /** What differs and what to do next, for people and models. */
+  message: string;
+};
+
+export type Account = {
+  provider: string;
+  id: string;
+  organization: string | null;
+  assurance: Assurance;
+  issuer: string | null;
+};
+
+export type Principal = { caller: string; account: Account | null };
+
+export type Session = {
+  id: string;
+  project: string;
+  agent: string;
+  role: string;
+  task: string;
+  thread: string;
+  conversation: string;
+  principal: Principal;
+  contract: { digest: string };
+};
+
+export type Approval = {
+  id: string;
+  status: ApprovalStatus;
+  /** The request's page, for a person. */
+  url: string;
+  expiresAt: string;
+};
+
+export type Receipt = {
+  id: string;
+  /** A short-lived JWT that `verifyReceipt` checks. */
+  token: string | null;
+  session: { id: string };
+};
+
+export type Continuity = Record<
+  "conversation" | "authority" | "principal" | "attribution",
+  { status: ContinuityStatus }
+>;
+
+export type Preview = { outcome: Outcome; reasons: Reason[]; continuity: Continuity };
+
+type Answer = {
+  id: string;
+  /** Every reason for the outcome, not only the first. */
+  reasons: Reason[];
+  continuity: Continuity;
+  operation: { digest: string };
+  /** True when this repeats an answer that was lost on its way. */
+  replayed: boolean;
+  policyRevision: string;
+};
+
+export type AllowDecision = Answer & { outcome: "ALLOW"; receipt: Receipt; approval: Approval | null };
+
+export type DenyDecision = Answer & { outcome: "DENY"; receipt: null; approval: Approval | null };
+
+export type PendingDecision = Answer & { outcome: "REQUIRE_APPROVAL"; receipt: null; approval: Approval };
+
+export type Decision = AllowDecision | DenyDecision | PendingDecision;
+
+export type Invocation = { id: string; binding: Binding; reasons: Reason[]; receipt: { id: string } | null };
