@@ -1,0 +1,14 @@
+import type { PoolConfig } from "pg";
+
+export type EmbeddedEngine = "postgres" | "pglite";
+
+export type StoreLog = { info(message: string): void; warn(message: string): void };
+
+/** A running database, before anything has connected to it. */
+export type Backend = {
+  engine: "external" | EmbeddedEngine;
+  connection: PoolConfig;
+  /** Where it is, for people. Never holds a password. */
+  location: string;
+  stop(): Promise<void>;
+};

@@ -1,0 +1,2 @@
+// biome-ignore lint/suspicious/noEmptyInterface: each migration adds its tables here
+export interface Tables {}
