@@ -1,0 +1,2 @@
+operations:
+  rules: {}
