@@ -8,7 +8,7 @@ import type { Session } from "./types.ts";
 const SESSION = `{
   id project agent role task thread conversation
   principal { caller account { provider id organization assurance issuer } }
-  contract { digest }
+  contract { workspace host digest }
 }`;
 
 const OPEN = graphql(`mutation OpenSession($input: OpenSessionInput!) {

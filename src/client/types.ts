@@ -27,7 +27,7 @@ export type Session = {
   thread: string;
   conversation: string;
   principal: Principal;
-  contract: { digest: string };
+  contract: { workspace: string | null; host: string | null; digest: string };
 };
 
 export type Approval = {

@@ -1,0 +1,113 @@
+import type { JSONWebKeySet, JWTPayload } from "jose";
+import { JWTExpired } from "jose/errors";
+import { createLocalJWKSet } from "jose/jwks/local";
+import { jwtVerify } from "jose/jwt/verify";
+import { messageOf } from "../model/errors.ts";
+import { operationDigest } from "../model/operation.ts";
+import { type Intent, operationOf } from "./ask.ts";
+import type { Account } from "./types.ts";
+
+export type VerifyReceiptOptions = {
+  /** The gate's public keys, as served at /.well-known/jwks.json. */
+  jwks: JSONWebKeySet;
+  /** What is about to run, built from the request and the state at hand. */
+  operation: Intent;
+  /** The project that the receipt must be from. Another project's policy and approvers may be laxer than yours. */
+  project?: string | undefined;
+  /** How far the two clocks may differ. 5 seconds by default. */
+  clockToleranceSeconds?: number | undefined;
+  now?: Date | undefined;
+};
+
+export type VerifiedReceipt = {
+  /** Refuse an id that you have seen before: a signature cannot tell a first use from a second. */
+  id: string;
+  /** The ledger's name. */
+  issuer: string;
+  issuedAt: Date;
+  expiresAt: Date;
+  caller: string;
+  account: Account | null;
+  sessionId: string;
+  project: string;
+  agent: string;
+  task: string;
+  operationDigest: string;
+  contractDigest: string;
+  /** Null when the policy allowed the operation without a person. */
+  approvalId: string | null;
+  policyRevision: string;
+  ledgerIndex: number;
+};
+
+export type InvalidReceiptCode = "UNTRUSTED" | "EXPIRED" | "OTHER_OPERATION" | "OTHER_PROJECT";
+
+export class InvalidReceiptError extends Error {
+  override readonly name: string = "InvalidReceiptError";
+  readonly code: InvalidReceiptCode;
+
+  constructor(code: InvalidReceiptCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+type Claims = Required<Pick<JWTPayload, "iss" | "jti" | "iat" | "exp" | "sub">> &
+  Record<"session" | "project" | "agent" | "task" | "operation" | "contract" | "policy", string> & {
+    account: Account | null;
+    approval: string | null;
+    index: number;
+  };
+
+/** Checks, with no call to the gate, that it allowed exactly this operation a moment ago. Throws otherwise. */
+export async function verifyReceipt(
+  token: string | null | undefined,
+  options: VerifyReceiptOptions,
+): Promise<VerifiedReceipt> {
+  const { operation, project } = options;
+  const claims = await signedClaims(token ?? "", options);
+  if (claims.operation !== operationDigest(await operationOf(operation))) {
+    throw new InvalidReceiptError("OTHER_OPERATION", "The receipt is for another action, target, params or snapshot.");
+  }
+  if (project !== undefined && claims.project !== project) {
+    throw new InvalidReceiptError("OTHER_PROJECT", "The receipt is from another project.");
+  }
+  return {
+    id: claims.jti,
+    issuer: claims.iss,
+    issuedAt: new Date(claims.iat * 1000),
+    expiresAt: new Date(claims.exp * 1000),
+    caller: claims.sub,
+    account: claims.account,
+    sessionId: claims.session,
+    project: claims.project,
+    agent: claims.agent,
+    task: claims.task,
+    operationDigest: claims.operation,
+    contractDigest: claims.contract,
+    approvalId: claims.approval,
+    policyRevision: claims.policy,
+    ledgerIndex: claims.index,
+  };
+}
+
+async function signedClaims(
+  token: string,
+  { jwks, clockToleranceSeconds = 5, now }: VerifyReceiptOptions,
+): Promise<Claims> {
+  // Outside the try: a malformed key set is the verifier's fault, not the receipt's.
+  const keys = createLocalJWKSet(jwks);
+  try {
+    const { payload } = await jwtVerify<Claims>(token, keys, {
+      algorithms: ["EdDSA"],
+      typ: "throughline-receipt+jwt",
+      requiredClaims: ["iss", "jti", "iat", "exp", "sub", "operation"],
+      clockTolerance: clockToleranceSeconds,
+      currentDate: now,
+    });
+    return payload;
+  } catch (cause) {
+    if (cause instanceof JWTExpired) throw new InvalidReceiptError("EXPIRED", "The receipt has expired.", { cause });
+    throw new InvalidReceiptError("UNTRUSTED", `This is not a receipt from that gate: ${messageOf(cause)}.`, { cause });
+  }
+}
