@@ -1,6 +1,8 @@
 import type { PoolConfig } from "pg";
 
-export type EmbeddedEngine = "postgres" | "pglite";
+export const EMBEDDED_ENGINES = ["postgres", "pglite"] as const;
+
+export type EmbeddedEngine = (typeof EMBEDDED_ENGINES)[number];
 
 export type StoreLog = { info(message: string): void; warn(message: string): void };
 

@@ -2,6 +2,7 @@ import { type Kysely, sql } from "kysely";
 import { messageOf, SetupError } from "../model/errors.ts";
 import type { Backend, EmbeddedEngine, StoreLog } from "./backend.ts";
 import { connect } from "./connect.ts";
+import { startEmbedded } from "./embedded/start.ts";
 import { externalBackend } from "./external.ts";
 import { loadMigrations, migrate } from "./migrate.ts";
 import type { Tables } from "./tables.ts";
@@ -52,9 +53,8 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   }
 }
 
-async function startBackend({ databaseUrl }: StoreOptions): Promise<Backend> {
-  if (databaseUrl) return externalBackend(databaseUrl);
-  throw new SetupError("Set DATABASE_URL.");
+async function startBackend(options: StoreOptions): Promise<Backend> {
+  return options.databaseUrl ? externalBackend(options.databaseUrl) : startEmbedded(options);
 }
 
 function using<T>(db: Kysely<unknown>, work: (db: Kysely<unknown>) => Promise<T>): Promise<T> {

@@ -3,9 +3,9 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "pg";
-import { initCluster, PORT, SUPERUSER, startPostmaster } from "../../src/store/embedded/cluster.ts";
+import { initCluster, startPostmaster } from "../../src/store/embedded/cluster.ts";
+import { PORT, SUPERUSER } from "../../src/store/embedded/engine.ts";
 import { findInstallations } from "../../src/store/embedded/installations.ts";
 
 export type ThrowawayCluster = {
@@ -61,8 +61,7 @@ export async function startThrowawayCluster(settings: Record<string, string> = {
     stop,
     async restart() {
       await stop();
-      // Killed backends take a moment to let go of their shared memory.
-      postmaster = await startPostmaster(cluster).catch(() => sleep(1000).then(() => startPostmaster(cluster)));
+      postmaster = await startPostmaster(cluster);
     },
     async destroy() {
       await stop();

@@ -3,8 +3,11 @@ import { once } from "node:events";
 import { chownSync, closeSync, openSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../model/errors.ts";
+import { PORT, SUPERUSER } from "./engine.ts";
 import type { Installation } from "./installations.ts";
 import { hasProcFs, isListening, shortAlias } from "./sockets.ts";
+import type { Running } from "./supervise.ts";
 
 /** A cluster on disk. Its only socket is inside `directory`, which no other user may enter. */
 export type Cluster = {
@@ -14,10 +17,7 @@ export type Cluster = {
   settings?: Record<string, string>;
 };
 
-export type Postmaster = { pid: number; exited: Promise<void>; stop(): Promise<void> };
-
-export const SUPERUSER = "throughline";
-export const PORT = 5432;
+export type Postmaster = Running & { pid: number };
 
 const SOCKET = `.s.PGSQL.${PORT}`;
 const POLL_MS = 20;
@@ -39,6 +39,19 @@ export async function initCluster(cluster: Cluster): Promise<void> {
 
 /** Starts the cluster and waits until it takes queries. The caller must be the only one who runs this directory. */
 export async function startPostmaster(cluster: Cluster, signal?: AbortSignal): Promise<Postmaster> {
+  const deadline = performance.now() + STOP_PATIENCE_MS;
+  for (;;) {
+    try {
+      return await launch(cluster, signal);
+    } catch (error) {
+      // The backends of a killed postmaster take a moment to notice, and hold its memory until they do.
+      if (!messageOf(error).includes("pre-existing shared memory") || performance.now() > deadline) throw error;
+      await sleep(10 * POLL_MS, undefined, { signal });
+    }
+  }
+}
+
+async function launch(cluster: Cluster, signal: AbortSignal | undefined): Promise<Postmaster> {
   await clearLeftover(cluster.directory);
   const settings = {
     listen_addresses: "",
