@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Installs the package as users do, from a tarball and from a git URL of HEAD, and runs it outside the checkout.
+set -euo pipefail
+
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# check SOURCE ENGINE
+check() {
+  echo "Installing $1"
+  cd "$(mktemp -d "$scratch/project.XXXXXX")"
+  echo '{ "private": true }' >package.json
+  npm install --prefer-offline --no-audit --no-fund --loglevel=error "$1"
+  node_modules/.bin/throughline --version
+  node --input-type=module --eval 'await import("throughline/client")'
+  if [ -f "$checkout/src/cli/commands/demo.ts" ]; then
+    env -i PATH="$PATH" HOME="$PWD" ${2:+THROUGHLINE_ENGINE=$2} node_modules/.bin/throughline demo </dev/null
+  fi
+}
+
+cd "$checkout"
+tarball=$(npm pack --silent --pack-destination "$scratch")
+check "$scratch/$tarball" pglite
+check "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)" ""
+echo "The package installs and runs from both sources."
