@@ -25,36 +25,40 @@ export async function loadMigrations(directory: string = packagePath("dist/migra
  * used because its lock belongs to the session, which a transaction-mode pooler hands to other clients.
  */
 export function migrate(db: Kysely<unknown>, migrations: Migrations): Promise<string[]> {
-  return db.transaction().execute(async (transaction) => {
-    await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
-    const applied = await appliedMigrations(transaction);
-
-    const unknown = applied.find((name) => !migrations.has(name));
-    if (unknown !== undefined) {
-      throw new SetupError(
-        `The database was upgraded by a newer Throughline (migration ${unknown}). Run that version.`,
-      );
-    }
-
-    const pending = [...migrations].filter(([name]) => !applied.includes(name));
-    for (const [name, migration] of pending) {
-      await migration.up(transaction).catch((cause: unknown) => {
-        throw new SetupError(`Migration ${name} failed, and the database is unchanged: ${messageOf(cause)}`, { cause });
-      });
-      await sql`insert into throughline_migrations (name) values (${name})`.execute(transaction);
-    }
-    return pending.map(([name]) => name);
-  });
+  return db.transaction().execute((transaction) => migrateWithin(transaction, migrations));
 }
 
-async function appliedMigrations(db: Kysely<unknown>): Promise<string[]> {
-  // CREATE TABLE IF NOT EXISTS needs the right to create even when the table is there, and a server's role may lack it.
-  const table = await sql`select where to_regclass('throughline_migrations') is not null`.execute(db);
-  if (table.rows.length === 0) {
-    await sql`
-      create table throughline_migrations (name text primary key, applied_at timestamptz not null default now())
-    `.execute(db);
+export async function migrateWithin(transaction: Kysely<unknown>, migrations: Migrations): Promise<string[]> {
+  await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
+  const applied = await appliedMigrations(transaction);
+
+  const unknown = applied.find((name) => !migrations.has(name));
+  if (unknown !== undefined) {
+    throw new SetupError(`The database was upgraded by a newer Throughline (migration ${unknown}). Run that version.`);
   }
+  // Even IF NOT EXISTS needs the right to create, which the role of a server with nothing to apply may lack.
+  if (applied.length === 0) {
+    await sql`
+      create table if not exists throughline_migrations (
+        name text primary key,
+        applied_at timestamptz not null default now()
+      )
+    `.execute(transaction);
+  }
+
+  const pending = [...migrations].filter(([name]) => !applied.includes(name));
+  for (const [name, migration] of pending) {
+    await migration.up(transaction).catch((cause: unknown) => {
+      throw new SetupError(`Migration ${name} failed, and the database is unchanged: ${messageOf(cause)}`, { cause });
+    });
+    await sql`insert into throughline_migrations (name) values (${name})`.execute(transaction);
+  }
+  return pending.map(([name]) => name);
+}
+
+export async function appliedMigrations(db: Kysely<unknown>): Promise<string[]> {
+  const table = await sql`select where to_regclass('throughline_migrations') is not null`.execute(db);
+  if (table.rows.length === 0) return [];
   const { rows } = await sql<{ name: string }>`select name from throughline_migrations order by name`.execute(db);
   return rows.map((row) => row.name);
 }

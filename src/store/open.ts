@@ -2,7 +2,7 @@ import { type Kysely, sql } from "kysely";
 import { messageOf, SetupError } from "../model/errors.ts";
 import type { Backend, EmbeddedEngine, StoreLog } from "./backend.ts";
 import { connect } from "./connect.ts";
-import { startEmbedded } from "./embedded/start.ts";
+import { startEmbedded, visitEmbedded } from "./embedded/start.ts";
 import { externalBackend } from "./external.ts";
 import { loadMigrations, migrate } from "./migrate.ts";
 import type { Tables } from "./tables.ts";
@@ -26,18 +26,16 @@ export type Store = {
 type Settings = { version: string; encoding: string; dateStyle: string; standby: boolean; durable: boolean };
 
 /** Long enough to index a large ledger, or to wait for another server that is doing so. */
-const MIGRATION_TIMEOUT_MS = 60 * 60_000;
+const MAINTENANCE_TIMEOUT_MS = 60 * 60_000;
 
 /** Connects to DATABASE_URL or starts the embedded database, and brings its schema up to date. */
 export async function openStore(options: StoreOptions): Promise<Store> {
-  const backend = await startBackend(options).catch((error: unknown) => {
-    throw asSetupError(error, `Cannot start the database in ${options.dataDir}`);
-  });
+  const backend = await startBackend(options, startEmbedded);
   try {
     const settings = await using(connect(backend.connection), readSettings);
     checkSettings(settings, backend, options.log);
     const migrations = await loadMigrations();
-    await using(connect(backend.connection, MIGRATION_TIMEOUT_MS), (db) => migrate(db, migrations));
+    await using(connect(backend.connection, MAINTENANCE_TIMEOUT_MS), (db) => migrate(db, migrations));
 
     const db = connect<Tables>(backend.connection);
     let closing: Promise<void> | undefined;
@@ -53,8 +51,29 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   }
 }
 
-async function startBackend(options: StoreOptions): Promise<Backend> {
-  return options.databaseUrl ? externalBackend(options.databaseUrl) : startEmbedded(options);
+/** Lends the database, unmigrated, to one long job. To read takes one that exists, and may share it with a server. */
+export async function maintainStore<T>(
+  options: StoreOptions,
+  access: "read" | "write",
+  work: (db: Kysely<unknown>) => Promise<T>,
+): Promise<T> {
+  const backend = await startBackend(options, access === "read" ? visitEmbedded : startEmbedded);
+  try {
+    if (access === "write") checkSettings(await using(connect(backend.connection), readSettings), backend, options.log);
+    options.log.info(`Using the database at ${backend.location}.`);
+    return await using(connect(backend.connection, MAINTENANCE_TIMEOUT_MS), work);
+  } catch (error) {
+    throw asSetupError(error, `Cannot finish with the database at ${backend.location}`);
+  } finally {
+    await backend.stop();
+  }
+}
+
+async function startBackend(options: StoreOptions, embedded: typeof startEmbedded): Promise<Backend> {
+  if (options.databaseUrl) return externalBackend(options.databaseUrl);
+  return embedded(options).catch((error: unknown) => {
+    throw asSetupError(error, `Cannot start the database in ${options.dataDir}`);
+  });
 }
 
 function using<T>(db: Kysely<unknown>, work: (db: Kysely<unknown>) => Promise<T>): Promise<T> {

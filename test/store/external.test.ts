@@ -1,13 +1,10 @@
 import { readdirSync } from "node:fs";
-import { type Kysely, sql } from "kysely";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { connect } from "../../src/store/connect.ts";
 import { isStoreUnavailable } from "../../src/store/errors.ts";
 import { loadMigrations, migrate } from "../../src/store/migrate.ts";
 import { createTestDatabase, hasPostgres, startThrowawayCluster } from "../support/database.ts";
-import { openTestStore, PATIENTLY, rowsOf, scratchDirectory } from "../support/stores.ts";
-
-const migration = (query: string) => ({ up: async (db: Kysely<unknown>) => void (await sql.raw(query).execute(db)) });
+import { migration, openTestStore, PATIENTLY, rowsOf, scratchDirectory } from "../support/stores.ts";
 
 function connectTo(connectionString: string | undefined, queryTimeoutMs?: number) {
   const db = connect<unknown>({ connectionString }, queryTimeoutMs);

@@ -32,3 +32,7 @@ export async function openTestStore(options: Partial<StoreOptions>) {
 export async function rowsOf<Schema>(db: Kysely<Schema>, query: string) {
   return (await sql.raw<Record<string, unknown>>(query).execute(db)).rows;
 }
+
+export function migration(query: string) {
+  return { up: async (db: Kysely<unknown>) => void (await rowsOf(db, query)) };
+}

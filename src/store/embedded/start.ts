@@ -59,7 +59,7 @@ export async function visitEmbedded(options: EmbeddedOptions): Promise<Backend> 
 }
 
 /** The engine of the database in a data directory, if it holds one. */
-export function engineOf(dataDir: string): EmbeddedEngine | undefined {
+function engineOf(dataDir: string): EmbeddedEngine | undefined {
   const home = homeIn(dataDir);
   const names = existsSync(home) ? readdirSync(home) : [];
   const [engine, another] = EMBEDDED_ENGINES.filter((name) => names.includes(name));
