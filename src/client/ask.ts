@@ -16,6 +16,9 @@ export type Intent = {
   snapshot?: unknown;
 };
 
+/** A function is called again after each wait, like a snapshot's. */
+export type IntentSource = Intent | (() => Intent | Promise<Intent>);
+
 export type AskOptions = {
   /** Aborting rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
@@ -38,13 +41,13 @@ export type Evidence = Report & {
   operationDigest?: string | undefined;
 };
 
-export async function ask(line: SessionLine, intent: Intent, options: AskOptions = {}): Promise<Asked> {
+export async function ask(line: SessionLine, intent: IntentSource, options: AskOptions = {}): Promise<Asked> {
   const { question, operation, seat } = await prepare(line, intent, options);
   const decision = await authorize(line.gate.connection, question, { ...line.gate.limits, signal: options.signal });
   return { decision, operation, seat };
 }
 
-export async function foresee(line: SessionLine, intent: Intent, options: AskOptions = {}): Promise<Preview> {
+export async function foresee(line: SessionLine, intent: IntentSource, options: AskOptions = {}): Promise<Preview> {
   const { question } = await prepare(line, intent, options);
   return preview(line.gate.connection, question, { ...line.gate.limits, signal: options.signal });
 }
@@ -52,16 +55,16 @@ export async function foresee(line: SessionLine, intent: Intent, options: AskOpt
 /** Files a request if a person is needed. An approval that is already granted is left for `guard` to spend. */
 export async function requestApproval(
   line: SessionLine,
-  intent: Intent,
+  intent: IntentSource,
   options?: AskOptions,
 ): Promise<Approval | null> {
   if ((await foresee(line, intent, options)).outcome !== "REQUIRE_APPROVAL") return null;
-  const { decision, seat } = await ask(line, intent, options);
+  const { decision, operation, seat } = await ask(line, intent, options);
   if (decision.outcome === "REQUIRE_APPROVAL") return decision.approval;
   if (decision.outcome === "DENY") return null;
   // Someone approved between the two calls, and the second spent it. The next approver is told that nothing ran.
   await record(line, seat, {
-    name: intent.action,
+    name: operation.action,
     receiptId: decision.receipt.id,
     result: "FAILED",
     evidence: { ran: false },
@@ -77,14 +80,15 @@ export function record({ gate }: SessionLine, { session, account }: Seat, eviden
 }
 
 /** The intent as it stands now, with its snapshot taken. */
-export async function operationOf(intent: Intent): Promise<Operation> {
+export async function operationOf(source: IntentSource): Promise<Operation> {
+  const intent = typeof source === "function" ? await source() : source;
   const snapshot: unknown = await (typeof intent.snapshot === "function" ? intent.snapshot() : intent.snapshot);
   return exactOperation({ ...intent, snapshot });
 }
 
 async function prepare(
   line: SessionLine,
-  intent: Intent,
+  intent: IntentSource,
   { signal, justification, approvalId }: AskOptions,
 ): Promise<{ question: Question; operation: Operation; seat: Seat }> {
   signal?.throwIfAborted();

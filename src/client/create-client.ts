@@ -1,6 +1,6 @@
 import { ThroughlineError } from "../model/errors.ts";
 import type { AccountSource } from "./account.ts";
-import { type AskOptions, ask, type Evidence, foresee, type Intent, record, requestApproval } from "./ask.ts";
+import { type AskOptions, ask, type Evidence, foresee, type IntentSource, record, requestApproval } from "./ask.ts";
 import { agentConnection } from "./connection.ts";
 import { type GuardOptions, guard, type Permit } from "./guard.ts";
 import { findSession } from "./open-session.ts";
@@ -47,16 +47,16 @@ export type AgentSession = {
   readonly current: Session;
   /** Asks, waits for a person if need be, runs `fn` only on ALLOW and at most once, and records the result. */
   guard<Value>(
-    operation: Intent,
+    operation: IntentSource,
     fn: (permit: Permit) => Value | Promise<Value>,
     options?: GuardOptions<Value>,
   ): Promise<Value>;
   /** The request that a person must answer first, filed if need be. Null when `guard` would not have to wait. */
-  requestApproval(operation: Intent, options?: AskOptions): Promise<Approval | null>;
+  requestApproval(operation: IntentSource, options?: AskOptions): Promise<Approval | null>;
   /** What `authorize` would answer now. It records, spends and permits nothing. */
-  preview(operation: Intent, options?: AskOptions): Promise<Preview>;
+  preview(operation: IntentSource, options?: AskOptions): Promise<Preview>;
   /** Asks once and does not wait. An ALLOW that rests on an approval spends it. */
-  authorize(operation: Intent, options?: AskOptions): Promise<Decision>;
+  authorize(operation: IntentSource, options?: AskOptions): Promise<Decision>;
   record(evidence: Evidence): Promise<Invocation>;
   openSubAgent(input: SubAgentInput, options?: Abortable): Promise<AgentSession>;
   /** Pending requests and unspent approvals outlive it. */

@@ -1,7 +1,7 @@
 import { messageOf } from "../model/errors.ts";
 import type { Operation } from "../model/operation.ts";
 import { isSameAccount, readAccount } from "./account.ts";
-import { type Asked, type AskOptions, ask, type Intent, type Report, record } from "./ask.ts";
+import { type Asked, type AskOptions, ask, type IntentSource, type Report, record } from "./ask.ts";
 import { describeReason, NotAllowedError } from "./not-allowed.ts";
 import type { Seat, SessionLine } from "./session-line.ts";
 import { unexpectedAnswer } from "./transport.ts";
@@ -36,7 +36,7 @@ const MAX_ERROR_LENGTH = 2000;
 /** Runs `fn` only on ALLOW, and at most once. Once `fn` has been called, the outcome is `fn`'s own. */
 export async function guard<Value>(
   line: SessionLine,
-  intent: Intent,
+  intent: IntentSource,
   fn: (permit: Permit) => Value | Promise<Value>,
   options: GuardOptions<Value> = {},
 ): Promise<Value> {
@@ -63,7 +63,7 @@ export async function guard<Value>(
 
 async function askUntilAllowed<Value>(
   line: SessionLine,
-  intent: Intent,
+  intent: IntentSource,
   options: GuardOptions<Value>,
 ): Promise<Allowed> {
   const { signal, outageMs, onPending, waitMs = Number.POSITIVE_INFINITY } = options;

@@ -2,7 +2,7 @@ export { type ErrorCode, ThroughlineError } from "../model/errors.ts";
 export type { Json } from "../model/json.ts";
 export { type Operation, operationDigest } from "../model/operation.ts";
 export type { AccountSource } from "./account.ts";
-export type { AskOptions, Evidence, Intent, Report } from "./ask.ts";
+export type { AskOptions, Evidence, Intent, IntentSource, Report } from "./ask.ts";
 export {
   type AgentSession,
   type Client,

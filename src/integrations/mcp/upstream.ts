@@ -1,0 +1,78 @@
+import { basename } from "node:path";
+import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { digestOfBytes } from "../../model/digest.ts";
+import { ThroughlineError } from "../../model/errors.ts";
+import type { JsonObject } from "../../model/json.ts";
+import { commandLine } from "../exec/command-line.ts";
+
+/** The wrapped server. */
+export type Upstream = {
+  transport: Transport;
+  /** The SERVER of `SERVER/TOOL`. It never comes from the server, which could claim a name that the policy trusts. */
+  name: string;
+  /** Each call's snapshot, so that an approval does not carry over to another server of the same name. */
+  identity: JsonObject;
+  close(): Promise<void>;
+};
+
+/** The SDK's own 10 MiB would make the proxy stricter than some of the clients behind it. */
+export const MAX_MESSAGE_BYTES: number = 128 * 2 ** 20;
+
+const LAUNCHERS = /^(npx|npm|pnpm|yarn|bunx?|node|deno|uvx?|pipx|python[\d.]*|exec|dlx|run|-.*)$/;
+
+const GOODBYE_MS = 2000;
+
+export function commandUpstream(command: string, args: string[], env: NodeJS.ProcessEnv): Upstream {
+  const words = [command, ...args];
+  const passed = Object.entries(env).filter(
+    (entry): entry is [string, string] => !/^THROUGHLINE_/i.test(entry[0]) && !holdsKey(entry[1] ?? "", env),
+  );
+  if (words.some((word) => holdsKey(word, env))) throw keyRefusal("command");
+  const transport = new StdioClientTransport({
+    command,
+    args,
+    env: Object.fromEntries(passed),
+    maxBufferSize: MAX_MESSAGE_BYTES,
+  });
+  const program = words.map((word) => basename(word)).find((word) => !LAUNCHERS.test(word)) ?? basename(command);
+  return {
+    transport,
+    name: program.replace(/(?<=.)@.*$|\.(py|[cm]?[jt]s)$/, ""),
+    identity: { server: commandLine(words) },
+    close: () => transport.close(),
+  };
+}
+
+export function httpUpstream(address: string, headers: Headers, env: NodeJS.ProcessEnv): Upstream {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if ((url?.protocol !== "http:" && url?.protocol !== "https:") || url.username !== "" || url.password !== "") {
+    throw new ThroughlineError("BAD_USER_INPUT", "--url takes an http or https address with no user or password.");
+  }
+  if ([address, ...headers.values()].some((text) => holdsKey(text, env))) throw keyRefusal("address or headers");
+  const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers: Object.fromEntries(headers) } });
+  return {
+    transport,
+    name: url.host,
+    // A query can choose the tenant, and can also hold a token.
+    identity: { server: url.origin + url.pathname, ...(url.search === "" ? {} : { query: digestOfBytes(url.search) }) },
+    async close(): Promise<void> {
+      const timer = setTimeout(() => void transport.close(), GOODBYE_MS);
+      await transport.terminateSession().catch(() => undefined);
+      clearTimeout(timer);
+      await transport.close();
+    },
+  };
+}
+
+function holdsKey(text: string, env: NodeJS.ProcessEnv): boolean {
+  const key = env.THROUGHLINE_KEY?.trim() ?? "";
+  return key !== "" && text.includes(key);
+}
+
+function keyRefusal(place: string): ThroughlineError {
+  return new ThroughlineError(
+    "BAD_USER_INPUT",
+    `THROUGHLINE_KEY is in the server's ${place}. It is for the gate alone.`,
+  );
+}
