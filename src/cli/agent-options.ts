@@ -58,7 +58,7 @@ async function readToken(path: string): Promise<AccountInput> {
   }
 }
 
-function seconds(text: string): number {
+export function seconds(text: string): number {
   if (!/^\d+(\.\d+)?$/.test(text.trim())) throw new InvalidArgumentError("Give a number of seconds, such as 90.");
   return Number(text);
 }

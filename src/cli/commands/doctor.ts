@@ -1,0 +1,28 @@
+import { Argument, type Command } from "commander";
+import { HOST_NAMES, type HostName, loadHost } from "../../integrations/hooks/host.ts";
+import { diagnose, isSetUp } from "../../integrations/install/doctor.ts";
+import { SetupError } from "../../model/errors.ts";
+import { visible } from "../../model/visible.ts";
+import { EXIT } from "../exit.ts";
+
+export function register(program: Command): void {
+  program
+    .command("doctor")
+    .description("say what keeps an agent host started here from being gated; exits with 1 on a problem")
+    .addArgument(new Argument("[host]", "by default, each one that is set up").choices(HOST_NAMES))
+    .action(async (name: HostName | undefined): Promise<void> => {
+      const [directory, env] = [process.cwd(), process.env];
+      const known = await Promise.all((name === undefined ? HOST_NAMES : [name]).map(loadHost));
+      const hosts = known.filter((host) => name !== undefined || isSetUp(host, directory, env));
+      if (hosts.length === 0) {
+        throw new SetupError(`No agent host is gated. Run throughline install ${HOST_NAMES.join(" or ")}.`);
+      }
+      for (const host of hosts) {
+        console.log(host.title);
+        for (const { level, message } of await diagnose(host, directory, env)) {
+          console.log(`  ${level.padEnd(7)}  ${visible(message)}`);
+          if (level === "problem") process.exitCode = EXIT.failed;
+        }
+      }
+    });
+}

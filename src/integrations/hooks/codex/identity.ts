@@ -1,0 +1,58 @@
+import { join, resolve } from "node:path";
+import { SetupError } from "../../../model/errors.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../model/json.ts";
+import type { Identity } from "../host.ts";
+import { homeOf, readJsonObject, readText } from "../local-files.ts";
+import { optionalText } from "../payload.ts";
+
+export function settingsDirectory(env: NodeJS.ProcessEnv): string {
+  return resolve(env.CODEX_HOME || join(homeOf(env), ".codex"));
+}
+
+/** OPENAI_API_KEY in the environment is not among these: Codex does not let it override a login. */
+export async function identity(_start: string, env: NodeJS.ProcessEnv): Promise<Identity | undefined> {
+  const key = (await providerKey(env)) || env.CODEX_API_KEY?.trim();
+  if (key) return { kind: "api-key", secret: key };
+  if (env.CODEX_ACCESS_TOKEN) return { kind: "token", secret: env.CODEX_ACCESS_TOKEN };
+
+  const file = join(settingsDirectory(env), "auth.json");
+  const auth = readJsonObject(file);
+  const saved = optionalText(auth, "OPENAI_API_KEY");
+  const token = optionalText(auth?.tokens, "id_token");
+  if (saved && (!token || (auth?.auth_mode ?? "apikey") === "apikey")) return { kind: "api-key", secret: saved };
+  if (!token) return undefined;
+
+  const claims = claimsOf(token)?.["https://api.openai.com/auth"];
+  const id = optionalText(claims, "chatgpt_user_id") || optionalText(claims, "user_id");
+  if (!id) throw new SetupError(`The login in ${file} names no user. Run codex login again.`);
+  // Requests go to the workspace that is saved beside the token.
+  return { id, organization: optionalText(auth?.tokens, "account_id") || optionalText(claims, "chatgpt_account_id") };
+}
+
+/** The key of a model provider that config.toml chooses in place of the login. */
+async function providerKey(env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const file = join(settingsDirectory(env), "config.toml");
+  const text = readText(file) ?? "";
+  // Most files name no such key, and then the parser is not loaded.
+  if (!/env_key|bearer_token/.test(text)) return undefined;
+  const { parse } = await import("smol-toml");
+  let config: JsonObject;
+  try {
+    config = parse(text, { integersAsBigInt: "asNeeded" }) as JsonObject;
+  } catch {
+    throw new SetupError(`${file} is not valid TOML. Repair it.`);
+  }
+  const providers = isJsonObject(config.model_providers) ? config.model_providers : {};
+  const provider = providers[optionalText(config, "model_provider") ?? "openai"];
+  return env[optionalText(provider, "env_key") ?? ""] || optionalText(provider, "experimental_bearer_token");
+}
+
+/** Read without checking the signature, which is why the account is only attested. */
+function claimsOf(token: string): JsonObject | undefined {
+  try {
+    const claims: Json = JSON.parse(Buffer.from(token.split(".")[1] ?? "", "base64url").toString());
+    return isJsonObject(claims) ? claims : undefined;
+  } catch {
+    return undefined;
+  }
+}

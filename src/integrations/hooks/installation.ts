@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { agentConnection, type Connection } from "../../client/connection.ts";
+import { SetupError } from "../../model/errors.ts";
+import type { Host } from "./host.ts";
+import { hooksDirectory, nameFor, readJsonObject } from "./local-files.ts";
+
+/** What `install` keeps for a host's hooks. */
+export type Installation = Connection & {
+  /** Null for a key that `install` was given and did not make. */
+  keyId: string | null;
+  /** Whether `install` made the host's hooks file, which `uninstall` then removes if nothing else is in it. */
+  madeHooksFile: boolean;
+};
+
+/** One for each settings directory, so that uninstalling from one leaves the key of another alone. */
+export function installationFile(host: Host, env: NodeJS.ProcessEnv): string {
+  return join(hooksDirectory(env), `${host.name}-${nameFor(host.settingsDirectory(env)).slice(0, 8)}.json`);
+}
+
+export function readInstallation(file: string): Installation | undefined {
+  const found = readJsonObject(file);
+  if (found === undefined) return undefined;
+  const { url, key, keyId, madeHooksFile } = found;
+  if (typeof url !== "string" || typeof key !== "string") {
+    throw new SetupError(`${file} lacks the gate's address or key. Remove it and run throughline install again.`);
+  }
+  return { url, key, keyId: typeof keyId === "string" ? keyId : null, madeHooksFile: madeHooksFile === true };
+}
+
+/**
+ * An installed hook names its file and ignores the environment, where a person may keep a key that approves, and where
+ * a repository's settings could name another server. Address and key always come from the same place.
+ */
+export function hookConnection(host: Host, named: string | undefined, env: NodeJS.ProcessEnv): Connection {
+  if (named === undefined && env.THROUGHLINE_KEY?.trim()) return agentConnection({}, env);
+  const installation = readInstallation(named ?? installationFile(host, env));
+  if (installation !== undefined) return { url: installation.url, key: installation.key };
+  const remedy = named === undefined ? "set THROUGHLINE_URL and THROUGHLINE_KEY" : `restore ${named}`;
+  throw new SetupError(`The hook has no key. Run throughline install ${host.name}, or ${remedy}.`);
+}

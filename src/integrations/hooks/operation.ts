@@ -1,0 +1,43 @@
+import { isJsonObject, type JsonObject } from "../../model/json.ts";
+import { type Operation, type OperationInput, toOperation } from "../../model/operation.ts";
+import { type ShellOptions, shellOperation } from "../push/shell-operation.ts";
+import type { Host } from "./host.ts";
+import { optionalText, type ToolCall } from "./payload.ts";
+import { isOwnWait } from "./wait-command.ts";
+
+export type Intent = { operation: Operation; justification: string | undefined };
+
+const MAX_JUSTIFICATION = 2_000;
+
+/** What a tool call does, in the gate's terms. It takes no snapshot. */
+export function intentOf(host: Host, call: ToolCall): Intent {
+  const { name, input, cwd, isRemote } = call;
+  // Paths on another machine say nothing of this workspace.
+  const known = isRemote ? undefined : host.builtIn(call);
+  if (known === undefined) {
+    const [, server, tool] = name.match(/^mcp__(.+?)__(.+)$/s) ?? [];
+    const operation: OperationInput =
+      server === undefined
+        ? { action: "tool.call", targets: [name], params: { input } }
+        : { action: "mcp.call", targets: [`${server}/${tool}`], params: { arguments: input } };
+    return { operation: toOperation(operation), justification: undefined };
+  }
+
+  const justification = known.justification?.slice(0, MAX_JUSTIFICATION).toWellFormed() || undefined;
+  if (known.action !== "shell.exec") return { operation: toOperation(known), justification };
+  const operation = isOwnWait(optionalText(known.params, "command") ?? "")
+    ? { action: "agent.note", targets: ["throughline wait"] }
+    : { ...known, params: { ...paramsOf(known), cwd } };
+  return { operation: toOperation(operation), justification };
+}
+
+/** The operation with the state that it rests on at this moment. */
+export async function withSnapshot(operation: Operation, cwd: string, options: ShellOptions): Promise<Operation> {
+  if (operation.action !== "shell.exec") return operation;
+  const shell = await shellOperation(optionalText(operation.params, "command") ?? "", cwd, options);
+  return { ...shell, params: { ...paramsOf(operation), ...paramsOf(shell) } };
+}
+
+function paramsOf({ params }: { params?: unknown }): JsonObject {
+  return isJsonObject(params) ? params : {};
+}

@@ -1,0 +1,53 @@
+import { recordInvocation } from "../../client/record-invocation.ts";
+import { digestOfBytes } from "../../model/digest.ts";
+import { operationDigest } from "../../model/operation.ts";
+import { accountInUse } from "./account.ts";
+import { nameFor } from "./local-files.ts";
+import { intentOf } from "./operation.ts";
+import { toolCallOf } from "./payload.ts";
+import { type Actor, actorOf, type Hook, startDirectory } from "./session.ts";
+
+const MAX_ERROR = 1_000;
+
+/** Records a tool's result against the receipt that allowed it. With no receipt, auditors see a call that had none. */
+export async function recordResult(hook: Hook): Promise<void> {
+  const { host, payload, connection, state, env, callOptions } = hook;
+  const call = toolCallOf(payload);
+  const allowed = call.id === undefined ? undefined : state.read("call", call.id);
+  // The call belongs to the session that was allowed it, though it may itself have changed the branch.
+  const { sessionId, owner, account }: Actor =
+    allowed === undefined
+      ? await actorOf(hook)
+      : {
+          ...allowed,
+          account: allowed.attests ? await accountInUse(host, startDirectory(hook), connection.key, env) : undefined,
+        };
+  // From the input that the host reports now, since another hook may have rewritten it after it was allowed.
+  const { operation } = intentOf(host, { ...call, cwd: allowed?.cwd ?? call.cwd });
+  const { result, error } = host.outcome(call, payload.fields);
+  const output = JSON.stringify(payload.fields.tool_response ?? null);
+  const { role: _, ...claim } = owner;
+
+  await recordInvocation(
+    connection,
+    {
+      ...claim,
+      sessionId,
+      account,
+      name: call.name,
+      receiptId: allowed?.receiptId,
+      operationDigest: operationDigest({ ...operation, snapshot: allowed?.snapshot }),
+      result,
+      // The output itself may be a whole file, or a secret.
+      evidence: {
+        toolUseId: call.id ?? null,
+        subagentId: payload.subagent?.id ?? null,
+        output: { digest: digestOfBytes(output), bytes: Buffer.byteLength(output) },
+        error: error?.slice(0, MAX_ERROR).toWellFormed() ?? null,
+      },
+      idempotencyKey: call.id === undefined ? undefined : nameFor(sessionId, call.id, allowed?.receiptId),
+    },
+    callOptions(),
+  );
+  if (call.id !== undefined) state.remove("call", call.id);
+}

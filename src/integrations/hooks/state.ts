@@ -1,0 +1,53 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Json } from "../../model/json.ts";
+import type { HostName } from "./host.ts";
+import { hooksDirectory, nameFor, readJsonObject, replaceFile } from "./local-files.ts";
+
+export type Owner = { project: string; agent: string; role: string; task: string; thread: string };
+
+/** What one hook process leaves for the next. None of it is permission: every call is put to the server. */
+type Notes = {
+  /** Where the conversation started, and a mark that changes when the host is started again. */
+  conversation: { start: string; run?: string };
+  /** The last session of the main agent or of one sub-agent, and a digest of all that it was opened with. */
+  session: { id: string; basis: string; attests: boolean };
+  /** An allowed call whose result is still to come. */
+  call: { sessionId: string; attests: boolean; owner: Owner; receiptId: string; cwd: string; snapshot: Json };
+};
+
+export type State = {
+  read<Kind extends keyof Notes>(kind: Kind, id?: string): Notes[Kind] | undefined;
+  write<Kind extends keyof Notes>(kind: Kind, id: string | undefined, note: Notes[Kind]): void;
+  remove(kind: keyof Notes, id: string): void;
+  /** Removes the notes of every conversation that are a month old. */
+  prune(): void;
+};
+
+const KEEP_MS = 30 * 86_400_000;
+
+/** A home that cannot be written costs the links between records, and does not stop the agent. */
+export function stateOf(host: HostName, conversation: string, env: NodeJS.ProcessEnv): State {
+  const directory = join(hooksDirectory(env), "state");
+  const fileOf = (kind: string, id: string | undefined): string =>
+    join(directory, `${kind}-${nameFor(host, conversation, id)}.json`);
+  return {
+    read: (kind, id) => quietly(() => readJsonObject(fileOf(kind, id)) as Notes[typeof kind] | undefined),
+    write: (kind, id, note) => quietly(() => replaceFile(fileOf(kind, id), JSON.stringify(note))),
+    remove: (kind, id) => quietly(() => rmSync(fileOf(kind, id))),
+    prune(): void {
+      for (const name of quietly(() => readdirSync(directory)) ?? []) {
+        const file = join(directory, name);
+        quietly(() => statSync(file).mtimeMs < Date.now() - KEEP_MS && rmSync(file));
+      }
+    },
+  };
+}
+
+function quietly<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

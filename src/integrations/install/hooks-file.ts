@@ -1,0 +1,108 @@
+import { chmodSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { SetupError } from "../../model/errors.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
+import { fileTargets } from "../hooks/file-targets.ts";
+import type { Host } from "../hooks/host.ts";
+import { readText, replaceFile } from "../hooks/local-files.ts";
+import { optionalText } from "../hooks/payload.ts";
+
+/** A host's settings, as text and as the host reads them. Each event has a list of groups, each with its handlers. */
+export type HooksFile = { path: string; exists: boolean; text: string; settings: JsonObject; hooks: JsonObject };
+
+export function hooksFilePath(host: Host, env: NodeJS.ProcessEnv): string {
+  return join(host.settingsDirectory(env), host.hooksFile);
+}
+
+/** Refuses what the host could not read either, since it would then run no hook at all. */
+export function readHooksFile(path: string): HooksFile {
+  const found = readText(path);
+  const text = found?.trim() ? found : "{}\n";
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true });
+  const [error] = errors;
+  if (error !== undefined) {
+    const line = text.slice(0, error.offset).split("\n").length;
+    const problem = printParseErrorCode(error.error)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    throw new SetupError(`${path} is not plain JSON (line ${line}: ${problem}). Repair it first.`);
+  }
+  const settings: Json = JSON.parse(text);
+  const hooks = isJsonObject(settings) ? (settings.hooks ?? {}) : undefined;
+  if (!isJsonObject(settings) || !isJsonObject(hooks)) {
+    throw new SetupError(`${path} must hold an object, and its "hooks" must be one too. Repair it first.`);
+  }
+  return { path, exists: found !== undefined, text, settings, hooks };
+}
+
+/** Also one that was written by hand: two hooks on one call would each want the approval. */
+export function isOurs(handler: Json, host: Host): handler is JsonObject {
+  const command = optionalText(handler, "command") ?? "";
+  return (
+    /throughline/.test(command) && new RegExp(`(throughline|main\\.js)\\S* hook ${host.name}(\\s|$)`).test(command)
+  );
+}
+
+export function handlersOf(group: Json): Json[] {
+  return isJsonObject(group) && Array.isArray(group.hooks) ? group.hooks : [];
+}
+
+/** The text with this handler for each event and no other of ours. What is not an affected event's list stays as it is. */
+export function withHandlers(file: HooksFile, host: Host, handlers: Record<string, JsonObject>): string {
+  const hooks = { ...file.hooks };
+  const changed: string[] = [];
+  for (const event of new Set([...Object.keys(hooks), ...Object.keys(handlers)])) {
+    const [groups, handler] = [hooks[event] ?? [], handlers[event]];
+    if (!Array.isArray(groups)) {
+      if (handler === undefined) continue;
+      throw new SetupError(`In ${file.path}, hooks.${event} must be a list. Repair it first.`);
+    }
+    const merged = mergeGroups(groups, host, handler);
+    if (isDeepStrictEqual(merged, groups)) continue;
+    changed.push(event);
+    if (merged.length > 0) hooks[event] = merged;
+    else delete hooks[event];
+  }
+  if (changed.length === 0) return file.text;
+
+  const isEmpty = Object.keys(hooks).length === 0;
+  const text =
+    isEmpty || !isJsonObject(file.settings.hooks)
+      ? edit(file.text, ["hooks"], isEmpty ? undefined : hooks)
+      : changed.reduce((edited, event) => edit(edited, ["hooks", event], hooks[event]), file.text);
+  if (!isDeepStrictEqual({ hooks: {}, ...JSON.parse(text) }, { ...file.settings, hooks })) {
+    throw new SetupError(`${file.path} names "hooks" or one of its events twice. Repair it first.`);
+  }
+  return text;
+}
+
+/** Through a symbolic link, as into a repository of dotfiles, and with the mode that the file has. */
+export function writeHooksFile({ path, exists }: HooksFile, text: string): void {
+  const target = fileTargets(path, "/").at(-1) ?? path;
+  const mode = exists ? statSync(target).mode & 0o777 : 0o600;
+  replaceFile(target, text, mode);
+  chmodSync(target, mode);
+}
+
+/** Ours keeps its place, because Codex remembers its trust in a hook by position. */
+function mergeGroups(groups: Json[], host: Host, handler: JsonObject | undefined): Json[] {
+  let toPlace = handler === undefined ? [] : [{ hooks: [handler] }];
+  const merged = groups.flatMap((group): Json[] => {
+    const others = handlersOf(group).filter((each) => !isOurs(each, host));
+    if (!isJsonObject(group) || others.length === handlersOf(group).length) return [group];
+    if (others.length > 0) return [{ ...group, hooks: others }];
+    const placed = toPlace;
+    toPlace = [];
+    return placed;
+  });
+  return [...merged, ...toPlace];
+}
+
+function edit(text: string, path: string[], value: Json | undefined): string {
+  const indent = text.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
+  return applyEdits(text, modify(text, path, value, { formattingOptions }));
+}
