@@ -11,10 +11,16 @@ export function settingsDirectory(env: NodeJS.ProcessEnv): string {
 
 /** OPENAI_API_KEY in the environment is not among these: Codex does not let it override a login. */
 export async function identity(_start: string, env: NodeJS.ProcessEnv): Promise<Identity | undefined> {
-  const key = (await providerKey(env)) || env.CODEX_API_KEY?.trim();
-  if (key) return { kind: "api-key", secret: key };
-  if (env.CODEX_ACCESS_TOKEN) return { kind: "token", secret: env.CODEX_ACCESS_TOKEN };
+  const chosen = await providerKey(env);
+  if (chosen) return { kind: "api-key", secret: chosen };
+  const login = savedLogin(env);
+  // `codex exec` uses this key and Codex in an editor does not. A hook cannot tell which it serves, so it binds both.
+  const key = env.CODEX_API_KEY?.trim();
+  if (key) return { kind: "api-key", secret: JSON.stringify([key, login]) };
+  return env.CODEX_ACCESS_TOKEN ? { kind: "token", secret: env.CODEX_ACCESS_TOKEN } : login;
+}
 
+function savedLogin(env: NodeJS.ProcessEnv): Identity | undefined {
   const file = join(settingsDirectory(env), "auth.json");
   const auth = readJsonObject(file);
   const saved = optionalText(auth, "OPENAI_API_KEY");
