@@ -1,2 +1,101 @@
-// biome-ignore lint/suspicious/noEmptyInterface: each migration adds its tables here
-export interface Tables {}
+import type { Kysely } from "kysely";
+import type { Offer, StoredStatus, Terms, VoteKind, Voter } from "../model/approval.ts";
+import type { Binding, ContinuityStatus, Digests, InvocationResult, Outcome, Question } from "../model/decision.ts";
+import type { NamedAccount, Scope } from "../model/principal.ts";
+import type { Owner } from "../model/session.ts";
+
+type Nullable<Row> = { [Column in keyof Row]: Row[Column] | null };
+
+/** The entry that made a row. */
+type Origin = { index: number; at: string };
+
+type AccountColumns = { account_provider: string | null; account_id: string | null };
+
+export type PrincipalColumns = AccountColumns & { caller: string };
+
+/** The tables that hold nothing but what the ledger's entries say. See ledger/projection.ts. */
+export type Projections = {
+  api_keys: Origin &
+    Scope & { id: string; created_by: string; subject: string; secret_digest: string; revoked_at: string | null };
+  sessions: Origin &
+    Owner &
+    PrincipalColumns & { id: string; conversation: string; retry_key: string | null; closed_at: string | null };
+  decisions: Origin &
+    Nullable<Owner> &
+    PrincipalColumns &
+    Record<Question, ContinuityStatus> & {
+      id: string;
+      session_id: string | null;
+      action: string;
+      actions: string[];
+      operation: string;
+      outcome: Outcome;
+      codes: string[];
+      approval_id: string | null;
+      policy: string;
+    };
+  approvals: Origin &
+    Owner &
+    PrincipalColumns & {
+      id: string;
+      changed_index: number;
+      status: StoredStatus;
+      session_id: string;
+      action: string;
+      work: string;
+      operation: string;
+      digests: Digests;
+      terms: Terms;
+      replaces: string | null;
+      expires_at: string;
+      granted_at: string | null;
+      uses_granted: number;
+      uses_spent: number;
+      accounts: NamedAccount[];
+    };
+  votes: Origin & Voter & { approval_id: string; kind: VoteKind; offer: Offer | null };
+  spends: Origin & { approval_id: string; use: number; receipt_id: string; operation: string; retry_key: string | null };
+  reworks: Origin & { project: string; task: string };
+  standing_grants: Origin &
+    Omit<Owner, "thread"> & {
+      id: string;
+      session_id: string;
+      caller: string;
+      action: string;
+      targets: string[];
+      grantor: Voter;
+      expires_at: string;
+      revoked_at: string | null;
+    };
+  freezes: Origin &
+    Nullable<PrincipalColumns & { project: string; agent: string; lifted_at: string }> & {
+      id: string;
+      frozen_by: string;
+    };
+  tallies: Origin & { counter: string; outcome: Outcome; task_key: string; principal_key: string };
+  invocations: Origin &
+    PrincipalColumns &
+    Nullable<Pick<Owner, "role" | "task" | "thread">> & {
+      id: string;
+      project: string;
+      agent: string;
+      name: string;
+      result: InvocationResult;
+      operation: string | null;
+      binding: Binding;
+      codes: string[];
+      session_id: string | null;
+      claimed_receipt_id: string | null;
+      receipt_id: string | null;
+      retry_key: string | null;
+    };
+};
+
+export type Tables = Projections & {
+  ledger_head: { size: number; frontier: Buffer; checkpoint: string | null; control: number };
+  /** `hashes` holds the root of each complete subtree that ends at this leaf, from the leaf's own hash upwards. */
+  entries: { index: number; body: string; hashes: Buffer };
+  contents: { index: number; salt: Buffer; body: string };
+};
+
+export type Db = Kysely<Tables>;

@@ -1,0 +1,77 @@
+# METADATA
+# title: Terms of approval
+# description: |
+#   Who may approve an operation, and within what bounds. Each part takes each term from the entries that select it
+#   and set that term, or else from the defaults. The strictest value among all parts stands.
+# schemas:
+#   - data.settings: schema.settings
+package throughline.approvals.terms
+
+import data.throughline.lib.match
+
+current := {
+	"groups": {groups | some groups in _values("groups"); count(groups) > 0},
+	"approvers": max(_values("approvers")),
+	"comment": true in _values("comment"),
+	"selfApproval": _values("selfApproval") == {true},
+	"waitSeconds": min(_values("waitSeconds")),
+	"validSeconds": min(_values("validSeconds")),
+	"maxUses": min(_values("maxUses")),
+	"otherAccounts": _values("otherAccounts") == {true},
+	"standingSeconds": min(_values("standingSeconds")),
+}
+
+# METADATA
+# description: Why a person's vote does not count towards a request from this principal. Empty when it does.
+objections(voter, asker) := (_outsider(voter) | _silent(voter)) | _self(voter, asker)
+
+# METADATA
+# description: How a grant falls short of the terms as they are now. Empty when it meets them.
+shortfalls(approval) := {text |
+	counted := {voter.caller |
+		some voter in approval.voters
+		count(objections(voter, approval.session.principal)) == 0
+	}
+	some [text, applies] in [
+		[$"it needs {current.approvers} eligible approvals and has {count(counted)}", count(counted) < current.approvers],
+		[$"a grant may be used {current.maxUses} times", approval.usesSpent >= current.maxUses],
+		[$"a grant lasts {current.validSeconds} seconds", _age(approval) >= (current.validSeconds * 1000)],
+		["a grant may not name other accounts", [count(approval.accounts) > 0, current.otherAccounts] == [true, false]],
+	]
+	applies
+}
+
+_age(approval) := input.now - approval.grantedAt
+
+_outsider(voter) := {$`an approver must be in the group {concat(" or ", groups)}` |
+	some groups in current.groups
+	count({group | some group in groups; group in voter.groups}) == 0
+}
+
+_silent(voter) := {"an approval needs a comment" | current.comment; not voter.commented}
+
+_self(voter, asker) := {"nobody may approve their own request" |
+	not current.selfApproval
+	voter.caller in _names(asker)
+}
+
+# A person who signs in through an issuer is also the account that the issuer signs for.
+_names(principal) := {principal.caller} | {$"oidc:{principal.account.issuer}#{principal.account.id}" |
+	principal.account.assurance == "VERIFIED"
+}
+
+_entries[index] := [entry |
+	some entry in data.settings.approvals.terms
+	match.selects(entry, part, input.session)
+] if {
+	some index, part in input.parts
+}
+
+_values(term) := {value |
+	some entries in _entries
+	some value in _or_default({entry[term] | some entry in entries}, term)
+}
+
+_or_default(values, _) := values if count(values) > 0
+
+_or_default(values, term) := {data.settings.approvals.defaults[term]} if count(values) == 0

@@ -1,0 +1,92 @@
+# METADATA
+# title: Barriers
+# description: What denies a call whatever has been approved.
+# schemas:
+#   - input: schema.authorize
+#   - data.settings: schema.settings
+package throughline.authorize.barriers
+
+import data.throughline.approvals.state
+import data.throughline.authorize.effects
+import data.throughline.lib.identity
+import data.throughline.lib.match
+
+reasons contains effects.reason(ruling, "OPERATION_DENIED") if {
+	some ruling in effects.own
+	ruling.effect == "deny"
+}
+
+reasons contains {"code": "PARENT_DENIED", "message": $"A parent agent is denied this, so its sub-agents are too. {text}"} if {
+	some ruling in effects.inherited
+	ruling.effect == "deny"
+	text := ruling.message
+}
+
+reasons contains {"code": "PARENT_DENIED", "message": $"This was refused to a parent agent. {rejection.message}"} if {
+	some ancestor in input.ancestors
+	some approval in input.approvals
+	identity.owner(approval.session) == identity.owner(ancestor)
+	state.rejects(approval)
+	rejection := state.obstacle(approval, "REJECTED")
+}
+
+reasons contains {"code": "FROZEN", "message": $"Freeze {freeze.id} stops this call. Wait until an admin lifts it."} if {
+	some freeze in input.freezes
+	some session in array.concat([input.session], input.ancestors)
+	freeze.project in {null, session.project}
+	freeze.agent in {null, session.agent}
+	freeze.caller in {null, session.principal.caller}
+	_freezes_account(freeze, session.principal.account)
+}
+
+reasons contains {
+	"code": "ACCOUNT_REQUIRED",
+	"message": $"The policy ({name}) requires a provider account for this. Open a session that names one.",
+} if {
+	some name, _ in _requirements
+	input.principal.account == null
+}
+
+reasons contains {
+	"code": "ASSURANCE_TOO_LOW",
+	"message": $"The policy ({name}) requires a VERIFIED account for this. Send a token from a trusted issuer.",
+} if {
+	some name, requirement in _requirements
+	requirement.assurance == "VERIFIED"
+	input.principal.account.assurance != "VERIFIED"
+}
+
+# A retry repeats an answer that has been counted already.
+reasons contains {
+	"code": "LIMIT_REACHED",
+	"message": $"The limit {name} allows a {scope} {most} in {counter.windowSeconds} seconds, and is reached. Try later.",
+} if {
+	some name, counts in input.history
+	input.retry == null
+	counter := data.settings.counters[name]
+	some scope, setting in {"task": "maxPerTask", "principal": "maxPerPrincipal"}
+	most := counter[setting]
+	counts[scope].allowed >= most
+}
+
+# METADATA
+# description: The window of each counter that this call falls under. The gate answers with `input.history`.
+counters[name] := counter.windowSeconds if {
+	some name, counter in data.settings.counters
+	_selected(counter)
+}
+
+_requirements[name] := requirement if {
+	some name, requirement in data.settings.accounts.required
+	_selected(requirement)
+}
+
+_selected(selector) if {
+	some part in input.parts
+	some session in array.concat([input.session], input.ancestors)
+	match.selects(selector, part, session)
+}
+
+_freezes_account(freeze, _) if freeze.account == null
+
+_freezes_account(freeze, account) if freeze.account == {"provider": account.provider, "id": account.id}

@@ -1,0 +1,122 @@
+import { type RawBuilder, sql } from "kysely";
+import { canonicalJson } from "../model/digest.ts";
+import type { Entry } from "../model/events.ts";
+import type { Db } from "../store/tables.ts";
+import { type Content, type Draft, entryOf } from "./draft.ts";
+import { type Head, signHead } from "./head.ts";
+import { extend, type Tree } from "./merkle.ts";
+import type { Signer } from "./note.ts";
+import { CONTROL_EVENTS, type Change, changesOf, type Update } from "./projection.ts";
+
+type Leaf = { index: number; body: string; hashes: Buffer[]; content: Content | null; changes: Change[] };
+
+/** Entries on their way into the database, on top of one head. */
+export class Batch {
+  readonly base: Head;
+  #tree: Tree;
+  #control: number;
+  #unwritten: Leaf[] = [];
+
+  constructor(base: Head) {
+    this.base = base;
+    this.#tree = base;
+    this.#control = base.control;
+  }
+
+  get size(): number {
+    return this.#tree.size;
+  }
+
+  get control(): number {
+    return this.#control;
+  }
+
+  add(draft: Draft): Entry {
+    const entry = entryOf(draft, this.size);
+    const body = canonicalJson(entry);
+    const changes = changesOf(entry);
+    const { tree, hashes } = extend(this.#tree, body);
+    this.#unwritten.push({ index: entry.index, body, hashes, content: draft.content, changes });
+    this.#tree = tree;
+    if (CONTROL_EVENTS.has(entry.type)) this.#control += 1;
+    return entry;
+  }
+
+  /** Writes what has been added, so that later reads in the transaction see it. */
+  async flush(db: Db): Promise<void> {
+    if (this.#unwritten.length > 0) await this.#write(db, sql`select`);
+  }
+
+  /**
+   * Writes the rest and the new head, provided that the head is still the base. Rows and head go in one statement,
+   * so a batch that updates no other row is atomic even outside a transaction.
+   */
+  async seal(db: Db, signer: Signer): Promise<Head | null> {
+    if (this.size === this.base.size) return this.base;
+    const head = signHead(this.#tree, this.#control, signer);
+    const moved = await this.#write(
+      db,
+      sql`update ledger_head set size = ${head.size}, frontier = ${Buffer.concat(head.frontier)},
+          checkpoint = ${head.checkpoint}, control = ${head.control}
+        where size = ${this.base.size} and control = ${this.base.control}
+          and (checkpoint = ${this.base.checkpoint} or size = 0)
+        returning 1`,
+    );
+    return moved ? head : null;
+  }
+
+  async #write(db: Db, guard: RawBuilder<unknown>): Promise<boolean> {
+    const leaves = this.#unwritten.splice(0);
+    const changes = leaves.flatMap((leaf) => leaf.changes);
+    const steps = [guard, ...leafInserts(leaves), ...rowInserts(changes)].map(
+      (step, position) => sql`${sql.raw(position === 0 ? "guard" : `step${position}`)} as (${step})`,
+    );
+    const { rows } = await sql`with ${sql.join(steps)} select from guard`.execute(db);
+    if (rows.length === 0) return false;
+    for (const change of changes) if ("set" in change && change.ids.length > 0) await update(db, change);
+    return true;
+  }
+}
+
+/** JSON text never holds a raw line break, so a column of it travels as lines, with nothing to escape or parse. */
+function lines(values: (string | number)[]): RawBuilder<unknown> {
+  return sql`string_to_array(${values.join("\n")}, E'\\n')`;
+}
+
+function leafInserts(leaves: Leaf[]): RawBuilder<unknown>[] {
+  const contents = leaves.flatMap(({ index, content }) => (content ? [{ index, ...content }] : []));
+  return [
+    sql`insert into entries (index, body, hashes) select index::bigint, body, decode(hashes, 'hex')
+      from unnest(${lines(leaves.map(({ index }) => index))}, ${lines(leaves.map(({ body }) => body))},
+        ${lines(leaves.map(({ hashes }) => Buffer.concat(hashes).toString("hex")))}) as leaf (index, body, hashes)
+      where exists (select from guard)`,
+    sql`insert into contents (index, body, salt) select index::bigint, body, decode(salt, 'hex')
+      from unnest(${lines(contents.map(({ index }) => index))}, ${lines(contents.map(({ body }) => body))},
+        ${lines(contents.map(({ salt }) => salt.toString("hex")))}) as content (index, body, salt)
+      where exists (select from guard)`,
+  ];
+}
+
+function rowInserts(changes: Change[]): RawBuilder<unknown>[] {
+  const rowsByTable = new Map<string, object[]>();
+  for (const change of changes) {
+    if (!("row" in change)) continue;
+    const rows = rowsByTable.get(change.table) ?? [];
+    rows.push(change.row);
+    rowsByTable.set(change.table, rows);
+  }
+  return [...rowsByTable].map(
+    ([table, rows]) => sql`insert into ${sql.id(table)}
+      select * from json_populate_recordset(null::${sql.id(table)}, ${JSON.stringify(rows)})
+      where exists (select from guard)`,
+  );
+}
+
+async function update(db: Db, { table, ids, set }: Update): Promise<void> {
+  const assignments = Object.keys(set).map((column) => sql`${sql.id(column)} = changed.${sql.id(column)}`);
+  const { numAffectedRows } = await sql`
+    update ${sql.id(table)} set ${sql.join(assignments)}
+    from json_populate_record(null::${sql.id(table)}, ${JSON.stringify(set)}) as changed
+    where ${sql.id(table)}.id = any(${ids})`.execute(db);
+  if (Number(numAffectedRows) !== ids.length) throw new Error(`A row of ${table} that an entry changes is missing.`);
+}

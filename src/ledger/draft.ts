@@ -1,0 +1,35 @@
+import { randomFillSync } from "node:crypto";
+import { digestOfBytes } from "../model/digest.ts";
+import type { Entry, Event, EventType } from "../model/events.ts";
+import { timestamp } from "../model/time.ts";
+
+/** Free text and data, kept beside an entry. The salt makes its digest useless to a guesser once it is erased. */
+export type Content = { salt: Buffer; body: string; digest: string };
+
+/** An entry that has no index yet. */
+export type Draft<Type extends EventType = EventType> = {
+  event: Event<Type>;
+  actor: string;
+  at: string;
+  content: Content | null;
+};
+
+const SALT_BYTES = 16;
+
+export function draftOf<Type extends EventType>(
+  event: Event<Type> & { type: Type },
+  actor: string,
+  now: number,
+  content?: object | null,
+): Draft<Type> {
+  return { event, actor, at: timestamp(now), content: content ? seal(JSON.stringify(content)) : null };
+}
+
+export function entryOf<Type extends EventType>({ event, actor, at, content }: Draft<Type>, index: number): Entry<Type> {
+  return { ...event, v: 1, index, at, actor, content: content?.digest ?? null };
+}
+
+function seal(body: string): Content {
+  const salt = randomFillSync(Buffer.allocUnsafe(SALT_BYTES));
+  return { salt, body, digest: digestOfBytes(salt, body) };
+}

@@ -1,0 +1,196 @@
+import { EventEmitter } from "node:events";
+import { ThroughlineError } from "../model/errors.ts";
+import type { Entry, Event, EventType } from "../model/events.ts";
+import { isStoreUnavailable } from "../store/errors.ts";
+import type { Db } from "../store/tables.ts";
+import { Batch } from "./batch.ts";
+import { type Draft, draftOf, entryOf } from "./draft.ts";
+import { type Head, readHead } from "./head.ts";
+import type { Signer } from "./note.ts";
+
+/** One job's turn under the ledger's lock. */
+export type Transaction = {
+  /** Sees every earlier entry, but not this job's own. A job must use no other connection. */
+  db: Db;
+  now: number;
+  /** Null when an earlier job has moved the counter and that is not yet committed. */
+  control: number | null;
+  append<Type extends EventType>(event: Event<Type> & { type: Type }, actor: string, content?: object | null): Entry<Type>;
+};
+
+/** A job may run more than once, so it does nothing but read and append. If it throws, it has appended nothing. */
+export type Job<Result> = (transaction: Transaction) => Promise<Result>;
+
+type Task = { job: Job<unknown> } | { draft: Draft; control: number };
+
+type Call = Task & { resolve(result: unknown): void; reject(error: unknown): void };
+
+type Settled = { result: unknown } | { error: unknown };
+
+export type LedgerOptions = { db: Db; signer: Signer; now(): number; queuedCommits: number };
+
+const BATCH_ENTRIES = 512;
+const BATCH_JOBS = 32;
+const BATCH_BYTES = 8 * 1024 * 1024;
+
+/** The signed log. Calls that arrive during one commit form the next, and none is answered before it is durable. */
+export class Ledger extends EventEmitter<{ commit: [head: Head, calls: number, milliseconds: number] }> {
+  readonly signer: Signer;
+  readonly #options: LedgerOptions;
+  #head: Head;
+  #queue: Call[] = [];
+  #draining: Promise<void> | undefined;
+  /** Whether the last batch found the head where this server had left it. */
+  #alone = false;
+  #lastWritten = 0;
+
+  static async open(options: LedgerOptions): Promise<Ledger> {
+    return new Ledger(options, await readHead(options.db, options.signer, undefined, false));
+  }
+
+  private constructor(options: LedgerOptions, head: Head) {
+    super();
+    this.signer = options.signer;
+    this.#options = options;
+    this.#head = head;
+  }
+
+  /** The newest committed head that this server has seen. Another server may have gone further. */
+  get head(): Head {
+    return this.#head;
+  }
+
+  get queued(): number {
+    return this.#queue.length;
+  }
+
+  /** The head as of now, with its signature checked. */
+  async refresh(): Promise<Head> {
+    return this.#saw(await readHead(this.#options.db, this.signer, this.#head, false));
+  }
+
+  /** Runs a job under the lock, and resolves once what it appended is durable. */
+  commit<Result>(job: Job<Result>): Promise<Result> {
+    return this.#enqueue({ job });
+  }
+
+  /**
+   * Appends an entry that was worked out from caches and that only adds rows. Resolves with null, and appends nothing,
+   * if the control counter is no longer the one that those caches belong to.
+   */
+  append<Type extends EventType>(draft: Draft<Type>, control: number): Promise<Entry<Type> | null> {
+    return this.#enqueue({ draft: draft as Draft, control });
+  }
+
+  async idle(): Promise<void> {
+    await this.#draining;
+  }
+
+  #saw(head: Head): Head {
+    if (head.size >= this.#head.size) this.#head = head;
+    return head;
+  }
+
+  #enqueue<Result>(task: Task): Promise<Result> {
+    if (this.#queue.length >= this.#options.queuedCommits) {
+      const message = "The server has more calls waiting than it can commit. Try again shortly.";
+      return Promise.reject(new ThroughlineError("UNAVAILABLE", message, { retryAfterSeconds: 1 }));
+    }
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ ...task, resolve: resolve as Call["resolve"], reject });
+      this.#draining ??= this.#drain();
+    });
+  }
+
+  async #drain(): Promise<void> {
+    // Calls that became ready in the same turn of the event loop go together.
+    await new Promise(setImmediate);
+    while (this.#queue.length > 0) await this.#settle(this.#queue.splice(0, batchLength(this.#queue)));
+    this.#draining = undefined;
+  }
+
+  async #settle(calls: Call[]): Promise<void> {
+    const started = performance.now();
+    let settled: Map<Call, Settled>;
+    try {
+      settled = (await this.#writeUnlocked(calls)) ?? (await this.#writeLocked(calls));
+    } catch (error) {
+      this.#alone = false;
+      if (isStoreUnavailable(error) || error instanceof ThroughlineError) {
+        // Those who queued behind a dead database would only wait out the same timeout again.
+        for (const call of [...calls, ...this.#queue.splice(0)]) call.reject(error);
+      } else if (calls.length === 1) calls[0]?.reject(error);
+      else for (const call of calls) await this.#settle([call]);
+      return;
+    }
+    for (const [call, outcome] of settled) "error" in outcome ? call.reject(outcome.error) : call.resolve(outcome.result);
+    this.emit("commit", this.#head, calls.length, performance.now() - started);
+  }
+
+  /** While no other server writes, a batch with nothing to read takes one statement instead of four. */
+  async #writeUnlocked(calls: Call[]): Promise<Map<Call, Settled> | null> {
+    if (!this.#alone || calls.some((call) => "job" in call)) return null;
+    const batch = new Batch(this.#head);
+    const settled = addDrafts(batch, calls, new Map());
+    const head = await batch.seal(this.#options.db, this.signer);
+    if (!head) return null;
+    this.#lastWritten = this.#saw(head).size;
+    return settled;
+  }
+
+  async #writeLocked(calls: Call[]): Promise<Map<Call, Settled>> {
+    const settled = new Map<Call, Settled>();
+    const head = await this.#options.db.transaction().execute(async (db) => {
+      const batch = new Batch(this.#saw(await readHead(db, this.signer, this.#head, true)));
+      this.#alone = batch.base.size === this.#lastWritten;
+      for (const call of calls) if ("job" in call) settled.set(call, await this.#run(call.job, batch, db));
+      addDrafts(batch, calls, settled);
+      const sealed = await batch.seal(db, this.signer);
+      if (!sealed) throw new Error("The ledger's head moved while it was locked.");
+      return sealed;
+    });
+    this.#lastWritten = this.#saw(head).size;
+    return settled;
+  }
+
+  async #run(job: Job<unknown>, batch: Batch, db: Db): Promise<Settled> {
+    await batch.flush(db);
+    const now = this.#options.now();
+    const drafts: Draft[] = [];
+    try {
+      const result = await job({
+        db,
+        now,
+        control: batch.control === batch.base.control ? batch.control : null,
+        append(event, actor, content) {
+          const draft = draftOf(event, actor, now, content);
+          return entryOf(draft, batch.size + drafts.push(draft as Draft) - 1);
+        },
+      });
+      for (const draft of drafts) batch.add(draft);
+      return { result };
+    } catch (error) {
+      // Anything but a deliberate refusal may have aborted the transaction.
+      if (error instanceof ThroughlineError) return { error };
+      throw error;
+    }
+  }
+}
+
+function addDrafts(batch: Batch, calls: Call[], settled: Map<Call, Settled>): Map<Call, Settled> {
+  for (const call of calls) {
+    if ("draft" in call) settled.set(call, { result: call.control === batch.control ? batch.add(call.draft) : null });
+  }
+  return settled;
+}
+
+function batchLength(queue: Call[]): number {
+  let [length, jobs, bytes] = [0, 0, 0];
+  for (const call of queue) {
+    if (length >= BATCH_ENTRIES || jobs >= BATCH_JOBS || bytes >= BATCH_BYTES) break;
+    length += 1;
+    if ("job" in call) jobs += 1;
+    else bytes += call.draft.content?.body.length ?? 0;
+  }
+  return length;
+}

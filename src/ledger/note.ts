@@ -1,0 +1,74 @@
+// C2SP signed notes with Ed25519 keys, and the tlog-checkpoints that they carry.
+import { createPrivateKey, createPublicKey, type KeyObject, randomBytes, sign, verify } from "node:crypto";
+import { sha256 } from "../model/digest.ts";
+
+export type Verifier = { name: string; keyId: Buffer; publicKey: KeyObject; verifierKey: string };
+
+export type Signer = Verifier & { privateKey: KeyObject };
+
+export type Checkpoint = { size: number; root: Buffer };
+
+const ED25519 = Buffer.of(1);
+const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
+const KEY_ID_BYTES = 4;
+const KEY_FORM = /^([^+\s]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})$/;
+const PRIVATE_PREFIX = "PRIVATE+KEY+";
+
+/** A new private key, in the form that C2SP tools read. */
+export function generateSigningKey(name: string): string {
+  const seed = randomBytes(32);
+  const keyId = signerOf(name, seed).keyId.toString("hex");
+  return `${PRIVATE_PREFIX}${name}+${keyId}+${Buffer.concat([ED25519, seed]).toString("base64")}`;
+}
+
+export function parseSigningKey(text: string): Signer | null {
+  return text.startsWith(PRIVATE_PREFIX) ? parseKey(text.slice(PRIVATE_PREFIX.length), signerOf) : null;
+}
+
+export function parseVerifierKey(text: string): Verifier | null {
+  return parseKey(text, verifierOf);
+}
+
+export function signCheckpoint({ size, root }: Checkpoint, signer: Signer): string {
+  const text = `${signer.name}\n${size}\n${root.toString("base64")}\n`;
+  const signature = Buffer.concat([signer.keyId, sign(null, Buffer.from(text), signer.privateKey)]);
+  return `${text}\n— ${signer.name} ${signature.toString("base64")}\n`;
+}
+
+/** What a checkpoint says, or null unless this key signed it. */
+export function openCheckpoint(note: string, verifier: Verifier): Checkpoint | null {
+  const textEnd = note.lastIndexOf("\n\n") + 1;
+  const text = note.slice(0, textEnd);
+  const prefix = `— ${verifier.name} `;
+  const signed = note
+    .slice(textEnd + 1)
+    .split("\n")
+    .filter((line) => line.startsWith(prefix))
+    .map((line) => Buffer.from(line.slice(prefix.length), "base64"))
+    .filter((signature) => signature.subarray(0, KEY_ID_BYTES).equals(verifier.keyId))
+    .some((signature) => verify(null, Buffer.from(text), verifier.publicKey, signature.subarray(KEY_ID_BYTES)));
+  const [origin, size = "", root = ""] = text.split("\n");
+  if (!signed || origin !== verifier.name || !/^(0|[1-9]\d*)$/.test(size)) return null;
+  return { size: Number(size), root: Buffer.from(root, "base64") };
+}
+
+function parseKey<Key extends Verifier>(text: string, make: (name: string, bytes: Buffer) => Key): Key | null {
+  const [, name, keyId, encoded = ""] = KEY_FORM.exec(text) ?? [];
+  const bytes = Buffer.from(encoded, "base64");
+  if (name === undefined || bytes[0] !== ED25519[0]) return null;
+  const key = make(name, bytes.subarray(1));
+  return key.keyId.toString("hex") === keyId ? key : null;
+}
+
+function signerOf(name: string, seed: Buffer): Signer {
+  const privateKey = createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed]), format: "der", type: "pkcs8" });
+  const { x } = privateKey.export({ format: "jwk" });
+  return { ...verifierOf(name, Buffer.from(x as string, "base64url")), privateKey };
+}
+
+function verifierOf(name: string, raw: Buffer): Verifier {
+  const typed = Buffer.concat([ED25519, raw]);
+  const keyId = sha256(`${name}\n`, typed).subarray(0, KEY_ID_BYTES);
+  const publicKey = createPublicKey({ key: { kty: "OKP", crv: "Ed25519", x: raw.toString("base64url") }, format: "jwk" });
+  return { name, keyId, publicKey, verifierKey: `${name}+${keyId.toString("hex")}+${typed.toString("base64")}` };
+}

@@ -1,0 +1,188 @@
+// How each entry changes the tables. This is their only writer, so replaying the ledger shows what they must hold.
+import type { Offer, VoteKind, Voter } from "../model/approval.ts";
+import type { DecisionRecord } from "../model/decision.ts";
+import { digestOf } from "../model/digest.ts";
+import type { Entry, EventType } from "../model/events.ts";
+import { receiptIdOf } from "../model/ids.ts";
+import type { Principal } from "../model/principal.ts";
+import { type Owner, ownerOf } from "../model/session.ts";
+import type { PrincipalColumns, Projections } from "../store/tables.ts";
+
+export type Insert = { [Table in keyof Projections]: { table: Table; row: Projections[Table] } }[keyof Projections];
+
+export type Update = {
+  [Table in keyof Projections]: { table: Table; ids: string[]; set: Partial<Projections[Table]> };
+}[keyof Projections];
+
+export type Change = Insert | Update;
+
+/** The events that change what servers cache. Each one moves the head's control counter. */
+export const CONTROL_EVENTS: ReadonlySet<EventType> = new Set<EventType>([
+  "key.revoked",
+  "session.closed",
+  "freeze.set",
+  "freeze.lifted",
+]);
+
+const NO_OWNER = { project: null, agent: null, role: null, task: null, thread: null };
+
+export function changesOf(entry: Entry): Change[] {
+  const { index, at } = entry;
+  switch (entry.type) {
+    case "key.created": {
+      const { secretDigest, ...key } = entry.key;
+      const row = { ...key, index, at, created_by: entry.actor, secret_digest: secretDigest, revoked_at: null };
+      return [{ table: "api_keys", row }];
+    }
+    case "key.revoked":
+      return [{ table: "api_keys", ids: [entry.key], set: { revoked_at: at } }];
+    case "session.opened": {
+      const { session, retry } = entry;
+      const { id, conversation } = session;
+      const row = { ...ownerOf(session), ...principalColumns(session.principal), id, index, at, conversation };
+      return [{ table: "sessions", row: { ...row, retry_key: retry?.key ?? null, closed_at: null } }];
+    }
+    case "session.closed":
+      return [{ table: "sessions", ids: [entry.session], set: { closed_at: at } }];
+    case "decision.made":
+      return [decisionRow(entry), ...tallyRows(entry), ...requestRows(entry), ...spendChanges(entry)];
+    case "approval.voted": {
+      const { approval, terms, grant } = entry;
+      const granted = grant && {
+        status: "APPROVED" as const,
+        granted_at: at,
+        expires_at: grant.expiresAt,
+        uses_granted: grant.uses,
+        accounts: grant.accounts,
+      };
+      return [
+        voteRow(entry, "APPROVE", entry.offer),
+        ...setApprovals(index, [approval], { terms, ...granted }),
+        ...setApprovals(index, grant?.stales ?? [], { status: "STALE" }),
+      ];
+    }
+    case "approval.rejected":
+      return [
+        voteRow(entry, "REJECT", null),
+        ...setApprovals(index, [entry.approval], { status: "REJECTED", expires_at: entry.expiresAt }),
+      ];
+    case "approval.revoked":
+      return [voteRow(entry, "REVOKE", null), ...setApprovals(index, [entry.approval], { status: "REVOKED" })];
+    case "task.reworked":
+      return [
+        { table: "reworks", row: { index, at, project: entry.project, task: entry.task } },
+        ...setApprovals(index, entry.stales, { status: "STALE" }),
+        ...setApprovals(index, entry.rejections, { expires_at: at }),
+        { table: "standing_grants", ids: entry.standingGrants, set: { revoked_at: at } },
+      ];
+    case "grant.issued": {
+      const { sessionId, expiresAt, ...grant } = entry.grant;
+      const row = { ...grant, index, at, session_id: sessionId, expires_at: expiresAt, revoked_at: null };
+      return [{ table: "standing_grants", row }];
+    }
+    case "grant.revoked":
+      return [{ table: "standing_grants", ids: [entry.grant], set: { revoked_at: at } }];
+    case "freeze.set": {
+      const { account, ...freeze } = entry.freeze;
+      const columns = { account_provider: account?.provider ?? null, account_id: account?.id ?? null };
+      return [{ table: "freezes", row: { ...freeze, ...columns, index, at, frozen_by: entry.actor, lifted_at: null } }];
+    }
+    case "freeze.lifted":
+      return [{ table: "freezes", ids: [entry.freeze], set: { lifted_at: at } }];
+    case "invocation.recorded":
+      return [invocationRow(entry)];
+    case "account.refused":
+    case "decision.replayed":
+      return [];
+  }
+}
+
+/** Under which keys a counter tallies a task's and a principal's decisions. */
+export function tallyKeys(counter: string, owner: Owner, principal: Principal): { task: string; principal: string } {
+  return {
+    task: digestOf([counter, owner.project, owner.task]),
+    principal: digestOf([counter, principalColumns(principal)]),
+  };
+}
+
+function principalColumns({ caller, account }: Principal): PrincipalColumns {
+  return { caller, account_provider: account?.provider ?? null, account_id: account?.id ?? null };
+}
+
+function setApprovals(index: number, ids: string[], set: Partial<Projections["approvals"]>): Change[] {
+  return [{ table: "approvals", ids, set: { ...set, changed_index: index } }];
+}
+
+function decisionRow({ index, at, decision }: Entry<"decision.made">): Change {
+  const { id, action, actions, operation, outcome, codes, policy } = decision;
+  const row = { index, at, id, action, actions, operation, outcome, codes, policy };
+  const links = { session_id: decision.session, approval_id: decision.approval };
+  const who = { ...(decision.owner ?? NO_OWNER), ...principalColumns(decision.principal) };
+  return { table: "decisions", row: { ...row, ...links, ...who, ...decision.continuity } };
+}
+
+function tallyRows({ index, at, decision }: Entry<"decision.made">): Change[] {
+  return decision.counters.map((counter) => {
+    const keys = tallyKeys(counter, decision.owner as Owner, decision.principal);
+    const row = { index, at, counter, outcome: decision.outcome, task_key: keys.task, principal_key: keys.principal };
+    return { table: "tallies", row };
+  });
+}
+
+/** The row of a request as it is made. */
+export function requestRow(entry: Entry<"decision.made">): Projections["approvals"] | null {
+  if (!entry.request) return null;
+  const { expiresAt, ...request } = entry.request;
+  const { owner, session, principal, action, operation } = entry.decision as DecisionRecord & { owner: Owner };
+  return {
+    ...request,
+    ...owner,
+    ...principalColumns(principal),
+    index: entry.index,
+    at: entry.at,
+    changed_index: entry.index,
+    status: "PENDING",
+    session_id: session as string,
+    action,
+    operation,
+    expires_at: expiresAt,
+    granted_at: null,
+    uses_granted: 0,
+    uses_spent: 0,
+    accounts: [],
+  };
+}
+
+function requestRows(entry: Entry<"decision.made">): Change[] {
+  const row = requestRow(entry);
+  return row ? [{ table: "approvals", row }] : [];
+}
+
+function spendChanges({ index, at, decision, spend }: Entry<"decision.made">): Change[] {
+  if (!spend) return [];
+  const { approval, use, last, stales, retryKey } = spend;
+  const row = { index, at, use, approval_id: approval, operation: decision.operation, retry_key: retryKey };
+  return [
+    { table: "spends", row: { ...row, receipt_id: receiptIdOf(decision.id) } },
+    ...setApprovals(index, [approval], { uses_spent: use, status: last ? "CONSUMED" : "APPROVED" }),
+    ...setApprovals(index, stales, { status: "STALE" }),
+  ];
+}
+
+type VoteEntry = { index: number; at: string; approval: string; voter: Voter };
+
+function voteRow({ index, at, approval, voter }: VoteEntry, kind: VoteKind, offer: Offer | null): Change {
+  return { table: "votes", row: { ...voter, index, at, approval_id: approval, kind, offer } };
+}
+
+function invocationRow({ index, at, invocation, retry }: Entry<"invocation.recorded">): Change {
+  const { id, project, agent, role, task, thread, name, result, operation, binding, codes } = invocation;
+  const row = { index, at, id, project, agent, role, task, thread, name, result, operation, binding, codes };
+  const links = {
+    session_id: invocation.session,
+    claimed_receipt_id: invocation.claimedReceipt,
+    receipt_id: invocation.receipt,
+    retry_key: retry?.key ?? null,
+  };
+  return { table: "invocations", row: { ...row, ...links, ...principalColumns(invocation.principal) } };
+}

@@ -1,0 +1,76 @@
+import type { Principal } from "./principal.ts";
+import type { Owner } from "./session.ts";
+
+export const OUTCOMES = ["ALLOW", "DENY", "REQUIRE_APPROVAL"] as const;
+
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const CONTINUITY_STATUSES = ["HOLDS", "BROKEN", "NOT_APPLICABLE"] as const;
+
+export type ContinuityStatus = (typeof CONTINUITY_STATUSES)[number];
+
+export const QUESTIONS = ["conversation", "authority", "principal", "attribution"] as const;
+
+export type Question = (typeof QUESTIONS)[number];
+
+export type Reason = { code: string; message: string };
+
+export type Finding = { status: ContinuityStatus; reasons: Reason[] };
+
+/** Operations are compared by these, never by their stored copies, in which secrets are replaced. */
+export type Digests = { operation: string; fingerprint: string; targets: string; snapshot: string };
+
+/** What the ledger says of a decision for good. Its operation and messages are content, which can be erased. */
+export type DecisionRecord = {
+  id: string;
+  /** Of the session that was named, even when that was not the caller's own. */
+  owner: Owner | null;
+  /** Set only when the session was the caller's own. */
+  session: string | null;
+  principal: Principal;
+  contract: string | null;
+  action: string;
+  /** The actions of the operation's parts: a push in a shell command is `git.push` here. */
+  actions: string[];
+  operation: string;
+  outcome: Outcome;
+  codes: string[];
+  /** The rules whose ruling was the strictest. */
+  rules: string[];
+  continuity: Record<Question, ContinuityStatus>;
+  reference: string | null;
+  approval: string | null;
+  standingGrants: string[];
+  /** The policy's counters that this decision adds to. */
+  counters: string[];
+  policy: string;
+};
+
+export const BINDINGS = ["VERIFIED", "INVALID_CLAIM", "NOT_APPLICABLE"] as const;
+
+export type Binding = (typeof BINDINGS)[number];
+
+export const INVOCATION_RESULTS = ["SUCCEEDED", "FAILED", "UNKNOWN"] as const;
+
+export type InvocationResult = (typeof INVOCATION_RESULTS)[number];
+
+export type InvocationRecord = {
+  id: string;
+  project: string;
+  agent: string;
+  /** Known only from a VERIFIED session. */
+  role: string | null;
+  task: string | null;
+  thread: string | null;
+  principal: Principal;
+  name: string;
+  result: InvocationResult;
+  operation: string | null;
+  binding: Binding;
+  codes: string[];
+  claimedSession: string | null;
+  claimedReceipt: string | null;
+  session: string | null;
+  receipt: string | null;
+  policy: string;
+};

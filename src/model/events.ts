@@ -1,0 +1,64 @@
+// The ledger's entry format. Whatever is stored in it must stay readable: add types and optional fields, change none.
+import type { IssuedGrant, Offer, Terms, Voter } from "./approval.ts";
+import type { DecisionRecord, Digests, InvocationRecord } from "./decision.ts";
+import type { FreezeTarget } from "./freeze.ts";
+import type { NamedAccount, Scope } from "./principal.ts";
+import type { OpenedSession } from "./session.ts";
+
+/** The digests of an idempotency key and of the input that came with it. */
+export type Retry = { key: string; input: string };
+
+export type Request = {
+  id: string;
+  work: string;
+  digests: Digests;
+  terms: Terms;
+  replaces: string | null;
+  expiresAt: string;
+};
+
+export type Spend = {
+  approval: string;
+  /** Which use this is, from 1. */
+  use: number;
+  last: boolean;
+  /** The other live approvals of the same work. */
+  stales: string[];
+  retryKey: string | null;
+};
+
+export type Grant = { expiresAt: string; uses: number; accounts: NamedAccount[]; stales: string[] };
+
+/** Each event carries its results, so that the tables can be rebuilt from the ledger without running any rule. */
+type Events = {
+  "key.created": { key: Scope & { id: string; subject: string; secretDigest: string } };
+  "key.revoked": { key: string };
+  "account.refused": { provider: string; account: string; project: string | null };
+  "session.opened": { session: OpenedSession; retry: Retry | null };
+  "session.closed": { session: string };
+  "decision.made": { decision: DecisionRecord; request: Request | null; spend: Spend | null };
+  "decision.replayed": { decision: string; policy: string };
+  "approval.voted": { approval: string; voter: Voter; offer: Offer; terms: Terms; grant: Grant | null; policy: string };
+  "approval.rejected": { approval: string; voter: Voter; expiresAt: string };
+  "approval.revoked": { approval: string; voter: Voter };
+  "task.reworked": { project: string; task: string; stales: string[]; rejections: string[]; standingGrants: string[] };
+  "grant.issued": { grant: IssuedGrant; policy: string };
+  "grant.revoked": { grant: string };
+  "freeze.set": { freeze: FreezeTarget };
+  "freeze.lifted": { freeze: string };
+  "invocation.recorded": { invocation: InvocationRecord; retry: Retry | null };
+};
+
+export type EventType = keyof Events;
+
+export type Event<Type extends EventType = EventType> = { [T in Type]: { type: T } & Events[T] }[Type];
+
+export type Entry<Type extends EventType = EventType> = Event<Type> & {
+  v: 1;
+  index: number;
+  at: string;
+  /** The caller who caused it, or `server`. */
+  actor: string;
+  /** The digest of a salt and the content that is stored beside the entry, if there is any. */
+  content: string | null;
+};

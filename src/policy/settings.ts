@@ -1,0 +1,72 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { isJsonObject } from "../model/json.ts";
+import { packagePath } from "../model/package-root.ts";
+import { ASSURANCES } from "../model/principal.ts";
+import { checkData, readDataFile } from "./data-file.ts";
+import { operationSettingsSchema, selectorShape } from "./operation-settings.ts";
+import { secondsSchema } from "./verdict.ts";
+
+const name = z.string().min(1);
+const count = z.int().min(1).max(1_000_000);
+
+const terms = z.strictObject({
+  groups: z.array(name),
+  approvers: count,
+  comment: z.boolean(),
+  selfApproval: z.boolean(),
+  waitSeconds: secondsSchema,
+  validSeconds: secondsSchema,
+  maxUses: count,
+  otherAccounts: z.boolean(),
+  standingSeconds: z.union([z.literal(0), secondsSchema]),
+});
+
+/** A policy's data, `data.settings` in Rego. */
+export const settingsSchema = z.strictObject({
+  operations: operationSettingsSchema,
+  approvals: z.strictObject({
+    defaults: terms,
+    terms: z.record(name, terms.partial().extend(selectorShape)),
+    sameConversation: z.boolean(),
+  }),
+  accounts: z.strictObject({
+    required: z.record(name, z.strictObject({ ...selectorShape, assurance: z.enum(ASSURANCES).optional() })),
+    pools: z.record(
+      name,
+      z.strictObject({
+        provider: name,
+        ids: z.array(name).min(2),
+        organization: name.optional(),
+        projects: selectorShape.projects,
+      }),
+    ),
+  }),
+  counters: z.record(
+    name,
+    z.strictObject({
+      ...selectorShape,
+      windowSeconds: secondsSchema,
+      maxPerTask: count.optional(),
+      maxPerPrincipal: count.optional(),
+    }),
+  ),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+/** The built-in settings with a team's laid over them: maps merge, anything else replaces, and null changes nothing. */
+export function resolveSettings(overlay: unknown = {}, source: string = "The built-in settings"): Settings {
+  const directory = packagePath("policies/settings");
+  const builtIn = readdirSync(directory)
+    .filter((file) => file.endsWith(".yaml"))
+    .map((file) => readDataFile(join(directory, file)));
+  return checkData(settingsSchema, [...builtIn, overlay].reduce(merge, {}), source);
+}
+
+function merge(base: unknown, overlay: unknown): unknown {
+  if (!isJsonObject(base) || !isJsonObject(overlay)) return overlay ?? base ?? null;
+  const merged = Object.entries(overlay).map(([key, value]) => [key, merge(base[key], value)]);
+  return { ...base, ...Object.fromEntries(merged) };
+}

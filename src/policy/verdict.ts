@@ -1,0 +1,78 @@
+// What a policy must answer. Anything else is a POLICY_ERROR.
+import { z } from "zod";
+import { BINDINGS, CONTINUITY_STATUSES, OUTCOMES } from "../model/decision.ts";
+import { namedAccountSchema } from "./input.ts";
+
+const TEN_YEARS = 10 * 365 * 24 * 60 * 60;
+
+export const secondsSchema = z.int().min(1).max(TEN_YEARS);
+
+/** A name that the ledger keeps. */
+const name = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,1024}$/u);
+const count = z.int().min(1).max(1_000_000);
+const reasons = z.array(z.object({ code: z.string().regex(/^[A-Z][A-Z0-9_]{0,127}$/), message: z.string() }));
+const finding = z.object({ status: z.enum(CONTINUITY_STATUSES), reasons });
+
+const terms = z.object({
+  groups: z.array(z.array(name)),
+  approvers: count,
+  comment: z.boolean(),
+  selfApproval: z.boolean(),
+  waitSeconds: secondsSchema,
+  validSeconds: secondsSchema,
+  maxUses: count,
+  otherAccounts: z.boolean(),
+  standingSeconds: z.int().min(0).max(TEN_YEARS),
+});
+
+/** What the gate must do for the outcome to be true. */
+const step = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("allow") }),
+  z.object({ kind: z.literal("spend"), approval: name }),
+  z.object({ kind: z.literal("replay"), approval: name }),
+  z.object({ kind: z.literal("stand"), grants: z.array(name).min(1) }),
+  z.object({ kind: z.literal("await"), approval: name }),
+  z.object({ kind: z.literal("request"), replaces: name.nullable(), terms }),
+  z.object({ kind: z.literal("refuse"), approval: name.nullable() }),
+]);
+
+export type Step = z.infer<typeof step>;
+
+const OUTCOME_OF_STEP: Record<Step["kind"], string> = {
+  allow: "ALLOW",
+  spend: "ALLOW",
+  replay: "ALLOW",
+  stand: "ALLOW",
+  await: "REQUIRE_APPROVAL",
+  request: "REQUIRE_APPROVAL",
+  refuse: "DENY",
+};
+
+export const authorizeVerdictSchema = z
+  .object({
+    outcome: z.enum(OUTCOMES),
+    reasons: reasons.min(1),
+    continuity: z.object({ conversation: finding, authority: finding, principal: finding, attribution: finding }),
+    reference: name.nullable(),
+    step,
+    rulings: z.array(
+      z.object({ effect: z.enum(["allow", "ask", "deny"]), rule: name, part: z.int(), message: z.string() }),
+    ),
+    /** The window, in seconds, of each counter that this call falls under. */
+    counters: z.record(name, secondsSchema),
+  })
+  .refine((verdict) => OUTCOME_OF_STEP[verdict.step.kind] === verdict.outcome, "the step contradicts the outcome");
+
+export const voteVerdictSchema = z.object({
+  accepted: z.boolean(),
+  refusals: z.array(z.string()),
+  terms,
+  /** Null while more approvers are needed. */
+  grant: z.object({ validSeconds: secondsSchema, uses: count, accounts: z.array(namedAccountSchema) }).nullable(),
+});
+
+export const bindingVerdictSchema = z.object({ binding: z.enum(BINDINGS), reasons, linksReceipt: z.boolean() });
+
+export type AuthorizeVerdict = z.infer<typeof authorizeVerdictSchema>;
+export type VoteVerdict = z.infer<typeof voteVerdictSchema>;
+export type BindingVerdict = z.infer<typeof bindingVerdictSchema>;
