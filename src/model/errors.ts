@@ -33,3 +33,12 @@ export class SetupError extends Error {
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }
+
+/** Also for what exists outside the caller's projects, so that the two cannot be told apart. */
+export function notFound(kind: string, id: string): ThroughlineError {
+  return new ThroughlineError("NOT_FOUND", `There is no ${kind} ${id} that this credential may use.`);
+}
+
+export function conflict(message: string): ThroughlineError {
+  return new ThroughlineError("CONFLICT", message);
+}

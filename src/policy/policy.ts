@@ -30,7 +30,7 @@ export function revisionOf({ module, settings }: Bundle): string {
 }
 
 export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
-  const module = new WebAssembly.Module(bundle.module as Uint8Array<ArrayBuffer>);
+  const module = new WebAssembly.Module(bundle.module);
   const runner = new Runner(module, { settings: bundle.settings }, limits);
 
   async function ask<Verdict>(entryPoint: EntryPoint, input: object, schema: z.ZodType<Verdict>): Promise<Verdict> {

@@ -25,13 +25,18 @@ rejects(approval) if {
 
 # METADATA
 # description: What stops it from being spent. Empty for a grant on terms that the policy still accepts.
-obstacles(approval) := {{"code": "APPROVAL_TERMS_CHANGED", "message": message} |
-	shortfalls := terms.shortfalls(approval)
+obstacles(approval) := _terms_changed(approval, terms.shortfalls(approval)) if status(approval) == "APPROVED"
+
+obstacles(approval) := {obstacle(approval, status(approval))} if status(approval) != "APPROVED"
+
+_terms_changed(_, shortfalls) := set() if count(shortfalls) == 0
+
+_terms_changed(approval, shortfalls) := {{
+	"code": "APPROVAL_TERMS_CHANGED",
+	"message": $`The terms have changed since {approval.id} was granted: {concat("; ", shortfalls)}. Have it approved anew.`,
+}} if {
 	count(shortfalls) > 0
-	message := $`The terms have changed since {approval.id} was granted: {concat("; ", shortfalls)}. Have it approved anew.`
-} if {
-	status(approval) == "APPROVED"
-} else := {obstacle(approval, status(approval))}
+}
 
 obstacle(approval, "PENDING") := {
 	"code": "APPROVAL_PENDING",

@@ -27,18 +27,19 @@ objections(voter, asker) := (_outsider(voter) | _silent(voter)) | _self(voter, a
 
 # METADATA
 # description: How a grant falls short of the terms as they are now. Empty when it meets them.
-shortfalls(approval) := {text |
-	counted := {voter.caller |
+shortfalls(approval) := {text | some [text, true] in checks} if {
+	counted := count({voter.caller |
 		some voter in approval.voters
 		count(objections(voter, approval.session.principal)) == 0
-	}
-	some [text, applies] in [
-		[$"it needs {current.approvers} eligible approvals and has {count(counted)}", count(counted) < current.approvers],
+	})
+
+	# Outside the comprehension, so that a check which cannot be made leaves the answer undefined and not empty.
+	checks := [
+		[$"it needs {current.approvers} eligible approvals and has {counted}", counted < current.approvers],
 		[$"a grant may be used {current.maxUses} times", approval.usesSpent >= current.maxUses],
-		[$"a grant lasts {current.validSeconds} seconds", _age(approval) >= (current.validSeconds * 1000)],
+		[$"a grant lasts {current.validSeconds} seconds", _age(approval) >= current.validSeconds * 1000],
 		["a grant may not name other accounts", [count(approval.accounts) > 0, current.otherAccounts] == [true, false]],
 	]
-	applies
 }
 
 _age(approval) := input.now - approval.grantedAt

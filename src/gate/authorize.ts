@@ -1,0 +1,158 @@
+import DataLoader from "dataloader";
+import { requirePermission } from "../identity/access.ts";
+import { draftOf } from "../ledger/draft.ts";
+import type { Transaction } from "../ledger/ledger.ts";
+import { requestRow } from "../ledger/projection.ts";
+import { readEntry } from "../ledger/read.ts";
+import type { Approval } from "../model/approval.ts";
+import { digestOf } from "../model/digest.ts";
+import { ThroughlineError } from "../model/errors.ts";
+import type { Entry, Request, Spend } from "../model/events.ts";
+import { newId } from "../model/ids.ts";
+import { checkId, checkName, checkOptionalName } from "../model/limits.ts";
+import { type OperationInput, toOperation } from "../model/operation.ts";
+import type { Credential } from "../model/principal.ts";
+import type { Session } from "../model/session.ts";
+import { secondsAfter, timestamp } from "../model/time.ts";
+import type { AuthorizeVerdict } from "../policy/verdict.ts";
+import type { Db } from "../store/tables.ts";
+import { type AccountInput, commitAs, provePrincipal, requireStillValid } from "./authenticate.ts";
+import { type DecisionContent, decisionContent, decisionRecord } from "./decision-entry.ts";
+import { type Call, digestsOf } from "./facts.ts";
+import type { Gate } from "./gate.ts";
+import { enforced, type Judgement, judgeCall, judgeWithState, needsState } from "./judge.ts";
+import { toApproval } from "./records.ts";
+import { sessionFor } from "./sessions.ts";
+import { findPins, rivalsOf, workOf } from "./state.ts";
+
+export type AuthorizeInput = {
+  sessionId: string;
+  account?: AccountInput | null;
+  operation: OperationInput;
+  justification?: string | null;
+  approvalId?: string | null;
+  idempotencyKey?: string | null;
+};
+
+export type Decision = {
+  entry: Entry<"decision.made">;
+  replayed: boolean;
+  /** Set when the decision was made just now. One that was read back has its content in the database. */
+  fresh?: { content: DecisionContent; approval: Approval | undefined };
+};
+
+export async function authorize(gate: Gate, credential: Credential, input: AuthorizeInput): Promise<Decision> {
+  const call = await toCall(gate, credential, input, true);
+  const view = gate.views.current();
+  const now = gate.now();
+  await requireStillValid(view, credential, now);
+  const [first, pinned] = await Promise.all([judgeCall(gate, view, call, now), isPinned(gate, call)]);
+
+  if (!pinned && !needsState(first)) {
+    const judgement = enforced(call, first);
+    const decision = decisionRecord(call, judgement, judgement.verdict, judgement.policy, null);
+    const content = decisionContent(call, judgement.input, judgement.verdict);
+    const draft = draftOf({ type: "decision.made", decision, request: null, spend: null }, credential.caller, now, content);
+    const entry = await gate.ledger.append(draft, view.control);
+    if (entry) return { entry, replayed: false, fresh: { content, approval: undefined } };
+  }
+
+  return commitAs(gate, credential, async (transaction, locked) => {
+    const current = locked.control === first.control ? first : await judgeCall(gate, locked, call, transaction.now);
+    const judgement = await judgeWithState(transaction.db, locked, call, current, transaction.now);
+    return record(gate, transaction, call, enforced(call, judgement));
+  });
+}
+
+export async function preview(gate: Gate, credential: Credential, input: AuthorizeInput): Promise<AuthorizeVerdict> {
+  const call = await toCall(gate, credential, input, false);
+  const view = gate.views.current();
+  const now = gate.now();
+  const first = await judgeCall(gate, view, call, now);
+  const { input: facts, verdict } = enforced(call, await judgeWithState(gate.db, view, call, first, now));
+  return decisionContent(call, facts, verdict).verdict;
+}
+
+async function toCall(gate: Gate, credential: Credential, input: AuthorizeInput, records: boolean): Promise<Call> {
+  requirePermission(credential, "ACT");
+  const { identifierLength } = gate.limits;
+  const sessionId = checkId("sessionId", input.sessionId, identifierLength);
+  const approvalId = input.approvalId == null ? null : checkId("approvalId", input.approvalId, identifierLength);
+  const key = checkOptionalName("idempotencyKey", input.idempotencyKey, identifierLength);
+  checkName("operation.action", input.operation.action, identifierLength);
+  const operation = toOperation(input.operation);
+  const project = async (): Promise<string | null> =>
+    (await sessionFor(gate.views.current(), credential, sessionId))?.project ?? null;
+  return {
+    credential,
+    principal: await provePrincipal(gate, credential, input.account, records ? { project } : null),
+    sessionId,
+    operation,
+    digests: digestsOf(operation),
+    approvalId,
+    justification: input.justification ?? null,
+    retryKey: key === null ? null : digestOf([sessionId, key]),
+  };
+}
+
+const pinFinders = new WeakMap<Db, DataLoader<string, boolean>>();
+
+/** Needs no lock: a call that pins nothing may be put before a concurrent one that does. */
+function isPinned({ db }: Gate, { retryKey }: Call): Promise<boolean> | boolean {
+  if (retryKey === null) return false;
+  let finder = pinFinders.get(db);
+  if (!finder) {
+    const find = async (keys: readonly string[]): Promise<boolean[]> => {
+      const pinned = new Set((await findPins(db, keys)).map((pin) => pin.retry_key));
+      return keys.map((key) => pinned.has(key));
+    };
+    finder = new DataLoader(find, { cache: false, maxBatchSize: 1_000, batchScheduleFn: setImmediate });
+    pinFinders.set(db, finder);
+  }
+  return finder.load(retryKey);
+}
+
+async function record(gate: Gate, transaction: Transaction, call: Call, judgement: Judgement): Promise<Decision> {
+  const { db, append, now } = transaction;
+  const { verdict, state, policy } = judgement;
+  const { step } = verdict;
+  const content = decisionContent(call, judgement.input, verdict);
+  if (step.kind === "replay" && state?.pin) {
+    const entry = await readEntry<"decision.made">(db, state.pin.index);
+    append({ type: "decision.replayed", decision: entry.decision.id, policy }, call.credential.caller, content);
+    return { entry, replayed: true };
+  }
+
+  let approval = state?.approvals.find(({ id }) => "approval" in step && id === step.approval);
+  let spend: Spend | null = null;
+  let request: Request | null = null;
+  if (step.kind === "spend" && approval) {
+    const use = approval.usesSpent + 1;
+    const last = use >= approval.usesGranted;
+    spend = { approval: approval.id, use, last, stales: await rivalsOf(db, approval, now), retryKey: call.retryKey };
+    approval = { ...approval, usesSpent: use, status: last ? "CONSUMED" : "APPROVED" };
+  } else if (step.kind === "request") {
+    await requireRoomInInbox(gate, transaction, call.credential.caller);
+    const { replaces, terms } = step;
+    const work = workOf(judgement.session as Session, call.digests);
+    const expiresAt = secondsAfter(now, terms.waitSeconds);
+    request = { id: newId("apr"), work, digests: call.digests, terms, replaces, expiresAt };
+  }
+  const decision = decisionRecord(call, judgement, verdict, policy, request?.id ?? null);
+  const entry = append({ type: "decision.made", decision, request, spend }, call.credential.caller, content);
+  const requested = requestRow(entry);
+  return { entry, replayed: false, fresh: { content, approval: requested ? toApproval(requested) : approval } };
+}
+
+async function requireRoomInInbox({ limits }: Gate, { db, now }: Transaction, caller: string): Promise<void> {
+  const { pending } = await db
+    .selectFrom("approvals")
+    .select(db.fn.countAll<number>().as("pending"))
+    .where("caller", "=", caller)
+    .where("status", "=", "PENDING")
+    .where("expires_at", ">", timestamp(now))
+    .executeTakeFirstOrThrow();
+  if (pending < limits.pendingPerCaller) return;
+  const message = `${caller} has ${pending} requests waiting for a person, which is the limit. Ask again once some are decided.`;
+  throw new ThroughlineError("RATE_LIMITED", message, { retryAfterSeconds: 60 });
+}

@@ -1,0 +1,74 @@
+// What the policy is told of a call, from the call itself and from a view.
+import { requireCovers } from "../identity/access.ts";
+import type { Digests } from "../model/decision.ts";
+import { digestOf } from "../model/digest.ts";
+import type { Operation } from "../model/operation.ts";
+import type { Credential, Principal } from "../model/principal.ts";
+import type { Session } from "../model/session.ts";
+import { partsOf } from "../policy/facts/parts.ts";
+import type { AuthorizeInput, SessionFacts } from "../policy/input.ts";
+import type { Gate } from "./gate.ts";
+import { sessionFor } from "./sessions.ts";
+import type { View } from "./view.ts";
+
+/** A call to `authorize` or `preview`, checked, and with its principal proved. */
+export type Call = {
+  credential: Credential;
+  principal: Principal;
+  sessionId: string;
+  operation: Operation;
+  digests: Digests;
+  approvalId: string | null;
+  justification: string | null;
+  retryKey: string | null;
+};
+
+export type Facts = { session: Session | null; input: AuthorizeInput };
+
+export function digestsOf(operation: Operation): Digests {
+  return {
+    operation: digestOf(operation),
+    fingerprint: digestOf([operation.action, operation.params]),
+    targets: digestOf(operation.targets),
+    snapshot: digestOf(operation.snapshot),
+  };
+}
+
+export function sessionFacts(session: Session): SessionFacts {
+  const { id, project, agent, role, task, thread, conversation, principal, contract, delegation } = session;
+  const closed = session.closedAt !== null;
+  return { id, project, agent, role, task, thread, conversation, principal, contract, delegation, closed };
+}
+
+/** For an id that the ledger itself gave, and that so must name a session. */
+export async function knownSession(view: View, id: string): Promise<SessionFacts> {
+  const session = await view.session(id);
+  if (!session) throw new Error(`The session ${id} is missing from the database.`);
+  return sessionFacts(session);
+}
+
+export async function gatherFacts(gate: Gate, view: View, call: Call, now: number): Promise<Facts> {
+  const { credential, principal, sessionId, operation, digests, approvalId } = call;
+  const session = await sessionFor(view, credential, sessionId);
+  if (session) requireCovers(credential, session);
+
+  const ancestors: SessionFacts[] = [];
+  for (let id = session?.parent; id; id = (await view.session(id))?.parent) ancestors.push(await knownSession(view, id));
+  const freezes = (await view.freezes()).filter(({ project }) => project === null || project === session?.project);
+
+  const input: AuthorizeInput = {
+    now,
+    server: { protectedPaths: gate.protectedPaths },
+    principal,
+    sessionId,
+    session: session && sessionFacts(session),
+    resumed: session?.resumes ? await knownSession(view, session.resumes) : null,
+    ancestors,
+    operation,
+    digests,
+    parts: partsOf(operation, { workspace: session?.contract.workspace ?? null }),
+    approvalId,
+    freezes,
+  };
+  return { session, input };
+}

@@ -1,0 +1,25 @@
+import type { Issuers } from "../identity/issuers.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import type { Limits } from "../model/limits.ts";
+import type { Log } from "../model/log.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Db } from "../store/tables.ts";
+import type { Views } from "./view.ts";
+
+/** All that one server's calls share. */
+export type Gate = {
+  db: Db;
+  ledger: Ledger;
+  views: Views;
+  issuers: Issuers;
+  /** The policy that is active in the state that `db` sees. */
+  activePolicy(db: Db): Promise<Policy>;
+  limits: Limits;
+  /** Paths that the policy keeps agents away from. */
+  protectedPaths: string[];
+  /** Where people reach the console, with no slash at the end. */
+  publicUrl: string;
+  receiptSeconds: number;
+  now(): number;
+  log: Log;
+};

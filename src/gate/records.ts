@@ -1,0 +1,107 @@
+// Reads the tables into the model's types. Nothing here checks who is asking.
+import { parseEntry } from "../ledger/read.ts";
+import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
+import type { InvocationResult } from "../model/decision.ts";
+import type { Entry } from "../model/events.ts";
+import type { Freeze, FreezeTarget } from "../model/freeze.ts";
+import { ownerOf, type Session } from "../model/session.ts";
+import type { Db, Tables } from "../store/tables.ts";
+
+export function toSession({ session, index, at }: Entry<"session.opened">, closedAt: string | null): Session {
+  return { ...session, index, openedAt: at, closedAt };
+}
+
+export async function findSessions(db: Db, ids: readonly string[]): Promise<Session[]> {
+  const rows = await db
+    .selectFrom("sessions")
+    .innerJoin("entries", "entries.index", "sessions.index")
+    .select(["body", "closed_at"])
+    .where("id", "in", ids)
+    .execute();
+  return rows.map((row) => toSession(parseEntry(row), row.closed_at));
+}
+
+export function toApproval(row: Tables["approvals"]): Approval {
+  const { id, index, status, caller, action, work, digests, terms, replaces, accounts } = row;
+  return {
+    ...ownerOf(row),
+    ...{ id, index, status, caller, action, work, digests, terms, replaces, accounts },
+    requestedAt: row.at,
+    sessionId: row.session_id,
+    expiresAt: row.expires_at,
+    grantedAt: row.granted_at,
+    usesGranted: row.uses_granted,
+    usesSpent: row.uses_spent,
+  };
+}
+
+export async function findApprovals(db: Db, ids: readonly string[]): Promise<Approval[]> {
+  return (await db.selectFrom("approvals").selectAll().where("id", "in", ids).execute()).map(toApproval);
+}
+
+/** Oldest first. */
+export async function findVotes(db: Db, approvalIds: readonly string[]): Promise<Vote[]> {
+  const rows = await db.selectFrom("votes").selectAll().where("approval_id", "in", approvalIds).orderBy("index").execute();
+  return rows.map(({ approval_id, ...vote }) => ({ ...vote, approvalId: approval_id }));
+}
+
+/** One use of an approval, and the latest result that was recorded against its receipt. */
+export type Run = { approvalId: string; at: string; receiptId: string; result: InvocationResult | null };
+
+/** Oldest first. */
+export function findRuns(db: Db, approvalIds: readonly string[]): Promise<Run[]> {
+  return db
+    .selectFrom("spends")
+    .select((query) => [
+      "approval_id as approvalId",
+      "at",
+      "receipt_id as receiptId",
+      query
+        .selectFrom("invocations")
+        .select("result")
+        .whereRef("claimed_receipt_id", "=", "spends.receipt_id")
+        .where("invocations.receipt_id", "is not", null)
+        .orderBy("invocations.index", "desc")
+        .limit(1)
+        .as("result"),
+    ])
+    .where("approval_id", "in", approvalIds)
+    .orderBy("index")
+    .execute();
+}
+
+/** An entry together with the bytes that it was read from, which can be checked against the signed head. */
+export type StoredDecision = { entry: Entry<"decision.made">; body: string };
+
+export async function findDecisions(db: Db, ids: readonly string[]): Promise<StoredDecision[]> {
+  const rows = await db
+    .selectFrom("decisions")
+    .innerJoin("entries", "entries.index", "decisions.index")
+    .select("body")
+    .where("id", "in", ids)
+    .execute();
+  return rows.map((row) => ({ entry: parseEntry<"decision.made">(row), body: row.body }));
+}
+
+export function toStandingGrant(row: Tables["standing_grants"]): StandingGrant {
+  const { at, session_id, expires_at, revoked_at, ...grant } = row;
+  return { ...grant, sessionId: session_id, grantedAt: at, expiresAt: expires_at, revokedAt: revoked_at };
+}
+
+export async function findStandingGrants(db: Db, ids: readonly string[]): Promise<StandingGrant[]> {
+  return (await db.selectFrom("standing_grants").selectAll().where("id", "in", ids).execute()).map(toStandingGrant);
+}
+
+function toFreezeTarget({ id, project, agent, caller, ...row }: Tables["freezes"]): FreezeTarget {
+  const account = row.account_provider === null ? null : { provider: row.account_provider, id: row.account_id as string };
+  return { id, project, agent, caller, account };
+}
+
+export function toFreeze(row: Tables["freezes"]): Freeze {
+  return { ...toFreezeTarget(row), index: row.index, frozenAt: row.at, frozenBy: row.frozen_by, liftedAt: row.lifted_at };
+}
+
+export async function freezesInForce(db: Db): Promise<FreezeTarget[]> {
+  const rows = await db.selectFrom("freezes").selectAll().where("lifted_at", "is", null).orderBy("index").execute();
+  return rows.map(toFreezeTarget);
+}

@@ -1,0 +1,53 @@
+import { ThroughlineError } from "../model/errors.ts";
+import type { Credential, Permission } from "../model/principal.ts";
+
+/** Where something belongs. A decision that named no known session belongs nowhere. */
+export type Place = { project: string | null; agent: string | null; role: string | null };
+
+export function forbidden(message: string): ThroughlineError {
+  return new ThroughlineError("FORBIDDEN", message);
+}
+
+export function has(credential: Credential, ...permissions: Permission[]): boolean {
+  return permissions.some((permission) => credential.permissions.includes(permission));
+}
+
+/** Any one of them will do. */
+export function requirePermission(credential: Credential, ...permissions: Permission[]): void {
+  if (has(credential, ...permissions)) return;
+  throw forbidden(`This takes the permission ${permissions.join(" or ")}, which ${credential.caller} lacks.`);
+}
+
+export function isUnlimited({ projects, agents, roles }: Credential): boolean {
+  return projects === null && agents === null && roles === null;
+}
+
+/** For what reaches across projects, such as the policy and raw ledger entries. */
+export function requireUnlimited(credential: Credential, ...permissions: Permission[]): void {
+  requirePermission(credential, ...permissions);
+  if (!isUnlimited(credential)) throw forbidden("This takes a credential for all projects, agents and roles.");
+}
+
+export function allows(list: string[] | null, name: string | null): boolean {
+  return list === null || (name !== null && list.includes(name));
+}
+
+export function covers({ projects, agents, roles }: Credential, { project, agent, role }: Place): boolean {
+  return allows(projects, project) && allows(agents, agent) && allows(roles, role);
+}
+
+/** Checks those of the three that are given. */
+export function requireCovers(credential: Credential, place: Partial<Record<keyof Place, string>>): void {
+  for (const field of ["project", "agent", "role"] as const) {
+    const name = place[field];
+    if (name !== undefined && !allows(credential[`${field}s`], name)) {
+      throw forbidden(`${credential.caller} is not allowed the ${field} ${name}. Use a credential that is.`);
+    }
+  }
+}
+
+/** An agent reads its own records, and anyone else those within their projects, agents and roles. */
+export function mayRead(credential: Credential, place: Place, caller: string): boolean {
+  if (!has(credential, "ACT")) return covers(credential, place);
+  return caller === credential.caller && (place.project === null || allows(credential.projects, place.project));
+}
