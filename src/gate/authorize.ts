@@ -38,7 +38,7 @@ export type Decision = {
   entry: Entry<"decision.made">;
   replayed: boolean;
   /** Set when the decision was made just now. One that was read back has its content in the database. */
-  fresh?: { content: DecisionContent; approval: Approval | undefined };
+  fresh?: { content: DecisionContent; session: Session | null; approval: Approval | undefined };
 };
 
 export async function authorize(gate: Gate, credential: Credential, input: AuthorizeInput): Promise<Decision> {
@@ -54,7 +54,7 @@ export async function authorize(gate: Gate, credential: Credential, input: Autho
     const content = decisionContent(call, judgement.input, judgement.verdict);
     const draft = draftOf({ type: "decision.made", decision, request: null, spend: null }, credential.caller, now, content);
     const entry = await gate.ledger.append(draft, view.control);
-    if (entry) return { entry, replayed: false, fresh: { content, approval: undefined } };
+    if (entry) return { entry, replayed: false, fresh: { content, session: first.session, approval: undefined } };
   }
 
   return commitAs(gate, credential, async (transaction, locked) => {
@@ -141,7 +141,8 @@ async function record(gate: Gate, transaction: Transaction, call: Call, judgemen
   const decision = decisionRecord(call, judgement, verdict, policy, request?.id ?? null);
   const entry = append({ type: "decision.made", decision, request, spend }, call.credential.caller, content);
   const requested = requestRow(entry);
-  return { entry, replayed: false, fresh: { content, approval: requested ? toApproval(requested) : approval } };
+  if (requested) approval = toApproval(requested);
+  return { entry, replayed: false, fresh: { content, session: judgement.session, approval } };
 }
 
 async function requireRoomInInbox({ limits }: Gate, { db, now }: Transaction, caller: string): Promise<void> {

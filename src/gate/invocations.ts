@@ -93,7 +93,7 @@ async function bind(
 
 async function receiptFacts(db: Db, credential: Credential, receiptId: string | null): Promise<BindingInput["receipt"]> {
   const decisionId = receiptId && decisionIdOf(receiptId);
-  const decision = decisionId ? (await findDecisions(db, [decisionId]))[0]?.entry.decision : undefined;
+  const decision = decisionId ? (await findDecisions(db, [decisionId]))[0]?.decision : undefined;
   if (decision?.outcome !== "ALLOW" || !decision.owner || !allows(credential.projects, decision.owner.project)) return null;
   return { ...decision.owner, principal: decision.principal };
 }

@@ -70,17 +70,14 @@ export function findRuns(db: Db, approvalIds: readonly string[]): Promise<Run[]>
     .execute();
 }
 
-/** An entry together with the bytes that it was read from, which can be checked against the signed head. */
-export type StoredDecision = { entry: Entry<"decision.made">; body: string };
-
-export async function findDecisions(db: Db, ids: readonly string[]): Promise<StoredDecision[]> {
+export async function findDecisions(db: Db, ids: readonly string[]): Promise<Entry<"decision.made">[]> {
   const rows = await db
     .selectFrom("decisions")
     .innerJoin("entries", "entries.index", "decisions.index")
     .select("body")
     .where("id", "in", ids)
     .execute();
-  return rows.map((row) => ({ entry: parseEntry<"decision.made">(row), body: row.body }));
+  return rows.map(parseEntry<"decision.made">);
 }
 
 export function toStandingGrant(row: Tables["standing_grants"]): StandingGrant {

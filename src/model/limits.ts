@@ -11,9 +11,9 @@ export const DEFAULT_LIMITS = {
   queryCost: 250_000,
   answerBytes: 64 * 1024 * 1024,
   pendingPerCaller: 500,
-  callsPerCaller: 256,
-  subscriptionsPerCaller: 256,
-  queuedCommits: 4_096,
+  callsPerCaller: 1_000,
+  subscriptionsPerCaller: 1_000,
+  queuedCommits: 5_000,
   policyMilliseconds: 2_000,
   policyMegabytes: 128,
 };

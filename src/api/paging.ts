@@ -1,0 +1,63 @@
+import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from "kysely";
+import { has } from "../identity/access.ts";
+import { badInput, checkId, type Limits } from "../model/limits.ts";
+import type { Credential } from "../model/principal.ts";
+import type { Projections } from "../store/tables.ts";
+
+export const DEFAULT_PAGE_ROWS = 50;
+
+export type PageArgs = { first?: number | null | undefined; after?: string | null | undefined };
+
+export type Page<Node> = { edges: { cursor: string; node: Node }[]; hasNextPage: boolean };
+
+export function checkPageRows(first: number, { pageRows }: Limits): number {
+  if (first < 0 || first > pageRows) throw badInput(`first must be from 0 to ${pageRows}. Follow the cursor for more.`);
+  return first;
+}
+
+export function parseIndex(field: string, text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw badInput(`${field} is not a position in the ledger. Send one that this API gave.`);
+  return Number(text);
+}
+
+/**
+ * A page of a table, newest first. A cursor is a ledger index, and indexes become visible in order, so paging neither
+ * skips nor repeats while others write.
+ */
+export async function pageOf<Db, Table extends keyof Db, Row extends { index: number }, Node>(
+  query: SelectQueryBuilder<Db, Table, Row>,
+  table: keyof Projections,
+  { first, after }: PageArgs,
+  limits: Limits,
+  toNode: (row: Row) => Node,
+): Promise<Page<Node>> {
+  const count = checkPageRows(first ?? DEFAULT_PAGE_ROWS, limits);
+  const index = sql.ref(`${table}.index`);
+  const rest = after == null ? query : query.where(index, "<", parseIndex("after", after));
+  const rows = await rest
+    .orderBy(index, "desc")
+    .limit(count + 1)
+    .execute();
+  const edges = rows.slice(0, count).map((row) => ({ cursor: String(row.index), node: toNode(row) }));
+  return { edges, hasNextPage: rows.length > count };
+}
+
+/** The condition on a table's rows that `mayRead` is on one record. */
+export function readableBy(credential: Credential): Expression<SqlBool> {
+  const among = (column: string, names: string[] | null): Expression<SqlBool> => {
+    if (names === null) return sql`true`;
+    // An index keeps its order under `=`, and not under `= any`.
+    return names.length === 1 ? sql`${sql.ref(column)} = ${names[0]}` : sql`${sql.ref(column)} = any(${names})`;
+  };
+  const { caller, projects, agents, roles } = credential;
+  if (has(credential, "ACT")) return sql`(caller = ${caller} and (project is null or ${among("project", projects)}))`;
+  return sql`(${among("project", projects)} and ${among("agent", agents)} and ${among("role", roles)})`;
+}
+
+/** Equality on each column for which a filter gives a value. */
+export function matching(columns: Record<string, string | null | undefined>): Expression<SqlBool> {
+  const given = Object.entries(columns).flatMap(([column, value]) =>
+    value == null ? [] : [sql`${sql.ref(column)} = ${checkId(`The filter on ${column}`, value, 4_096)}`],
+  );
+  return sql`(${sql.join([sql`true`, ...given], sql` and `)})`;
+}

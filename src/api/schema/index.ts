@@ -1,0 +1,20 @@
+import type { GraphQLSchema } from "graphql";
+import { builder } from "../builder.ts";
+import type { Context } from "../context.ts";
+import "./authorize.ts";
+import "./freezes.ts";
+import "./invocations.ts";
+import "./ledger.ts";
+import "./subscriptions.ts";
+import "./voting.ts";
+
+export const schema: GraphQLSchema = builder.toSchema();
+
+// Mutations run one after another, and each one's answer must show what it changed.
+for (const field of Object.values(schema.getMutationType()?.getFields() ?? {})) {
+  const { resolve } = field;
+  field.resolve = (source, args, context: Context, info) => {
+    context.load.clear();
+    return resolve?.(source, args, context, info);
+  };
+}

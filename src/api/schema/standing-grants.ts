@@ -1,0 +1,101 @@
+import { toStandingGrant } from "../../gate/records.ts";
+import { createStandingGrant, revokeStandingGrant } from "../../gate/standing-grants.ts";
+import type { Comment } from "../../gate/state.ts";
+import { requirePermission } from "../../identity/access.ts";
+import type { StandingGrant } from "../../model/approval.ts";
+import type { Session } from "../../model/session.ts";
+import { timestamp } from "../../model/time.ts";
+import { builder } from "../builder.ts";
+import { matching, pageOf, readableBy } from "../paging.ts";
+import { connectionOf, pageArgs } from "./connection.ts";
+import { SessionType } from "./sessions.ts";
+
+export const StandingGrantType = builder.objectRef<StandingGrant>("StandingGrant").implement({
+  description: "Leave to repeat one action on matching targets, for a time. It never beats a deny or a rejection.",
+  fields: (t) => ({
+    id: t.exposeID("id", { description: "Names the grant." }),
+    session: t.field({
+      type: SessionType,
+      description: "It covers any session with this one's project, agent, role, task, principal, parents and workspace.",
+      resolve: ({ sessionId }, _, { load }) => load.session(sessionId) as Promise<Session>,
+    }),
+    action: t.exposeString("action", { description: "The action that it covers." }),
+    targets: t.exposeStringList("targets", { description: "Patterns. `*` stays within a `/` segment, `**` does not." }),
+    grantedBy: t.string({ description: "Who gave it.", resolve: ({ grantor }) => grantor.caller }),
+    grantedAt: t.expose("grantedAt", { type: "DateTime", description: "When." }),
+    comment: t.string({
+      nullable: true,
+      description: "Their words.",
+      resolve: async ({ index }, _, { load }) => (await load.content<Comment>(index))?.comment,
+    }),
+    expiresAt: t.expose("expiresAt", { type: "DateTime", description: "When it lapses." }),
+    revokedAt: t.expose("revokedAt", { type: "DateTime", nullable: true, description: "When it was revoked or reworked." }),
+    active: t.boolean({
+      description: "Whether it has neither lapsed nor been revoked.",
+      resolve: ({ revokedAt, expiresAt }, _, { gate }) => revokedAt === null && Date.parse(expiresAt) > gate.now(),
+    }),
+  }),
+});
+
+const CreateStandingGrantInput = builder.inputType("CreateStandingGrantInput", {
+  description: "This action on targets like these, for one session's task and principal, for a time.",
+  fields: (t) => ({
+    sessionId: t.id({ required: true, description: "A session of the task and principal, such as a request's." }),
+    action: t.string({ required: true, description: "One action, such as `git.push`." }),
+    targets: t.stringList({ required: true, description: "Patterns. `*` stays within a `/` segment, `**` does not." }),
+    validForSeconds: t.int({ required: true, description: "How long it lasts, up to the terms' `standingSeconds`." }),
+    comment: t.string({ description: "Kept with the grant. The terms may require one." }),
+  }),
+});
+
+const StandingGrantFilter = builder.inputType("StandingGrantFilter", {
+  description: "Every field that is given must match.",
+  fields: (t) => ({
+    project: t.string({ description: "The grant's project." }),
+    task: t.string({ description: "The grant's task." }),
+    active: t.boolean({ description: "Only grants in force, or only ended ones." }),
+  }),
+});
+
+const StandingGrantConnection = connectionOf(StandingGrantType);
+
+builder.queryField("standingGrants", (t) =>
+  t.field({
+    type: StandingGrantConnection,
+    description: "Standing grants, newest first. Takes APPROVE, AUDIT or ADMIN, or ACT for the caller's own.",
+    args: { filter: t.arg({ type: StandingGrantFilter, description: "Which grants." }), ...pageArgs(t.arg) },
+    resolve: (_, { filter, ...page }, { gate, credential }) => {
+      requirePermission(credential, "APPROVE", "AUDIT", "ADMIN", "ACT");
+      const query = gate.db
+        .selectFrom("standing_grants")
+        .selectAll()
+        .where(readableBy(credential))
+        .where(matching({ project: filter?.project, task: filter?.task }))
+        .$if(filter?.active != null, (grants) =>
+          grants.where((where) => {
+            const active = where.and([where("revoked_at", "is", null), where("expires_at", ">", timestamp(gate.now()))]);
+            return filter?.active ? active : where.not(active);
+          }),
+        );
+      return pageOf(query, "standing_grants", page, gate.limits, toStandingGrant);
+    },
+  }),
+);
+
+builder.mutationFields((t) => ({
+  createStandingGrant: t.field({
+    type: StandingGrantType,
+    description: "Gives a standing grant, within the policy's terms. Takes APPROVE.",
+    args: { input: t.arg({ type: CreateStandingGrantInput, required: true, description: "The grant." }) },
+    resolve: (_, { input }, { gate, credential }) => createStandingGrant(gate, credential, input),
+  }),
+  revokeStandingGrant: t.field({
+    type: StandingGrantType,
+    description: "Ends a standing grant. Once this returns, no server uses it. Takes APPROVE or ADMIN.",
+    args: {
+      id: t.arg.id({ required: true, description: "The grant's id." }),
+      comment: t.arg.string({ description: "Kept with the revocation." }),
+    },
+    resolve: (_, { id, comment }, { gate, credential }) => revokeStandingGrant(gate, credential, id, comment),
+  }),
+}));

@@ -1,0 +1,114 @@
+import { type Expression, type SqlBool, sql } from "kysely";
+import { toApproval } from "../../gate/records.ts";
+import { approve, reject, revokeApproval, reworkTask } from "../../gate/votes.ts";
+import { requirePermission } from "../../identity/access.ts";
+import type { ApprovalStatus } from "../../model/approval.ts";
+import { checkId } from "../../model/limits.ts";
+import { timestamp } from "../../model/time.ts";
+import { builder } from "../builder.ts";
+import { matching, pageOf, readableBy } from "../paging.ts";
+import { ApprovalStatusType, ApprovalType } from "./approvals.ts";
+import { connectionOf, pageArgs } from "./connection.ts";
+
+const NamedAccountInput = builder.inputType("NamedAccountInput", {
+  description: "An account that an approver lets spend a grant.",
+  fields: (t) => ({
+    provider: t.string({ required: true, description: "Whose account it is." }),
+    id: t.string({ required: true, description: "The account's id at the provider." }),
+    organization: t.string({ description: "Any organization by default." }),
+  }),
+});
+
+const ApproveInput = builder.inputType("ApproveInput", {
+  description: "One person's yes. With several approvers, the grant is the narrowest that all of them offered.",
+  fields: (t) => ({
+    id: t.id({ required: true, description: "The approval's id." }),
+    comment: t.string({ description: "Kept with the vote. The terms may require one." }),
+    validForSeconds: t.int({ description: "May shorten the lifetime that the policy sets, never extend it." }),
+    uses: t.int({ description: "How often it may be spent, up to the terms' `maxUses`. Once by default." }),
+    accounts: t.field({ type: [NamedAccountInput], description: "Other accounts of the same caller that may spend it." }),
+  }),
+});
+
+const ApprovalFilter = builder.inputType("ApprovalFilter", {
+  description: "Every field that is given must match.",
+  fields: (t) => ({
+    status: t.field({ type: ApprovalStatusType, description: "Where the approval stands now." }),
+    project: t.string({ description: "The project that asked." }),
+    task: t.string({ description: "The task that asked." }),
+  }),
+});
+
+const ApprovalConnection = connectionOf(ApprovalType);
+
+function hasStatus(status: ApprovalStatus | null | undefined, now: number): Expression<SqlBool> {
+  if (status === "EXPIRED") return sql`(status in ('PENDING', 'APPROVED') and expires_at <= ${timestamp(now)})`;
+  if (status === "PENDING" || status === "APPROVED") return sql`(status = ${status} and expires_at > ${timestamp(now)})`;
+  return matching({ status });
+}
+
+builder.queryFields((t) => ({
+  approval: t.field({
+    type: ApprovalType,
+    nullable: true,
+    description: "Null when there is none that the caller may read.",
+    args: { id: t.arg.id({ required: true, description: "The approval's id." }) },
+    resolve: (_, { id }, { gate, credential, load }) => {
+      requirePermission(credential, "APPROVE", "AUDIT", "ACT");
+      return load.approval(checkId("id", id, gate.limits.identifierLength));
+    },
+  }),
+  approvals: t.field({
+    type: ApprovalConnection,
+    description: "Approvals, newest first. Takes APPROVE or AUDIT, or ACT for the caller's own.",
+    args: { filter: t.arg({ type: ApprovalFilter, description: "Which approvals." }), ...pageArgs(t.arg) },
+    resolve: (_, { filter, ...page }, { gate, credential }) => {
+      requirePermission(credential, "APPROVE", "AUDIT", "ACT");
+      const query = gate.db
+        .selectFrom("approvals")
+        .selectAll()
+        .where(readableBy(credential))
+        .where(hasStatus(filter?.status, gate.now()))
+        .where(matching({ project: filter?.project, task: filter?.task }));
+      return pageOf(query, "approvals", page, gate.limits, toApproval);
+    },
+  }),
+}));
+
+builder.mutationFields((t) => ({
+  approve: t.field({
+    type: ApprovalType,
+    description: "Says yes. The approval stays PENDING until it has all the votes that its terms ask for. Takes APPROVE.",
+    args: { input: t.arg({ type: ApproveInput, required: true, description: "The vote." }) },
+    resolve: (_, { input }, { gate, credential }) => approve(gate, credential, input),
+  }),
+  reject: t.field({
+    type: ApprovalType,
+    description: "Says no to a request. That stands in every session and account until it lapses. Takes APPROVE.",
+    args: {
+      id: t.arg.id({ required: true, description: "The approval's id." }),
+      comment: t.arg.string({ description: "Shown to the agent." }),
+    },
+    resolve: (_, { id, comment }, { gate, credential }) => reject(gate, credential, id, comment),
+  }),
+  revokeApproval: t.field({
+    type: ApprovalType,
+    description: "Withdraws a grant or a request. Once this returns, no server spends it. Takes APPROVE.",
+    args: {
+      id: t.arg.id({ required: true, description: "The approval's id." }),
+      comment: t.arg.string({ description: "Kept with the revocation." }),
+    },
+    resolve: (_, { id, comment }, { gate, credential }) => revokeApproval(gate, credential, id, comment),
+  }),
+  reworkTask: t.field({
+    type: [ApprovalType],
+    description:
+      "Sends a task back. Returns its unspent approvals, now STALE. Its rejections and standing grants end too. Takes APPROVE.",
+    args: {
+      project: t.arg.string({ required: true, description: "The task's project." }),
+      task: t.arg.string({ required: true, description: "The task." }),
+      reason: t.arg.string({ required: true, description: "Why it goes back." }),
+    },
+    resolve: (_, args, { gate, credential }) => reworkTask(gate, credential, args),
+  }),
+}));

@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import type { RunningServer } from "../../server/server.ts";
+
+const SETTINGS = `
+Environment:
+  HOST, PORT            where to listen (127.0.0.1, 4000)
+  DATABASE_URL          a PostgreSQL database; without it, an embedded one in the data directory
+  THROUGHLINE_DATA_DIR  where keys are kept (~/.throughline; for root, /var/lib/throughline)
+  THROUGHLINE_CONFIG    a YAML or JSON file of further settings
+  THROUGHLINE_ENGINE    postgres or pglite, for a new embedded database
+  THROUGHLINE_LOG       debug, info, warn, error or silent`;
+
+export function register(program: Command): void {
+  program
+    .command("serve")
+    .description("Run the gate in the foreground, until SIGTERM or Ctrl-C")
+    .option("--new-admin-key", "replace admin.key with a new key, for when it is lost or revoked")
+    .addHelpText("after", SETTINGS)
+    .action(serve);
+}
+
+async function serve({ newAdminKey }: { newAdminKey?: boolean }): Promise<void> {
+  const stopAsked = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
+  const [{ readConfig }, { startServer }, { destination, pino }] = await Promise.all([
+    import("../../server/config.ts"),
+    import("../../server/server.ts"),
+    import("pino").then((module) => module.default),
+  ]);
+  const config = readConfig(process.env);
+  const formatters = { level: (level: string): object => ({ level }) };
+  const log = pino({ level: config.logLevel, base: null, formatters }, destination(2));
+  const server = await startServer(config, { log, newAdminKey });
+  process.stdout.write(welcome(server));
+  await stopAsked;
+  await server.stop();
+}
+
+function welcome({ url, dataDir, storeDescription, gate }: RunningServer): string {
+  return `Throughline is ready.
+
+  API and GraphiQL  ${url}
+  Database          ${storeDescription}
+  Admin key         ${join(dataDir, "admin.key")}
+  Verifier key      ${gate.ledger.signer.verifierKey}
+
+Next, in another terminal (in a checkout, put npx in front):
+
+  throughline demo                  see an approval survive a resume, and stop at another account
+  throughline install claude-code   put the gate in front of an agent (or: codex)
+  throughline approvals list        see what is waiting for you
+
+`;
+}

@@ -1,0 +1,32 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Connection, DEFAULT_URL, endpointOf } from "../client/connection.ts";
+import { ThroughlineError } from "../model/errors.ts";
+import { readAddress } from "../store/address-file.ts";
+import { defaultDataDir } from "../store/data-dir.ts";
+
+/** `isAdminKey` says that the key was found in the data directory, and that nobody chose to give it. */
+export type PersonConnection = Connection & { isAdminKey: boolean };
+
+const LOOPBACK: readonly string[] = ["127.0.0.1", "localhost", "[::1]"];
+
+/** The connection for people's commands: THROUGHLINE_URL and THROUGHLINE_KEY, or else this machine's own server. */
+export function connect(env: NodeJS.ProcessEnv = process.env): PersonConnection {
+  const dataDir = env.THROUGHLINE_DATA_DIR?.trim() || defaultDataDir();
+  const local = readAddress(dataDir);
+  const url = env.THROUGHLINE_URL?.trim() || local || DEFAULT_URL;
+  const key = env.THROUGHLINE_KEY?.trim();
+  if (key) return { url, key, isAdminKey: false };
+
+  // The admin key is never sent to another machine on the word of an environment variable.
+  if (url !== local && !LOOPBACK.includes(endpointOf(url).hostname)) {
+    throw new ThroughlineError("UNAUTHENTICATED", `Set THROUGHLINE_KEY to a key for ${endpointOf(url).origin}.`);
+  }
+  const path = join(dataDir, "admin.key");
+  try {
+    return { url, key: readFileSync(path, "utf8").trim(), isAdminKey: true };
+  } catch (cause) {
+    const remedy = "Set THROUGHLINE_KEY, or start a server here with `throughline serve`.";
+    throw new ThroughlineError("UNAUTHENTICATED", `No key was given, and ${path} cannot be read. ${remedy}`, { cause });
+  }
+}

@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { rmSync } from "node:fs";
+import type { Gate } from "../gate/gate.ts";
+import { registerAdminKey } from "../gate/keys.ts";
+import { Views } from "../gate/view.ts";
+import { isSecret, newSecret } from "../identity/api-keys.ts";
+import { NO_ISSUERS } from "../identity/issuers.ts";
+import { Ledger } from "../ledger/ledger.ts";
+import { loadSigner } from "../ledger/signing-key.ts";
+import { SetupError } from "../model/errors.ts";
+import type { Log } from "../model/log.ts";
+import { builtInModule } from "../policy/built-in.ts";
+import { loadPolicy } from "../policy/policy.ts";
+import { prepareDataDir } from "../store/data-dir.ts";
+import { openStore, type Store } from "../store/open.ts";
+import { readOrCreateSecret } from "../store/secret-file.ts";
+import type { Config } from "./config.ts";
+
+export type GateOptions = { log: Log; publicUrl: string; now(): number; newAdminKey: boolean };
+
+export type OpenGate = { gate: Gate; store: Store; dataDir: string; close(): Promise<void> };
+
+/** Opens the store and the ledger, and puts together all that a server's calls share. */
+export async function openGate(config: Config, { log, publicUrl, now, newAdminKey }: GateOptions): Promise<OpenGate> {
+  const { limits } = config;
+  const policy = loadPolicy({ module: builtInModule(), settings: config.settings }, limits);
+  const dataDir = prepareDataDir(config.dataDir);
+  const store = await openStore({ databaseUrl: config.databaseUrl, dataDir, engine: config.engine, log });
+  try {
+    const { db } = store;
+    const ledger = await Ledger.open({ db, signer: await loadSigner(dataDir, db), now, queuedCommits: limits.queuedCommits });
+    const sources = { db, ledger, activePolicy: async () => policy };
+    const gate: Gate = {
+      ...sources,
+      views: new Views(sources),
+      issuers: NO_ISSUERS,
+      protectedPaths: [dataDir, ...config.files],
+      receiptSeconds: config.receiptSeconds,
+      limits,
+      publicUrl,
+      now,
+      log,
+    };
+    await ensureAdminKey(gate, join(dataDir, "admin.key"), newAdminKey);
+    const close = async (): Promise<void> => {
+      await ledger.idle();
+      policy.stop();
+      await store.close();
+    };
+    return { gate, store, dataDir, close };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+function ensureAdminKey(gate: Gate, path: string, anew: boolean): Promise<void> {
+  if (anew) rmSync(path, { force: true });
+  const secretOf = (): string => {
+    const secret = readOrCreateSecret(path, newSecret);
+    if (!isSecret(secret) || secret.length !== newSecret().length) throw new SetupError(`${path} is not an API key. Remove it.`);
+    return secret;
+  };
+  return registerAdminKey(gate, secretOf, anew);
+}
