@@ -1,6 +1,8 @@
 import { configDefaults, defineConfig } from "vitest/config";
 
 export default defineConfig({
+  // Vite would give our code graphql's ES build while Node gives Yoga its CommonJS one, and the two do not mix.
+  resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] },
   test: {
     include: ["test/**/*.test.ts"],
     // test/hosts drives the real agent programs, and runs with `npm run test:hosts`.

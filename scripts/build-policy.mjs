@@ -4,7 +4,13 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import { BUILT_IN_DIRECTORY, MANIFEST_FILE, MODULE_FILE, manifestOf, regoSources } from "../dist/src/policy/built-in.js";
+import {
+  BUILT_IN_DIRECTORY,
+  MANIFEST_FILE,
+  MODULE_FILE,
+  manifestOf,
+  regoSources,
+} from "../dist/src/policy/built-in.js";
 import { ENTRY_POINTS } from "../dist/src/policy/entry-points.js";
 import { authorizeInputSchema, bindingInputSchema, voteInputSchema } from "../dist/src/policy/input.js";
 import { settingsSchema } from "../dist/src/policy/settings.js";
@@ -12,7 +18,12 @@ import { settingsSchema } from "../dist/src/policy/settings.js";
 const write = (file, value) => writeFileSync(join(BUILT_IN_DIRECTORY, file), `${JSON.stringify(value, null, 2)}\n`);
 
 mkdirSync(join(BUILT_IN_DIRECTORY, "schemas"), { recursive: true });
-const schemas = { authorize: authorizeInputSchema, vote: voteInputSchema, binding: bindingInputSchema, settings: settingsSchema };
+const schemas = {
+  authorize: authorizeInputSchema,
+  vote: voteInputSchema,
+  binding: bindingInputSchema,
+  settings: settingsSchema,
+};
 for (const [name, schema] of Object.entries(schemas)) {
   write(`schemas/${name}.json`, z.toJSONSchema(schema, { target: "draft-7" }));
 }

@@ -35,7 +35,8 @@ export function admission(gate: Gate): Admit {
 
   return async ({ query, variables: given, operationName }, request, response) => {
     const variables = given ?? {};
-    if (typeof query !== "string") throw badInput('The request has no query. Send JSON like {"query": "{ viewer { caller } }"}.');
+    if (typeof query !== "string")
+      throw badInput('The request has no query. Send JSON like {"query": "{ viewer { caller } }"}.');
     if (!isJsonObject(variables)) throw badInput("variables must be a JSON object.");
     if (operationName != null && typeof operationName !== "string") throw badInput("operationName must be a string.");
     checkExact(variables, "variables", { jsonValues: limits.jsonValues, jsonDepth: limits.jsonDepth + ENVELOPE_DEPTH });
@@ -43,7 +44,9 @@ export function admission(gate: Gate): Admit {
     const operation = getOperationAST(document, operationName || undefined);
     if (!operation) throw badInput("operationName must name one of the query's operations.");
     checkCost(document, operation, variables, limits);
-    if (operation.selectionSet.selections.every((node) => node.kind === Kind.FIELD && node.name.value.startsWith("__"))) {
+    if (
+      operation.selectionSet.selections.every((node) => node.kind === Kind.FIELD && node.name.value.startsWith("__"))
+    ) {
       return { document, operation, variables, context: null };
     }
 
@@ -55,7 +58,11 @@ export function admission(gate: Gate): Admit {
   };
 }
 
-async function credentialOf(gate: Gate, request: IncomingMessage, operation: OperationDefinitionNode): Promise<Credential> {
+async function credentialOf(
+  gate: Gate,
+  request: IncomingMessage,
+  operation: OperationDefinitionNode,
+): Promise<Credential> {
   // A mutation checks its credential again as it commits, so only the others need to read the head first.
   const view = operation.operation === "mutation" ? gate.views.current() : await gate.views.fresh();
   return authenticate(gate, view, request.headers.authorization);

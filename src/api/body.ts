@@ -18,7 +18,8 @@ export async function readJsonBody(request: IncomingMessage, mostBytes: number):
   } catch (error) {
     throw badInput(`The request is not valid JSON in UTF-8: ${messageOf(error)}`.toWellFormed());
   }
-  if (!isJsonObject(body)) throw badInput("The request must be one JSON object. To ask many things at once, use authorizeMany.");
+  if (!isJsonObject(body))
+    throw badInput("The request must be one JSON object. To ask many things at once, use authorizeMany.");
   return body;
 }
 

@@ -51,9 +51,16 @@ function parseWithin(query: string, limits: Limits): DocumentNode {
   // Validation takes time that grows with the square of this count.
   let selections = 0;
   const count = (): void => {
-    if (++selections > limits.queryFields) throw badInput(`The query has more than ${limits.queryFields} fields. Split it.`);
+    if (++selections > limits.queryFields)
+      throw badInput(`The query has more than ${limits.queryFields} fields. Split it.`);
   };
-  const checkValue = ({ name, value }: { name: { value: string }; value: Parameters<typeof valueFromASTUntyped>[0] }): false => {
+  const checkValue = ({
+    name,
+    value,
+  }: {
+    name: { value: string };
+    value: Parameters<typeof valueFromASTUntyped>[0];
+  }): false => {
     checkExact(valueFromASTUntyped(value), name.value, { ...limits, jsonDepth: limits.jsonDepth + ENVELOPE_DEPTH });
     return false;
   };
@@ -62,7 +69,8 @@ function parseWithin(query: string, limits: Limits): DocumentNode {
     FragmentSpread: count,
     InlineFragment: count,
     Argument: checkValue,
-    VariableDefinition: ({ variable, defaultValue }) => defaultValue && checkValue({ name: variable.name, value: defaultValue }),
+    VariableDefinition: ({ variable, defaultValue }) =>
+      defaultValue && checkValue({ name: variable.name, value: defaultValue }),
   });
   return document;
 }
@@ -93,9 +101,12 @@ export function checkCost(
     for (const selection of selections) {
       cost += times;
       if (++expanded > 10 * limits.queryFields || cost > limits.queryCost) {
-        throw badInput(`The query is too costly: it may return over ${limits.queryCost} fields. Ask for smaller pages.`);
+        throw badInput(
+          `The query is too costly: it may return over ${limits.queryCost} fields. Ask for smaller pages.`,
+        );
       }
-      if (selection.kind === Kind.FRAGMENT_SPREAD) walk(fragmentNamed(selection.name.value).selectionSet, depth, times, paged);
+      if (selection.kind === Kind.FRAGMENT_SPREAD)
+        walk(fragmentNamed(selection.name.value).selectionSet, depth, times, paged);
       else if (selection.kind === Kind.INLINE_FRAGMENT) walk(selection.selectionSet, depth, times, paged);
       else if (selection.selectionSet) {
         const rows = rowsOf(selection);

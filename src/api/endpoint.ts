@@ -26,7 +26,12 @@ export function graphqlEndpoint(gate: Gate): Handler {
     schema,
     context: ({ admitted }) => admitted.context ?? {},
     plugins: [useAdmitted(gate)],
-    graphiql: { title: "Throughline", defaultQuery: WELCOME, subscriptionsProtocol: "SSE", shouldPersistHeaders: false },
+    graphiql: {
+      title: "Throughline",
+      defaultQuery: WELCOME,
+      subscriptionsProtocol: "SSE",
+      shouldPersistHeaders: false,
+    },
     // Its bundle is large, so it is loaded only when somebody opens it.
     renderGraphiQL: async (options) => (await import("@graphql-yoga/render-graphiql")).renderGraphiQL(options),
     cors: false,
@@ -41,10 +46,12 @@ export function graphqlEndpoint(gate: Gate): Handler {
     if (request.method === "GET" && request.headers.accept?.includes("text/html")) {
       return yoga.requestListener(request, response);
     }
-    const params = request.method === "POST" ? await readJsonBody(request, gate.limits.requestBytes) : paramsInUrl(request);
+    const params =
+      request.method === "POST" ? await readJsonBody(request, gate.limits.requestBytes) : paramsInUrl(request);
     const admitted = await admit(params, request, response);
-    if (request.method === "GET" && admitted.operation.operation === "mutation") throw badInput("Send a mutation by POST.");
-    await yoga.requestListener(request, response, { admitted, requestId });
+    if (request.method === "GET" && admitted.operation.operation === "mutation")
+      throw badInput("Send a mutation by POST.");
+    await yoga.handle(request, response, { admitted, requestId });
   };
 }
 
@@ -69,7 +76,9 @@ function useAdmitted({ log }: Gate): Plugin<Handover, Handover> {
     onValidate: ({ setResult }) => setResult([]),
     onExecutionResult({ result, context, setResult }) {
       const masked = (each: ExecutionResult): ExecutionResult =>
-        each.errors ? { ...each, errors: each.errors.map((error) => publicError(error, log, context.requestId)) } : each;
+        each.errors
+          ? { ...each, errors: each.errors.map((error) => publicError(error, log, context.requestId)) }
+          : each;
       if (result) setResult(isAsyncIterable(result) ? mapAsyncIterator(result, masked) : masked(result));
     },
   };

@@ -11,7 +11,8 @@ export function checkExact(root: unknown, name: string, limits: Pick<Limits, "js
   }
 
   function checkText(text: string): void {
-    if (!text.isWellFormed()) refuse("holds a lone surrogate, which is not text. Remove it, or send the bytes as base64.");
+    if (!text.isWellFormed())
+      refuse("holds a lone surrogate, which is not text. Remove it, or send the bytes as base64.");
   }
 
   function visit(value: unknown): void {
@@ -24,7 +25,8 @@ export function checkExact(root: unknown, name: string, limits: Pick<Limits, "js
         refuse("is a number beyond 2^53, which cannot be kept exactly. Send it as a string.");
       }
     } else if (typeof value === "object" && value !== null) {
-      if (path.length >= limits.jsonDepth) refuse("is nested too deeply for the limit on levels of nesting. Flatten it.");
+      if (path.length >= limits.jsonDepth)
+        refuse("is nested too deeply for the limit on levels of nesting. Flatten it.");
       for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
         path.push(key);
         if (typeof key === "string") checkText(key);

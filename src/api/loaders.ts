@@ -29,7 +29,12 @@ export class Loaders {
   }
 
   /** Batches any lookup. `find` gives the rows for many keys, and each caller gets those with its own key. */
-  rows<Key, Row>(name: string, key: Key, find: (keys: Key[]) => Promise<Row[]>, keyOf: (row: Row) => Key): Promise<Row[]> {
+  rows<Key, Row>(
+    name: string,
+    key: Key,
+    find: (keys: Key[]) => Promise<Row[]>,
+    keyOf: (row: Row) => Key,
+  ): Promise<Row[]> {
     let loader = this.#loaders.get(name) as DataLoader<Key, Row[]> | undefined;
     if (!loader) {
       loader = new DataLoader<Key, Row[]>(async (keys) => {
@@ -77,7 +82,12 @@ export class Loaders {
 
   /** The content of an entry that the caller has been found able to read. Null when there is none, or it was erased. */
   async content<Content>(index: number): Promise<Content | null> {
-    const [row] = await this.rows("content", index, (indexes) => this.#findContents(indexes), (found) => found.index);
+    const [row] = await this.rows(
+      "content",
+      index,
+      (indexes) => this.#findContents(indexes),
+      (found) => found.index,
+    );
     // Counted at each use and not once, since aliases can repeat one large value many times in an answer.
     this.#contentBytes += row?.bytes ?? 0;
     if (row && (row.value === null || this.#contentBytes > this.#gate.limits.answerBytes)) {

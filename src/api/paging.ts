@@ -16,7 +16,8 @@ export function checkPageRows(first: number, { pageRows }: Limits): number {
 }
 
 export function parseIndex(field: string, text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw badInput(`${field} is not a position in the ledger. Send one that this API gave.`);
+  if (!/^\d{1,15}$/.test(text))
+    throw badInput(`${field} is not a position in the ledger. Send one that this API gave.`);
   return Number(text);
 }
 

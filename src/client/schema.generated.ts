@@ -3,120 +3,278 @@ import type { Json } from "../model/json.ts";
 
 /** The provider account that executes now: a signed `token`, or `provider` and `id` from a caller that may attest them. */
 export type AccountInput = {
-  token?: string | null;
-  provider?: string | null;
+  /** The account's id at the provider. */
   id?: string | null;
+  /** The organization that the account acts in. */
   organization?: string | null;
+  /** Whose account it is, such as `anthropic`. */
+  provider?: string | null;
+  /** A JWT from a trusted issuer. It is never stored. */
+  token?: string | null;
 };
 
-export type ApprovalStatus = "PENDING" | "APPROVED" | "REJECTED" | "CONSUMED" | "EXPIRED" | "REVOKED" | "STALE";
+/** Every field that is given must match. */
+export type ApiKeyFilter = {
+  /** Only revoked keys, or only working ones. */
+  revoked?: boolean | null;
+  /** Who holds the key. */
+  subject?: string | null;
+};
 
+/** Every field that is given must match. */
+export type ApprovalFilter = {
+  /** The project that asked. */
+  project?: string | null;
+  /** Where the approval stands now. */
+  status?: ApprovalStatus | null;
+  /** The task that asked. */
+  task?: string | null;
+};
+
+/** Where an approval stands. */
+export type ApprovalStatus = "APPROVED" | "CONSUMED" | "EXPIRED" | "PENDING" | "REJECTED" | "REVOKED" | "STALE";
+
+/** One person's yes. With several approvers, the grant is the narrowest that all of them offered. */
 export type ApproveInput = {
-  id: string;
+  /** Other accounts of the same caller that may spend it. */
+  accounts?: Array<NamedAccountInput> | null;
+  /** Kept with the vote. The terms may require one. */
   comment?: string | null;
+  /** The approval's id. */
+  id: string;
+  /** How often it may be spent, up to the terms' `maxUses`. Once by default. */
+  uses?: number | null;
   /** May shorten the lifetime that the policy sets, never extend it. */
   validForSeconds?: number | null;
 };
 
+/** How well an account is proved. */
 export type Assurance = "ATTESTED" | "VERIFIED";
 
+/** A question to the gate. */
 export type AuthorizeInput = {
-  sessionId: string;
   /** Proved on every call, never remembered from the session. */
   account?: AccountInput | null;
-  operation: OperationInput;
-  /** The agent's own words for the approver. No part of any digest. */
-  justification?: string | null;
   /** Spend this approval or none. Without it the server finds the approval, or asks for one. */
   approvalId?: string | null;
   /** A prompt retry in the same session with the same key gets the same receipt back. */
   idempotencyKey?: string | null;
+  /** The agent's own words for the approver. No part of any digest. */
+  justification?: string | null;
+  /** What would run. */
+  operation: OperationInput;
+  /** The caller's own open session. */
+  sessionId: string;
 };
 
-export type Binding = "VERIFIED" | "INVALID_CLAIM" | "NOT_APPLICABLE";
+/** Whether a record's claim to a session is true. */
+export type Binding = "INVALID_CLAIM" | "NOT_APPLICABLE" | "VERIFIED";
 
-export type ContinuityStatus = "HOLDS" | "BROKEN" | "NOT_APPLICABLE";
+/** How one question came out. */
+export type ContinuityStatus = "BROKEN" | "HOLDS" | "NOT_APPLICABLE";
 
 /** The setting in which a session executes. An approval holds only under the same contract. */
 export type ContractInput = {
-  workspace?: string | null;
+  /** What it is for. */
+  goal?: string | null;
+  /** Where it runs. */
   host?: string | null;
   /** A set: order and repeats do not matter. */
   tools?: Array<string> | null;
-  goal?: string | null;
+  /** The absolute path of the directory that it works in. */
+  workspace?: string | null;
 };
 
 /** For `projects`, `agents` and `roles`, null means any and an empty list means none. */
 export type CreateApiKeyInput = {
-  /** Who holds the key. Keys with one subject are one caller, so rotating a key changes no identity. */
-  subject: string;
-  permissions: Array<Permission>;
-  projects?: Array<string> | null;
+  /** The agents that it may act as, or read and approve for. */
   agents?: Array<string> | null;
-  roles?: Array<string> | null;
   /** Providers whose logged-in account this caller may vouch for. None by default. */
   attests?: Array<string> | null;
+  /** Groups that terms of approval can ask for. None by default. */
+  groups?: Array<string> | null;
+  /** What it may do. */
+  permissions: Array<Permission>;
+  /** The projects that it reaches. */
+  projects?: Array<string> | null;
+  /** The roles that it may act in, or read and approve for. */
+  roles?: Array<string> | null;
+  /** Who holds the key. Keys with one subject are one caller, so rotating a key changes no identity. */
+  subject: string;
 };
 
+/** This action on targets like these, for one session's task and principal, for a time. */
+export type CreateStandingGrantInput = {
+  /** One action, such as `git.push`. */
+  action: string;
+  /** Kept with the grant. The terms may require one. */
+  comment?: string | null;
+  /** A session of the task and principal, such as a request's. */
+  sessionId: string;
+  /** Patterns. `*` stays within a `/` segment, `**` does not. */
+  targets: Array<string>;
+  /** How long it lasts, up to the terms' `standingSeconds`. */
+  validForSeconds: number;
+};
+
+/** Every field that is given must match. */
 export type DecisionFilter = {
-  project?: string | null;
-  task?: string | null;
+  /** The answer. */
   outcome?: Outcome | null;
+  /** The project of the session that was named. */
+  project?: string | null;
+  /** Its task. */
+  task?: string | null;
 };
 
-export type InvocationResult = "SUCCEEDED" | "FAILED" | "UNKNOWN";
+/** What a rule says of one part of an operation. */
+export type Effect = "ALLOW" | "ASK" | "DENY";
 
+/** Every field that is given must match. */
+export type FreezeFilter = {
+  /** Only freezes in force, or only lifted ones. */
+  active?: boolean | null;
+};
+
+/** At least one of project, agent, caller and account. With several, a call must match them all. */
+export type FreezeInput = {
+  /** An account. */
+  account?: FrozenAccountInput | null;
+  /** An agent. */
+  agent?: string | null;
+  /** A caller, such as `key:ci`. */
+  caller?: string | null;
+  /** A project. Required of an admin who is limited to some. */
+  project?: string | null;
+  /** Why. Agents are not shown it. */
+  reason: string;
+};
+
+/** An account to freeze, in every organization and however it is proved. */
+export type FrozenAccountInput = {
+  /** The account's id at the provider. */
+  id: string;
+  /** Whose account it is. */
+  provider: string;
+};
+
+/** Every field that is given must match. */
+export type InvocationFilter = {
+  /** Whether its claim is true. */
+  binding?: Binding | null;
+  /** The project that it claims. */
+  project?: string | null;
+  /** The task that it claims. */
+  task?: string | null;
+};
+
+/** How a run ended. */
+export type InvocationResult = "FAILED" | "SUCCEEDED" | "UNKNOWN";
+
+/** An account that an approver lets spend a grant. */
+export type NamedAccountInput = {
+  /** The account's id at the provider. */
+  id: string;
+  /** Any organization by default. */
+  organization?: string | null;
+  /** Whose account it is. */
+  provider: string;
+};
+
+/** Project, agent, role, task and thread are the owner. An approval never passes to another owner. */
 export type OpenSessionInput = {
-  project: string;
-  agent: string;
-  role: string;
-  task: string;
-  thread: string;
-  /** The agent host's own transcript id, which survives a resume. Defaults to `thread`. */
-  conversation?: string | null;
-  /** The session that this one continues. */
-  resumes?: string | null;
+  /** The account that executes. */
   account?: AccountInput | null;
+  /** The agent that runs. */
+  agent: string;
   /** Omitted fields are restored from `resumes`, but only if that session has the same owner. */
   contract?: ContractInput | null;
+  /** The agent host's own transcript id, which survives a resume. Defaults to `thread`. */
+  conversation?: string | null;
   /** The same caller, key and input get the same open session back, even at the same moment. Other input is a CONFLICT. */
   idempotencyKey?: string | null;
+  /** For a sub-agent, the session that starts it, of the same caller and project. A resume keeps it. */
   parent?: string | null;
+  /** The project that it works in. */
+  project: string;
+  /** The session that this one continues. */
+  resumes?: string | null;
+  /** The role that the agent has. */
+  role: string;
+  /** The task that it works on. */
+  task: string;
+  /** The line of work within the task. */
+  thread: string;
 };
 
+/** One exact thing that an agent wants to do. */
 export type OperationInput = {
   /** A dotted verb such as `git.push`. */
   action: string;
-  /** What it acts on, in order. */
-  targets?: Array<string>;
+  /** Its arguments. */
   params?: Json | null;
   /** The state that the approver relies on, such as a commit hash. */
   snapshot?: Json | null;
+  /** What it acts on, in order. */
+  targets?: Array<string>;
 };
 
+/** The gate's answer. */
 export type Outcome = "ALLOW" | "DENY" | "REQUIRE_APPROVAL";
 
-export type Permission = "ACT" | "APPROVE" | "AUDIT" | "EDIT_POLICY" | "ADMIN";
+/** What a credential may do, within its projects. */
+export type Permission = "ACT" | "ADMIN" | "APPROVE" | "AUDIT" | "EDIT_POLICY";
 
+/** A claim of what ran. A false one is stored as such, not thrown away and not believed. */
 export type RecordInvocationInput = {
-  project: string;
-  agent: string;
-  task?: string | null;
-  thread?: string | null;
-  sessionId?: string | null;
-  /** Why a system action has no session. */
-  sessionlessReason?: string | null;
+  /** The account that executed. */
   account?: AccountInput | null;
-  /** The tool or skill that ran. */
-  name: string;
-  receiptId?: string | null;
-  /** The digest of the operation that really ran. */
-  operationDigest?: string | null;
-  result?: InvocationResult;
+  /** The agent that ran it. */
+  agent: string;
+  /** Anything worth keeping, such as an exit code. */
   evidence?: Json | null;
   /** A retry by the same caller with the same key records nothing new. */
   idempotencyKey?: string | null;
+  /** The tool or skill that ran. */
+  name: string;
+  /** The digest of the operation that really ran. */
+  operationDigest?: string | null;
+  /** The project that it ran in. */
+  project: string;
+  /** The receipt that allowed it. */
+  receiptId?: string | null;
+  /** How it ended. */
+  result?: InvocationResult;
+  /** The session that ran it, open or closed. */
+  sessionId?: string | null;
+  /** Why a system action has no session. */
+  sessionlessReason?: string | null;
+  /** The session's task. */
+  task?: string | null;
+  /** The session's thread. */
+  thread?: string | null;
 };
+
+/** Every field that is given must match. */
+export type SessionFilter = {
+  /** The session's project. */
+  project?: string | null;
+  /** The session's task. */
+  task?: string | null;
+};
+
+/** Every field that is given must match. */
+export type StandingGrantFilter = {
+  /** Only grants in force, or only ended ones. */
+  active?: boolean | null;
+  /** The grant's project. */
+  project?: string | null;
+  /** The grant's task. */
+  task?: string | null;
+};
+
+/** What a person did to an approval. */
+export type VoteKind = "APPROVE" | "REJECT" | "REVOKE";
 
 export type Scalars = {
   Boolean: boolean;
@@ -134,50 +292,84 @@ export type Introspection = {
   subscription: 'Subscription';
   types: {
     'Account': { kind: 'OBJECT'; name: 'Account'; fields: { 'assurance': { name: 'assurance'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Assurance'; ofType: null; }; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'issuer': { name: 'issuer'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'organization': { name: 'organization'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'provider': { name: 'provider'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
-    'AccountInput': { kind: 'INPUT_OBJECT'; name: 'AccountInput'; isOneOf: false; inputFields: [{ name: 'token'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'provider'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'id'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'organization'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
-    'ApiKey': { kind: 'OBJECT'; name: 'ApiKey'; fields: { 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'revokedAt': { name: 'revokedAt'; type: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; } }; 'subject': { name: 'subject'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
-    'Approval': { kind: 'OBJECT'; name: 'Approval'; fields: { 'expiresAt': { name: 'expiresAt'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'justification': { name: 'justification'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'operation': { name: 'operation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Operation'; ofType: null; }; } }; 'replaces': { name: 'replaces'; type: { kind: 'OBJECT'; name: 'Approval'; ofType: null; } }; 'requestedIn': { name: 'requestedIn'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'status': { name: 'status'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'ApprovalStatus'; ofType: null; }; } }; 'url': { name: 'url'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
-    'ApprovalStatus': { name: 'ApprovalStatus'; enumValues: 'PENDING' | 'APPROVED' | 'REJECTED' | 'CONSUMED' | 'EXPIRED' | 'REVOKED' | 'STALE'; };
-    'ApproveInput': { kind: 'INPUT_OBJECT'; name: 'ApproveInput'; isOneOf: false; inputFields: [{ name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; }; defaultValue: null }, { name: 'comment'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'validForSeconds'; type: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; defaultValue: null }]; };
+    'AccountInput': { kind: 'INPUT_OBJECT'; name: 'AccountInput'; isOneOf: false; inputFields: [{ name: 'id'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'organization'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'provider'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'token'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
+    'ApiKey': { kind: 'OBJECT'; name: 'ApiKey'; fields: { 'agents': { name: 'agents'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'attests': { name: 'attests'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'createdAt': { name: 'createdAt'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'createdBy': { name: 'createdBy'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'groups': { name: 'groups'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'permissions': { name: 'permissions'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Permission'; ofType: null; }; }; }; } }; 'projects': { name: 'projects'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'revokedAt': { name: 'revokedAt'; type: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; } }; 'roles': { name: 'roles'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'subject': { name: 'subject'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
+    'ApiKeyConnection': { kind: 'OBJECT'; name: 'ApiKeyConnection'; fields: { 'edges': { name: 'edges'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'ApiKeyEdge'; ofType: null; }; }; }; } }; 'nodes': { name: 'nodes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'ApiKey'; ofType: null; }; }; }; } }; 'pageInfo': { name: 'pageInfo'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'PageInfo'; ofType: null; }; } }; }; };
+    'ApiKeyEdge': { kind: 'OBJECT'; name: 'ApiKeyEdge'; fields: { 'cursor': { name: 'cursor'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'node': { name: 'node'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'ApiKey'; ofType: null; }; } }; }; };
+    'ApiKeyFilter': { kind: 'INPUT_OBJECT'; name: 'ApiKeyFilter'; isOneOf: false; inputFields: [{ name: 'revoked'; type: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; defaultValue: null }, { name: 'subject'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
+    'Approval': { kind: 'OBJECT'; name: 'Approval'; fields: { 'accounts': { name: 'accounts'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'NamedAccount'; ofType: null; }; }; }; } }; 'changes': { name: 'changes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'FieldChange'; ofType: null; }; }; }; } }; 'continuity': { name: 'continuity'; type: { kind: 'OBJECT'; name: 'Continuity'; ofType: null; } }; 'earlierRuns': { name: 'earlierRuns'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Run'; ofType: null; }; }; }; } }; 'expiresAt': { name: 'expiresAt'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'grantedAt': { name: 'grantedAt'; type: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'justification': { name: 'justification'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'operation': { name: 'operation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Operation'; ofType: null; }; } }; 'reasons': { name: 'reasons'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Reason'; ofType: null; }; }; }; } }; 'replaces': { name: 'replaces'; type: { kind: 'OBJECT'; name: 'Approval'; ofType: null; } }; 'requestedAt': { name: 'requestedAt'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'requestedIn': { name: 'requestedIn'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'rulings': { name: 'rulings'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Ruling'; ofType: null; }; }; }; } }; 'runs': { name: 'runs'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Run'; ofType: null; }; }; }; } }; 'status': { name: 'status'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'ApprovalStatus'; ofType: null; }; } }; 'terms': { name: 'terms'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Terms'; ofType: null; }; } }; 'url': { name: 'url'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'usesGranted': { name: 'usesGranted'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; } }; 'usesSpent': { name: 'usesSpent'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; } }; 'votes': { name: 'votes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Vote'; ofType: null; }; }; }; } }; }; };
+    'ApprovalConnection': { kind: 'OBJECT'; name: 'ApprovalConnection'; fields: { 'edges': { name: 'edges'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'ApprovalEdge'; ofType: null; }; }; }; } }; 'nodes': { name: 'nodes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; }; }; } }; 'pageInfo': { name: 'pageInfo'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'PageInfo'; ofType: null; }; } }; }; };
+    'ApprovalEdge': { kind: 'OBJECT'; name: 'ApprovalEdge'; fields: { 'cursor': { name: 'cursor'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'node': { name: 'node'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; } }; }; };
+    'ApprovalFilter': { kind: 'INPUT_OBJECT'; name: 'ApprovalFilter'; isOneOf: false; inputFields: [{ name: 'project'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'status'; type: { kind: 'ENUM'; name: 'ApprovalStatus'; ofType: null; }; defaultValue: null }, { name: 'task'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
+    'ApprovalStatus': { name: 'ApprovalStatus'; enumValues: 'APPROVED' | 'CONSUMED' | 'EXPIRED' | 'PENDING' | 'REJECTED' | 'REVOKED' | 'STALE'; };
+    'ApproveInput': { kind: 'INPUT_OBJECT'; name: 'ApproveInput'; isOneOf: false; inputFields: [{ name: 'accounts'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'INPUT_OBJECT'; name: 'NamedAccountInput'; ofType: null; }; }; }; defaultValue: null }, { name: 'comment'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; }; defaultValue: null }, { name: 'uses'; type: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; defaultValue: null }, { name: 'validForSeconds'; type: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; defaultValue: null }]; };
     'Assurance': { name: 'Assurance'; enumValues: 'ATTESTED' | 'VERIFIED'; };
-    'AuthorizeInput': { kind: 'INPUT_OBJECT'; name: 'AuthorizeInput'; isOneOf: false; inputFields: [{ name: 'sessionId'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; }; defaultValue: null }, { name: 'account'; type: { kind: 'INPUT_OBJECT'; name: 'AccountInput'; ofType: null; }; defaultValue: null }, { name: 'operation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'INPUT_OBJECT'; name: 'OperationInput'; ofType: null; }; }; defaultValue: null }, { name: 'justification'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'approvalId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }, { name: 'idempotencyKey'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
-    'Binding': { name: 'Binding'; enumValues: 'VERIFIED' | 'INVALID_CLAIM' | 'NOT_APPLICABLE'; };
+    'AuthorizeInput': { kind: 'INPUT_OBJECT'; name: 'AuthorizeInput'; isOneOf: false; inputFields: [{ name: 'account'; type: { kind: 'INPUT_OBJECT'; name: 'AccountInput'; ofType: null; }; defaultValue: null }, { name: 'approvalId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }, { name: 'idempotencyKey'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'justification'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'operation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'INPUT_OBJECT'; name: 'OperationInput'; ofType: null; }; }; defaultValue: null }, { name: 'sessionId'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; }; defaultValue: null }]; };
+    'Binding': { name: 'Binding'; enumValues: 'INVALID_CLAIM' | 'NOT_APPLICABLE' | 'VERIFIED'; };
     'Boolean': unknown;
     'Continuity': { kind: 'OBJECT'; name: 'Continuity'; fields: { 'attribution': { name: 'attribution'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Finding'; ofType: null; }; } }; 'authority': { name: 'authority'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Finding'; ofType: null; }; } }; 'conversation': { name: 'conversation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Finding'; ofType: null; }; } }; 'principal': { name: 'principal'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Finding'; ofType: null; }; } }; 'reference': { name: 'reference'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; }; };
-    'ContinuityStatus': { name: 'ContinuityStatus'; enumValues: 'HOLDS' | 'BROKEN' | 'NOT_APPLICABLE'; };
+    'ContinuityStatus': { name: 'ContinuityStatus'; enumValues: 'BROKEN' | 'HOLDS' | 'NOT_APPLICABLE'; };
     'Contract': { kind: 'OBJECT'; name: 'Contract'; fields: { 'digest': { name: 'digest'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'goal': { name: 'goal'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'host': { name: 'host'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'tools': { name: 'tools'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'workspace': { name: 'workspace'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; }; };
-    'ContractInput': { kind: 'INPUT_OBJECT'; name: 'ContractInput'; isOneOf: false; inputFields: [{ name: 'workspace'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'host'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'tools'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'goal'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
-    'CreateApiKeyInput': { kind: 'INPUT_OBJECT'; name: 'CreateApiKeyInput'; isOneOf: false; inputFields: [{ name: 'subject'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'permissions'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Permission'; ofType: null; }; }; }; }; defaultValue: null }, { name: 'projects'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'agents'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'roles'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'attests'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }]; };
+    'ContractInput': { kind: 'INPUT_OBJECT'; name: 'ContractInput'; isOneOf: false; inputFields: [{ name: 'goal'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'host'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'tools'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'workspace'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
+    'CreateApiKeyInput': { kind: 'INPUT_OBJECT'; name: 'CreateApiKeyInput'; isOneOf: false; inputFields: [{ name: 'agents'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'attests'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'groups'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'permissions'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Permission'; ofType: null; }; }; }; }; defaultValue: null }, { name: 'projects'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'roles'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; defaultValue: null }, { name: 'subject'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }]; };
+    'CreateStandingGrantInput': { kind: 'INPUT_OBJECT'; name: 'CreateStandingGrantInput'; isOneOf: false; inputFields: [{ name: 'action'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'comment'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'sessionId'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; }; defaultValue: null }, { name: 'targets'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; }; defaultValue: null }, { name: 'validForSeconds'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; }; defaultValue: null }]; };
     'CreatedApiKey': { kind: 'OBJECT'; name: 'CreatedApiKey'; fields: { 'key': { name: 'key'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'ApiKey'; ofType: null; }; } }; 'secret': { name: 'secret'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
     'DateTime': unknown;
-    'Decision': { kind: 'OBJECT'; name: 'Decision'; fields: { 'approval': { name: 'approval'; type: { kind: 'OBJECT'; name: 'Approval'; ofType: null; } }; 'at': { name: 'at'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'continuity': { name: 'continuity'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Continuity'; ofType: null; }; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'operation': { name: 'operation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Operation'; ofType: null; }; } }; 'outcome': { name: 'outcome'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Outcome'; ofType: null; }; } }; 'policyRevision': { name: 'policyRevision'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'reasons': { name: 'reasons'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Reason'; ofType: null; }; }; }; } }; 'receipt': { name: 'receipt'; type: { kind: 'OBJECT'; name: 'Receipt'; ofType: null; } }; 'replayed': { name: 'replayed'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'session': { name: 'session'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; }; };
-    'DecisionConnection': { kind: 'OBJECT'; name: 'DecisionConnection'; fields: { 'edges': { name: 'edges'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'DecisionEdge'; ofType: null; }; }; }; } }; 'pageInfo': { name: 'pageInfo'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'PageInfo'; ofType: null; }; } }; }; };
+    'Decision': { kind: 'OBJECT'; name: 'Decision'; fields: { 'approval': { name: 'approval'; type: { kind: 'OBJECT'; name: 'Approval'; ofType: null; } }; 'at': { name: 'at'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'continuity': { name: 'continuity'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Continuity'; ofType: null; }; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'index': { name: 'index'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'justification': { name: 'justification'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'operation': { name: 'operation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Operation'; ofType: null; }; } }; 'outcome': { name: 'outcome'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Outcome'; ofType: null; }; } }; 'policyRevision': { name: 'policyRevision'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'principal': { name: 'principal'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Principal'; ofType: null; }; } }; 'reasons': { name: 'reasons'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Reason'; ofType: null; }; }; }; } }; 'receipt': { name: 'receipt'; type: { kind: 'OBJECT'; name: 'Receipt'; ofType: null; } }; 'replayed': { name: 'replayed'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'rulings': { name: 'rulings'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Ruling'; ofType: null; }; }; }; } }; 'session': { name: 'session'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; }; };
+    'DecisionConnection': { kind: 'OBJECT'; name: 'DecisionConnection'; fields: { 'edges': { name: 'edges'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'DecisionEdge'; ofType: null; }; }; }; } }; 'nodes': { name: 'nodes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Decision'; ofType: null; }; }; }; } }; 'pageInfo': { name: 'pageInfo'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'PageInfo'; ofType: null; }; } }; }; };
     'DecisionEdge': { kind: 'OBJECT'; name: 'DecisionEdge'; fields: { 'cursor': { name: 'cursor'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'node': { name: 'node'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Decision'; ofType: null; }; } }; }; };
-    'DecisionFilter': { kind: 'INPUT_OBJECT'; name: 'DecisionFilter'; isOneOf: false; inputFields: [{ name: 'project'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'task'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'outcome'; type: { kind: 'ENUM'; name: 'Outcome'; ofType: null; }; defaultValue: null }]; };
+    'DecisionFilter': { kind: 'INPUT_OBJECT'; name: 'DecisionFilter'; isOneOf: false; inputFields: [{ name: 'outcome'; type: { kind: 'ENUM'; name: 'Outcome'; ofType: null; }; defaultValue: null }, { name: 'project'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'task'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
+    'Effect': { name: 'Effect'; enumValues: 'ALLOW' | 'ASK' | 'DENY'; };
+    'FieldChange': { kind: 'OBJECT'; name: 'FieldChange'; fields: { 'after': { name: 'after'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; } }; 'before': { name: 'before'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; } }; 'field': { name: 'field'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
     'Finding': { kind: 'OBJECT'; name: 'Finding'; fields: { 'reasons': { name: 'reasons'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Reason'; ofType: null; }; }; }; } }; 'status': { name: 'status'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'ContinuityStatus'; ofType: null; }; } }; }; };
+    'Freeze': { kind: 'OBJECT'; name: 'Freeze'; fields: { 'account': { name: 'account'; type: { kind: 'OBJECT'; name: 'NamedAccount'; ofType: null; } }; 'agent': { name: 'agent'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'caller': { name: 'caller'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'frozenAt': { name: 'frozenAt'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'frozenBy': { name: 'frozenBy'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'liftedAt': { name: 'liftedAt'; type: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; } }; 'project': { name: 'project'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'reason': { name: 'reason'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; }; };
+    'FreezeConnection': { kind: 'OBJECT'; name: 'FreezeConnection'; fields: { 'edges': { name: 'edges'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'FreezeEdge'; ofType: null; }; }; }; } }; 'nodes': { name: 'nodes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Freeze'; ofType: null; }; }; }; } }; 'pageInfo': { name: 'pageInfo'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'PageInfo'; ofType: null; }; } }; }; };
+    'FreezeEdge': { kind: 'OBJECT'; name: 'FreezeEdge'; fields: { 'cursor': { name: 'cursor'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'node': { name: 'node'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Freeze'; ofType: null; }; } }; }; };
+    'FreezeFilter': { kind: 'INPUT_OBJECT'; name: 'FreezeFilter'; isOneOf: false; inputFields: [{ name: 'active'; type: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; defaultValue: null }]; };
+    'FreezeInput': { kind: 'INPUT_OBJECT'; name: 'FreezeInput'; isOneOf: false; inputFields: [{ name: 'account'; type: { kind: 'INPUT_OBJECT'; name: 'FrozenAccountInput'; ofType: null; }; defaultValue: null }, { name: 'agent'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'caller'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'project'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'reason'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }]; };
+    'FrozenAccountInput': { kind: 'INPUT_OBJECT'; name: 'FrozenAccountInput'; isOneOf: false; inputFields: [{ name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'provider'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }]; };
     'ID': unknown;
     'Int': unknown;
-    'Invocation': { kind: 'OBJECT'; name: 'Invocation'; fields: { 'binding': { name: 'binding'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Binding'; ofType: null; }; } }; 'claimedReceiptId': { name: 'claimedReceiptId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; } }; 'claimedSessionId': { name: 'claimedSessionId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'reasons': { name: 'reasons'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Reason'; ofType: null; }; }; }; } }; 'receipt': { name: 'receipt'; type: { kind: 'OBJECT'; name: 'Receipt'; ofType: null; } }; 'session': { name: 'session'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; 'sessionlessReason': { name: 'sessionlessReason'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; }; };
-    'InvocationResult': { name: 'InvocationResult'; enumValues: 'SUCCEEDED' | 'FAILED' | 'UNKNOWN'; };
+    'Invocation': { kind: 'OBJECT'; name: 'Invocation'; fields: { 'agent': { name: 'agent'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'at': { name: 'at'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'binding': { name: 'binding'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Binding'; ofType: null; }; } }; 'claimedReceiptId': { name: 'claimedReceiptId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; } }; 'claimedSessionId': { name: 'claimedSessionId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; } }; 'erased': { name: 'erased'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'evidence': { name: 'evidence'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'index': { name: 'index'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'name': { name: 'name'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'operationDigest': { name: 'operationDigest'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'principal': { name: 'principal'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Principal'; ofType: null; }; } }; 'project': { name: 'project'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'reasons': { name: 'reasons'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Reason'; ofType: null; }; }; }; } }; 'receipt': { name: 'receipt'; type: { kind: 'OBJECT'; name: 'Receipt'; ofType: null; } }; 'result': { name: 'result'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'InvocationResult'; ofType: null; }; } }; 'session': { name: 'session'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; 'sessionlessReason': { name: 'sessionlessReason'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'task': { name: 'task'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'thread': { name: 'thread'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; }; };
+    'InvocationConnection': { kind: 'OBJECT'; name: 'InvocationConnection'; fields: { 'edges': { name: 'edges'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'InvocationEdge'; ofType: null; }; }; }; } }; 'nodes': { name: 'nodes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Invocation'; ofType: null; }; }; }; } }; 'pageInfo': { name: 'pageInfo'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'PageInfo'; ofType: null; }; } }; }; };
+    'InvocationEdge': { kind: 'OBJECT'; name: 'InvocationEdge'; fields: { 'cursor': { name: 'cursor'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'node': { name: 'node'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Invocation'; ofType: null; }; } }; }; };
+    'InvocationFilter': { kind: 'INPUT_OBJECT'; name: 'InvocationFilter'; isOneOf: false; inputFields: [{ name: 'binding'; type: { kind: 'ENUM'; name: 'Binding'; ofType: null; }; defaultValue: null }, { name: 'project'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'task'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
+    'InvocationResult': { name: 'InvocationResult'; enumValues: 'FAILED' | 'SUCCEEDED' | 'UNKNOWN'; };
     'JSON': unknown;
-    'Ledger': { kind: 'OBJECT'; name: 'Ledger'; fields: { 'checkpoint': { name: 'checkpoint'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'entries': { name: 'entries'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'LedgerEntry'; ofType: null; }; }; }; } }; 'verifierKey': { name: 'verifierKey'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
+    'Ledger': { kind: 'OBJECT'; name: 'Ledger'; fields: { 'checkpoint': { name: 'checkpoint'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'entries': { name: 'entries'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'LedgerEntry'; ofType: null; }; }; }; } }; 'size': { name: 'size'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'verifierKey': { name: 'verifierKey'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
     'LedgerEntry': { kind: 'OBJECT'; name: 'LedgerEntry'; fields: { 'body': { name: 'body'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'index': { name: 'index'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
-    'Mutation': { kind: 'OBJECT'; name: 'Mutation'; fields: { 'approve': { name: 'approve'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; } }; 'authorize': { name: 'authorize'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Decision'; ofType: null; }; } }; 'closeSession': { name: 'closeSession'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'createApiKey': { name: 'createApiKey'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'CreatedApiKey'; ofType: null; }; } }; 'openSession': { name: 'openSession'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'recordInvocation': { name: 'recordInvocation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Invocation'; ofType: null; }; } }; 'reject': { name: 'reject'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; } }; 'revokeApiKey': { name: 'revokeApiKey'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'ApiKey'; ofType: null; }; } }; 'revokeApproval': { name: 'revokeApproval'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; } }; 'reworkTask': { name: 'reworkTask'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; }; }; } }; }; };
-    'OpenSessionInput': { kind: 'INPUT_OBJECT'; name: 'OpenSessionInput'; isOneOf: false; inputFields: [{ name: 'project'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'agent'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'role'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'task'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'thread'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'conversation'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'resumes'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }, { name: 'account'; type: { kind: 'INPUT_OBJECT'; name: 'AccountInput'; ofType: null; }; defaultValue: null }, { name: 'contract'; type: { kind: 'INPUT_OBJECT'; name: 'ContractInput'; ofType: null; }; defaultValue: null }, { name: 'idempotencyKey'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'parent'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }]; };
-    'Operation': { kind: 'OBJECT'; name: 'Operation'; fields: { 'action': { name: 'action'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'digest': { name: 'digest'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'params': { name: 'params'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; } }; 'redacted': { name: 'redacted'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'snapshot': { name: 'snapshot'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; } }; 'targets': { name: 'targets'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; }; };
-    'OperationInput': { kind: 'INPUT_OBJECT'; name: 'OperationInput'; isOneOf: false; inputFields: [{ name: 'action'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'targets'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; }; defaultValue: "[]" }, { name: 'params'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; }; defaultValue: null }, { name: 'snapshot'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; }; defaultValue: null }]; };
+    'Mutation': { kind: 'OBJECT'; name: 'Mutation'; fields: { 'approve': { name: 'approve'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; } }; 'authorize': { name: 'authorize'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Decision'; ofType: null; }; } }; 'authorizeMany': { name: 'authorizeMany'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'OBJECT'; name: 'Decision'; ofType: null; }; }; } }; 'closeSession': { name: 'closeSession'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'createApiKey': { name: 'createApiKey'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'CreatedApiKey'; ofType: null; }; } }; 'createStandingGrant': { name: 'createStandingGrant'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'StandingGrant'; ofType: null; }; } }; 'freeze': { name: 'freeze'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Freeze'; ofType: null; }; } }; 'liftFreeze': { name: 'liftFreeze'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Freeze'; ofType: null; }; } }; 'openSession': { name: 'openSession'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'recordInvocation': { name: 'recordInvocation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Invocation'; ofType: null; }; } }; 'reject': { name: 'reject'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; } }; 'revokeApiKey': { name: 'revokeApiKey'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'ApiKey'; ofType: null; }; } }; 'revokeApproval': { name: 'revokeApproval'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; } }; 'revokeStandingGrant': { name: 'revokeStandingGrant'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'StandingGrant'; ofType: null; }; } }; 'reworkTask': { name: 'reworkTask'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; }; }; } }; }; };
+    'NamedAccount': { kind: 'OBJECT'; name: 'NamedAccount'; fields: { 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'organization': { name: 'organization'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'provider': { name: 'provider'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
+    'NamedAccountInput': { kind: 'INPUT_OBJECT'; name: 'NamedAccountInput'; isOneOf: false; inputFields: [{ name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'organization'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'provider'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }]; };
+    'OpenSessionInput': { kind: 'INPUT_OBJECT'; name: 'OpenSessionInput'; isOneOf: false; inputFields: [{ name: 'account'; type: { kind: 'INPUT_OBJECT'; name: 'AccountInput'; ofType: null; }; defaultValue: null }, { name: 'agent'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'contract'; type: { kind: 'INPUT_OBJECT'; name: 'ContractInput'; ofType: null; }; defaultValue: null }, { name: 'conversation'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'idempotencyKey'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'parent'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }, { name: 'project'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'resumes'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }, { name: 'role'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'task'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'thread'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }]; };
+    'Operation': { kind: 'OBJECT'; name: 'Operation'; fields: { 'action': { name: 'action'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'digest': { name: 'digest'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'erased': { name: 'erased'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'params': { name: 'params'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; } }; 'parts': { name: 'parts'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Part'; ofType: null; }; }; }; } }; 'redacted': { name: 'redacted'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'snapshot': { name: 'snapshot'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; } }; 'targets': { name: 'targets'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; }; };
+    'OperationInput': { kind: 'INPUT_OBJECT'; name: 'OperationInput'; isOneOf: false; inputFields: [{ name: 'action'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'params'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; }; defaultValue: null }, { name: 'snapshot'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; }; defaultValue: null }, { name: 'targets'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; }; defaultValue: "[]" }]; };
     'Outcome': { name: 'Outcome'; enumValues: 'ALLOW' | 'DENY' | 'REQUIRE_APPROVAL'; };
     'PageInfo': { kind: 'OBJECT'; name: 'PageInfo'; fields: { 'endCursor': { name: 'endCursor'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'hasNextPage': { name: 'hasNextPage'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; }; };
-    'Permission': { name: 'Permission'; enumValues: 'ACT' | 'APPROVE' | 'AUDIT' | 'EDIT_POLICY' | 'ADMIN'; };
-    'Preview': { kind: 'OBJECT'; name: 'Preview'; fields: { 'continuity': { name: 'continuity'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Continuity'; ofType: null; }; } }; 'outcome': { name: 'outcome'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Outcome'; ofType: null; }; } }; 'reasons': { name: 'reasons'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Reason'; ofType: null; }; }; }; } }; }; };
+    'Part': { kind: 'OBJECT'; name: 'Part'; fields: { 'action': { name: 'action'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'targets': { name: 'targets'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'understood': { name: 'understood'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; }; };
+    'Permission': { name: 'Permission'; enumValues: 'ACT' | 'ADMIN' | 'APPROVE' | 'AUDIT' | 'EDIT_POLICY'; };
+    'Preview': { kind: 'OBJECT'; name: 'Preview'; fields: { 'continuity': { name: 'continuity'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Continuity'; ofType: null; }; } }; 'outcome': { name: 'outcome'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Outcome'; ofType: null; }; } }; 'reasons': { name: 'reasons'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Reason'; ofType: null; }; }; }; } }; 'rulings': { name: 'rulings'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Ruling'; ofType: null; }; }; }; } }; }; };
     'Principal': { kind: 'OBJECT'; name: 'Principal'; fields: { 'account': { name: 'account'; type: { kind: 'OBJECT'; name: 'Account'; ofType: null; } }; 'caller': { name: 'caller'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
-    'Query': { kind: 'OBJECT'; name: 'Query'; fields: { 'approval': { name: 'approval'; type: { kind: 'OBJECT'; name: 'Approval'; ofType: null; } }; 'decision': { name: 'decision'; type: { kind: 'OBJECT'; name: 'Decision'; ofType: null; } }; 'decisions': { name: 'decisions'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'DecisionConnection'; ofType: null; }; } }; 'ledger': { name: 'ledger'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Ledger'; ofType: null; }; } }; 'preview': { name: 'preview'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Preview'; ofType: null; }; } }; 'session': { name: 'session'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; 'viewer': { name: 'viewer'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Viewer'; ofType: null; }; } }; }; };
+    'Query': { kind: 'OBJECT'; name: 'Query'; fields: { 'apiKeys': { name: 'apiKeys'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'ApiKeyConnection'; ofType: null; }; } }; 'approval': { name: 'approval'; type: { kind: 'OBJECT'; name: 'Approval'; ofType: null; } }; 'approvals': { name: 'approvals'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'ApprovalConnection'; ofType: null; }; } }; 'decision': { name: 'decision'; type: { kind: 'OBJECT'; name: 'Decision'; ofType: null; } }; 'decisions': { name: 'decisions'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'DecisionConnection'; ofType: null; }; } }; 'freezes': { name: 'freezes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'FreezeConnection'; ofType: null; }; } }; 'invocations': { name: 'invocations'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'InvocationConnection'; ofType: null; }; } }; 'ledger': { name: 'ledger'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Ledger'; ofType: null; }; } }; 'preview': { name: 'preview'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Preview'; ofType: null; }; } }; 'session': { name: 'session'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; 'sessions': { name: 'sessions'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'SessionConnection'; ofType: null; }; } }; 'standingGrants': { name: 'standingGrants'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'StandingGrantConnection'; ofType: null; }; } }; 'viewer': { name: 'viewer'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Viewer'; ofType: null; }; } }; }; };
     'Reason': { kind: 'OBJECT'; name: 'Reason'; fields: { 'code': { name: 'code'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'message': { name: 'message'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
-    'Receipt': { kind: 'OBJECT'; name: 'Receipt'; fields: { 'approval': { name: 'approval'; type: { kind: 'OBJECT'; name: 'Approval'; ofType: null; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'principal': { name: 'principal'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Principal'; ofType: null; }; } }; 'session': { name: 'session'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'token': { name: 'token'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; }; };
-    'RecordInvocationInput': { kind: 'INPUT_OBJECT'; name: 'RecordInvocationInput'; isOneOf: false; inputFields: [{ name: 'project'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'agent'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'task'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'thread'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'sessionId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }, { name: 'sessionlessReason'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'account'; type: { kind: 'INPUT_OBJECT'; name: 'AccountInput'; ofType: null; }; defaultValue: null }, { name: 'name'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'receiptId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }, { name: 'operationDigest'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'result'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'InvocationResult'; ofType: null; }; }; defaultValue: "UNKNOWN" }, { name: 'evidence'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; }; defaultValue: null }, { name: 'idempotencyKey'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
-    'Session': { kind: 'OBJECT'; name: 'Session'; fields: { 'agent': { name: 'agent'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'closedAt': { name: 'closedAt'; type: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; } }; 'contract': { name: 'contract'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Contract'; ofType: null; }; } }; 'conversation': { name: 'conversation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'parent': { name: 'parent'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; 'principal': { name: 'principal'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Principal'; ofType: null; }; } }; 'project': { name: 'project'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'resumes': { name: 'resumes'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; 'role': { name: 'role'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'root': { name: 'root'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'task': { name: 'task'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'thread': { name: 'thread'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
+    'Receipt': { kind: 'OBJECT'; name: 'Receipt'; fields: { 'approval': { name: 'approval'; type: { kind: 'OBJECT'; name: 'Approval'; ofType: null; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'principal': { name: 'principal'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Principal'; ofType: null; }; } }; 'reasons': { name: 'reasons'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Reason'; ofType: null; }; }; }; } }; 'session': { name: 'session'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'standingGrants': { name: 'standingGrants'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'StandingGrant'; ofType: null; }; }; }; } }; 'token': { name: 'token'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; }; };
+    'RecordInvocationInput': { kind: 'INPUT_OBJECT'; name: 'RecordInvocationInput'; isOneOf: false; inputFields: [{ name: 'account'; type: { kind: 'INPUT_OBJECT'; name: 'AccountInput'; ofType: null; }; defaultValue: null }, { name: 'agent'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'evidence'; type: { kind: 'SCALAR'; name: 'JSON'; ofType: null; }; defaultValue: null }, { name: 'idempotencyKey'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'name'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'operationDigest'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'project'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; defaultValue: null }, { name: 'receiptId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }, { name: 'result'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'InvocationResult'; ofType: null; }; }; defaultValue: "UNKNOWN" }, { name: 'sessionId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; defaultValue: null }, { name: 'sessionlessReason'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'task'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'thread'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
+    'Ruling': { kind: 'OBJECT'; name: 'Ruling'; fields: { 'effect': { name: 'effect'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Effect'; ofType: null; }; } }; 'message': { name: 'message'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'part': { name: 'part'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; } }; 'rule': { name: 'rule'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
+    'Run': { kind: 'OBJECT'; name: 'Run'; fields: { 'at': { name: 'at'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'receiptId': { name: 'receiptId'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'result': { name: 'result'; type: { kind: 'ENUM'; name: 'InvocationResult'; ofType: null; } }; }; };
+    'Scope': { kind: 'INTERFACE'; name: 'Scope'; fields: { 'agents': { name: 'agents'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'attests': { name: 'attests'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'groups': { name: 'groups'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'permissions': { name: 'permissions'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Permission'; ofType: null; }; }; }; } }; 'projects': { name: 'projects'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'roles': { name: 'roles'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; }; possibleTypes: 'ApiKey' | 'Viewer'; };
+    'Session': { kind: 'OBJECT'; name: 'Session'; fields: { 'agent': { name: 'agent'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'closedAt': { name: 'closedAt'; type: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; } }; 'contract': { name: 'contract'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Contract'; ofType: null; }; } }; 'conversation': { name: 'conversation'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'openedAt': { name: 'openedAt'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'parent': { name: 'parent'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; 'principal': { name: 'principal'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Principal'; ofType: null; }; } }; 'project': { name: 'project'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'resumes': { name: 'resumes'; type: { kind: 'OBJECT'; name: 'Session'; ofType: null; } }; 'role': { name: 'role'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'root': { name: 'root'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'task': { name: 'task'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'thread': { name: 'thread'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; }; };
+    'SessionConnection': { kind: 'OBJECT'; name: 'SessionConnection'; fields: { 'edges': { name: 'edges'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'SessionEdge'; ofType: null; }; }; }; } }; 'nodes': { name: 'nodes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; }; }; } }; 'pageInfo': { name: 'pageInfo'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'PageInfo'; ofType: null; }; } }; }; };
+    'SessionEdge': { kind: 'OBJECT'; name: 'SessionEdge'; fields: { 'cursor': { name: 'cursor'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'node': { name: 'node'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; }; };
+    'SessionFilter': { kind: 'INPUT_OBJECT'; name: 'SessionFilter'; isOneOf: false; inputFields: [{ name: 'project'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'task'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
+    'StandingGrant': { kind: 'OBJECT'; name: 'StandingGrant'; fields: { 'action': { name: 'action'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'active': { name: 'active'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'comment': { name: 'comment'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'expiresAt': { name: 'expiresAt'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'grantedAt': { name: 'grantedAt'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'grantedBy': { name: 'grantedBy'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'id': { name: 'id'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'ID'; ofType: null; }; } }; 'revokedAt': { name: 'revokedAt'; type: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; } }; 'session': { name: 'session'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Session'; ofType: null; }; } }; 'targets': { name: 'targets'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; }; };
+    'StandingGrantConnection': { kind: 'OBJECT'; name: 'StandingGrantConnection'; fields: { 'edges': { name: 'edges'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'StandingGrantEdge'; ofType: null; }; }; }; } }; 'nodes': { name: 'nodes'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'StandingGrant'; ofType: null; }; }; }; } }; 'pageInfo': { name: 'pageInfo'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'PageInfo'; ofType: null; }; } }; }; };
+    'StandingGrantEdge': { kind: 'OBJECT'; name: 'StandingGrantEdge'; fields: { 'cursor': { name: 'cursor'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'node': { name: 'node'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'StandingGrant'; ofType: null; }; } }; }; };
+    'StandingGrantFilter': { kind: 'INPUT_OBJECT'; name: 'StandingGrantFilter'; isOneOf: false; inputFields: [{ name: 'active'; type: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; defaultValue: null }, { name: 'project'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }, { name: 'task'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; }; defaultValue: null }]; };
     'String': unknown;
     'Subscription': { kind: 'OBJECT'; name: 'Subscription'; fields: { 'approvalChanged': { name: 'approvalChanged'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; } }; 'approvalsChanged': { name: 'approvalsChanged'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'OBJECT'; name: 'Approval'; ofType: null; }; } }; }; };
-    'Viewer': { kind: 'OBJECT'; name: 'Viewer'; fields: { 'agents': { name: 'agents'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'attests': { name: 'attests'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'groups': { name: 'groups'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'name': { name: 'name'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'permissions': { name: 'permissions'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Permission'; ofType: null; }; }; }; } }; 'projects': { name: 'projects'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'roles': { name: 'roles'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; }; };
+    'Terms': { kind: 'OBJECT'; name: 'Terms'; fields: { 'approvers': { name: 'approvers'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; } }; 'comment': { name: 'comment'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'groups': { name: 'groups'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; }; }; } }; 'maxUses': { name: 'maxUses'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; } }; 'otherAccounts': { name: 'otherAccounts'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'selfApproval': { name: 'selfApproval'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'standingSeconds': { name: 'standingSeconds'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; } }; 'validSeconds': { name: 'validSeconds'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; } }; 'waitSeconds': { name: 'waitSeconds'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Int'; ofType: null; }; } }; }; };
+    'Viewer': { kind: 'OBJECT'; name: 'Viewer'; fields: { 'agents': { name: 'agents'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'attests': { name: 'attests'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'caller': { name: 'caller'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'groups': { name: 'groups'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'keyId': { name: 'keyId'; type: { kind: 'SCALAR'; name: 'ID'; ofType: null; } }; 'permissions': { name: 'permissions'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'Permission'; ofType: null; }; }; }; } }; 'projects': { name: 'projects'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; 'roles': { name: 'roles'; type: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; } }; }; };
+    'Vote': { kind: 'OBJECT'; name: 'Vote'; fields: { 'at': { name: 'at'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'DateTime'; ofType: null; }; } }; 'caller': { name: 'caller'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; } }; 'comment': { name: 'comment'; type: { kind: 'SCALAR'; name: 'String'; ofType: null; } }; 'commented': { name: 'commented'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'Boolean'; ofType: null; }; } }; 'groups': { name: 'groups'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'LIST'; name: never; ofType: { kind: 'NON_NULL'; name: never; ofType: { kind: 'SCALAR'; name: 'String'; ofType: null; }; }; }; } }; 'kind': { name: 'kind'; type: { kind: 'NON_NULL'; name: never; ofType: { kind: 'ENUM'; name: 'VoteKind'; ofType: null; }; } }; }; };
+    'VoteKind': { name: 'VoteKind'; enumValues: 'APPROVE' | 'REJECT' | 'REVOKE'; };
 };
 };

@@ -35,7 +35,8 @@ export class ApprovalFeed {
       try {
         const { size } = await ledger.refresh();
         const changed = db.selectFrom("approvals").selectAll().where("changed_index", ">=", next);
-        const rows = size > next ? await changed.where("changed_index", "<", size).orderBy("changed_index").execute() : [];
+        const rows =
+          size > next ? await changed.where("changed_index", "<", size).orderBy("changed_index").execute() : [];
         next = size;
         this.#emitter.emit("news", rows.length > 0 ? rows.map(toApproval) : null);
       } catch (error) {

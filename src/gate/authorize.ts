@@ -52,7 +52,12 @@ export async function authorize(gate: Gate, credential: Credential, input: Autho
     const judgement = enforced(call, first);
     const decision = decisionRecord(call, judgement, judgement.verdict, judgement.policy, null);
     const content = decisionContent(call, judgement.input, judgement.verdict);
-    const draft = draftOf({ type: "decision.made", decision, request: null, spend: null }, credential.caller, now, content);
+    const draft = draftOf(
+      { type: "decision.made", decision, request: null, spend: null },
+      credential.caller,
+      now,
+      content,
+    );
     const entry = await gate.ledger.append(draft, view.control);
     if (entry) return { entry, replayed: false, fresh: { content, session: first.session, approval: undefined } };
   }

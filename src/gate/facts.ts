@@ -53,7 +53,8 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
   if (session) requireCovers(credential, session);
 
   const ancestors: SessionFacts[] = [];
-  for (let id = session?.parent; id; id = (await view.session(id))?.parent) ancestors.push(await knownSession(view, id));
+  for (let id = session?.parent; id; id = (await view.session(id))?.parent)
+    ancestors.push(await knownSession(view, id));
   const freezes = (await view.freezes()).filter(({ project }) => project === null || project === session?.project);
 
   const input: AuthorizeInput = {

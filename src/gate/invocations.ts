@@ -19,7 +19,8 @@ import { findDecisions } from "./records.ts";
 import { sessionFor } from "./sessions.ts";
 import type { View } from "./view.ts";
 
-type Optional = "task" | "thread" | "sessionId" | "sessionlessReason" | "receiptId" | "operationDigest" | "idempotencyKey";
+type Optional =
+  "task" | "thread" | "sessionId" | "sessionlessReason" | "receiptId" | "operationDigest" | "idempotencyKey";
 
 export type InvocationInput = Partial<Record<Optional, string | null>> & {
   project: string;
@@ -54,7 +55,11 @@ export async function recordInvocation(
     receiptId: id("receiptId"),
     sessionlessReason: redact(input.sessionlessReason ?? null).value,
   };
-  const ran = { name: checkName("name", input.name, identifierLength), result: input.result, operation: id("operationDigest") };
+  const ran = {
+    name: checkName("name", input.name, identifierLength),
+    result: input.result,
+    operation: id("operationDigest"),
+  };
   const key = checkOptionalName("idempotencyKey", input.idempotencyKey, identifierLength);
   requireCovers(credential, { project: claim.project, agent: claim.agent });
   const principal = await provePrincipal(gate, credential, input.account, { project: () => claim.project });
@@ -91,10 +96,15 @@ async function bind(
   return { input, verdict: await policy.binding(input), policy: policy.revision };
 }
 
-async function receiptFacts(db: Db, credential: Credential, receiptId: string | null): Promise<BindingInput["receipt"]> {
+async function receiptFacts(
+  db: Db,
+  credential: Credential,
+  receiptId: string | null,
+): Promise<BindingInput["receipt"]> {
   const decisionId = receiptId && decisionIdOf(receiptId);
   const decision = decisionId ? (await findDecisions(db, [decisionId]))[0]?.decision : undefined;
-  if (decision?.outcome !== "ALLOW" || !decision.owner || !allows(credential.projects, decision.owner.project)) return null;
+  if (decision?.outcome !== "ALLOW" || !decision.owner || !allows(credential.projects, decision.owner.project))
+    return null;
   return { ...decision.owner, principal: decision.principal };
 }
 

@@ -27,7 +27,13 @@ export function needsState({ session, verdict, input }: Judgement): boolean {
 }
 
 /** The second evaluation, with the state that `db` sees. */
-export async function judgeWithState(db: Db, view: View, call: Call, first: Judgement, now: number): Promise<Judgement> {
+export async function judgeWithState(
+  db: Db,
+  view: View,
+  call: Call,
+  first: Judgement,
+  now: number,
+): Promise<Judgement> {
   if (first.session === null) return first;
   const known = { ...first.input, now };
   const state = await gatherState(db, view, call, first.session, known, first.verdict.counters);
@@ -49,7 +55,8 @@ export function enforced(call: Call, judgement: Judgement): Judgement {
 function breach(call: Call, { session, verdict: { step, continuity }, state, input }: Judgement): string | null {
   if (step.kind === "refuse") return null;
   const isOwn = session?.principal.caller === call.principal.caller && session.closedAt === null;
-  if (!isOwn || continuity.attribution.status !== "HOLDS") return "it did not deny a call without an open session of its own";
+  if (!isOwn || continuity.attribution.status !== "HOLDS")
+    return "it did not deny a call without an open session of its own";
   const approval = state?.approvals.find(({ id }) => "approval" in step && id === step.approval);
   switch (step.kind) {
     case "spend":

@@ -41,7 +41,12 @@ export async function findApprovals(db: Db, ids: readonly string[]): Promise<App
 
 /** Oldest first. */
 export async function findVotes(db: Db, approvalIds: readonly string[]): Promise<Vote[]> {
-  const rows = await db.selectFrom("votes").selectAll().where("approval_id", "in", approvalIds).orderBy("index").execute();
+  const rows = await db
+    .selectFrom("votes")
+    .selectAll()
+    .where("approval_id", "in", approvalIds)
+    .orderBy("index")
+    .execute();
   return rows.map(({ approval_id, ...vote }) => ({ ...vote, approvalId: approval_id }));
 }
 
@@ -90,12 +95,19 @@ export async function findStandingGrants(db: Db, ids: readonly string[]): Promis
 }
 
 function toFreezeTarget({ id, project, agent, caller, ...row }: Tables["freezes"]): FreezeTarget {
-  const account = row.account_provider === null ? null : { provider: row.account_provider, id: row.account_id as string };
+  const account =
+    row.account_provider === null ? null : { provider: row.account_provider, id: row.account_id as string };
   return { id, project, agent, caller, account };
 }
 
 export function toFreeze(row: Tables["freezes"]): Freeze {
-  return { ...toFreezeTarget(row), index: row.index, frozenAt: row.at, frozenBy: row.frozen_by, liftedAt: row.lifted_at };
+  return {
+    ...toFreezeTarget(row),
+    index: row.index,
+    frozenAt: row.at,
+    frozenBy: row.frozen_by,
+    liftedAt: row.lifted_at,
+  };
 }
 
 export async function freezesInForce(db: Db): Promise<FreezeTarget[]> {

@@ -72,7 +72,8 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
       resumes,
       root: predecessor?.contract.goalDigest === contract.goalDigest ? predecessor.root : id,
     };
-    const restored = goal === undefined && predecessor ? await readContent<SessionContent>(db, predecessor.index) : null;
+    const restored =
+      goal === undefined && predecessor ? await readContent<SessionContent>(db, predecessor.index) : null;
     const content = goal == null ? restored : { goal: redact(goal).value };
     return toSession(append({ type: "session.opened", session, retry }, credential.caller, content), null);
   });

@@ -21,7 +21,11 @@ export type StandingGrantInput = {
 
 const MOST_PATTERNS = 32;
 
-export function createStandingGrant(gate: Gate, credential: Credential, input: StandingGrantInput): Promise<StandingGrant> {
+export function createStandingGrant(
+  gate: Gate,
+  credential: Credential,
+  input: StandingGrantInput,
+): Promise<StandingGrant> {
   requirePermission(credential, "APPROVE");
   const { identifierLength } = gate.limits;
   const sessionId = checkId("sessionId", input.sessionId, identifierLength);

@@ -134,7 +134,12 @@ async function approvalFacts(db: Db, view: View, approvals: Approval[]): Promise
   return facts;
 }
 
-async function standingGrants(db: Db, view: View, session: Session, now: number): Promise<StateFacts["standingGrants"]> {
+async function standingGrants(
+  db: Db,
+  view: View,
+  session: Session,
+  now: number,
+): Promise<StateFacts["standingGrants"]> {
   const rows = await db
     .selectFrom("standing_grants")
     .selectAll()

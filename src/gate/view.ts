@@ -5,9 +5,9 @@ import type { FreezeTarget } from "../model/freeze.ts";
 import type { ApiKey } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { Db } from "../store/tables.ts";
 import type { Gate } from "./gate.ts";
 import { findSessions, freezesInForce } from "./records.ts";
-import type { Db } from "../store/tables.ts";
 
 /**
  * Keys, sessions, freezes and the policy, as they were at one value of the control counter or later. An answer that

@@ -86,7 +86,12 @@ export function reject(gate: Gate, credential: Credential, id: string, comment?:
   });
 }
 
-export function revokeApproval(gate: Gate, credential: Credential, id: string, comment?: string | null): Promise<Approval> {
+export function revokeApproval(
+  gate: Gate,
+  credential: Credential,
+  id: string,
+  comment?: string | null,
+): Promise<Approval> {
   requirePermission(credential, "APPROVE");
   const content = commentOf(comment);
   return commitAs(gate, credential, async ({ db, now, append }) => {

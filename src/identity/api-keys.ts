@@ -29,6 +29,25 @@ export async function findApiKey(db: Db, column: "id" | "secret_digest", value: 
   return row ? toApiKey(row) : null;
 }
 
-export function credentialOf({ id, subject, permissions, groups, projects, agents, roles, attests }: ApiKey): Credential {
-  return { caller: `key:${subject}`, keyId: id, expiresAt: null, permissions, groups, projects, agents, roles, attests };
+export function credentialOf({
+  id,
+  subject,
+  permissions,
+  groups,
+  projects,
+  agents,
+  roles,
+  attests,
+}: ApiKey): Credential {
+  return {
+    caller: `key:${subject}`,
+    keyId: id,
+    expiresAt: null,
+    permissions,
+    groups,
+    projects,
+    agents,
+    roles,
+    attests,
+  };
 }

@@ -6,7 +6,7 @@ import { type Content, type Draft, entryOf } from "./draft.ts";
 import { type Head, signHead } from "./head.ts";
 import { extend, type Tree } from "./merkle.ts";
 import type { Signer } from "./note.ts";
-import { CONTROL_EVENTS, type Change, changesOf, type Update } from "./projection.ts";
+import { type Change, CONTROL_EVENTS, changesOf, type Update } from "./projection.ts";
 
 type Leaf = { index: number; body: string; hashes: Buffer[]; content: Content | null; changes: Change[] };
 

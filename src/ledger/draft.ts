@@ -25,7 +25,10 @@ export function draftOf<Type extends EventType>(
   return { event, actor, at: timestamp(now), content: content ? seal(JSON.stringify(content)) : null };
 }
 
-export function entryOf<Type extends EventType>({ event, actor, at, content }: Draft<Type>, index: number): Entry<Type> {
+export function entryOf<Type extends EventType>(
+  { event, actor, at, content }: Draft<Type>,
+  index: number,
+): Entry<Type> {
   return { ...event, v: 1, index, at, actor, content: content?.digest ?? null };
 }
 

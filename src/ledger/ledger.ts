@@ -15,7 +15,11 @@ export type Transaction = {
   now: number;
   /** Null when an earlier job has moved the counter and that is not yet committed. */
   control: number | null;
-  append<Type extends EventType>(event: Event<Type> & { type: Type }, actor: string, content?: object | null): Entry<Type>;
+  append<Type extends EventType>(
+    event: Event<Type> & { type: Type },
+    actor: string,
+    content?: object | null,
+  ): Entry<Type>;
 };
 
 /** A job may run more than once, so it does nothing but read and append. If it throws, it has appended nothing. */
@@ -123,7 +127,8 @@ export class Ledger extends EventEmitter<{ commit: [head: Head, calls: number, m
       else for (const call of calls) await this.#settle([call]);
       return;
     }
-    for (const [call, outcome] of settled) "error" in outcome ? call.reject(outcome.error) : call.resolve(outcome.result);
+    for (const [call, outcome] of settled)
+      "error" in outcome ? call.reject(outcome.error) : call.resolve(outcome.result);
     this.emit("commit", this.#head, calls.length, performance.now() - started);
   }
 

@@ -69,6 +69,9 @@ function signerOf(name: string, seed: Buffer): Signer {
 function verifierOf(name: string, raw: Buffer): Verifier {
   const typed = Buffer.concat([ED25519, raw]);
   const keyId = sha256(`${name}\n`, typed).subarray(0, KEY_ID_BYTES);
-  const publicKey = createPublicKey({ key: { kty: "OKP", crv: "Ed25519", x: raw.toString("base64url") }, format: "jwk" });
+  const publicKey = createPublicKey({
+    key: { kty: "OKP", crv: "Ed25519", x: raw.toString("base64url") },
+    format: "jwk",
+  });
   return { name, keyId, publicKey, verifierKey: `${name}+${keyId.toString("hex")}+${typed.toString("base64")}` };
 }

@@ -1,5 +1,14 @@
 import type { Db } from "../store/tables.ts";
-import { HASH_BYTES, inclusionRanges, leafHash, provesInclusion, type Range, rootOf, splitPoint, type Tree } from "./merkle.ts";
+import {
+  HASH_BYTES,
+  inclusionRanges,
+  leafHash,
+  provesInclusion,
+  type Range,
+  rootOf,
+  splitPoint,
+  type Tree,
+} from "./merkle.ts";
 
 /** The root of each range, from the hashes that are stored with the entries. A missing hash reads as empty. */
 export async function rangeRoots(db: Db, ranges: Range[]): Promise<Buffer[]> {

@@ -2,7 +2,15 @@ import type { Digests } from "./decision.ts";
 import type { NamedAccount } from "./principal.ts";
 import type { Owner } from "./session.ts";
 
-export const APPROVAL_STATUSES = ["PENDING", "APPROVED", "REJECTED", "CONSUMED", "EXPIRED", "REVOKED", "STALE"] as const;
+export const APPROVAL_STATUSES = [
+  "PENDING",
+  "APPROVED",
+  "REJECTED",
+  "CONSUMED",
+  "EXPIRED",
+  "REVOKED",
+  "STALE",
+] as const;
 
 export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
 

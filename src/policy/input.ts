@@ -123,7 +123,10 @@ export const bindingInputSchema = z.object({
     receiptId: maybeText,
   }),
   session: session.nullable(),
-  receipt: z.object({ ...owner, principal }).nullable().describe("To whom the claimed receipt was issued."),
+  receipt: z
+    .object({ ...owner, principal })
+    .nullable()
+    .describe("To whom the claimed receipt was issued."),
 });
 
 export type SessionFacts = z.infer<typeof session>;

@@ -30,11 +30,13 @@ export function revisionOf({ module, settings }: Bundle): string {
 }
 
 export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
-  const module = new WebAssembly.Module(bundle.module);
+  const module = new WebAssembly.Module(bundle.module as Uint8Array<ArrayBuffer>);
   const runner = new Runner(module, { settings: bundle.settings }, limits);
 
   async function ask<Verdict>(entryPoint: EntryPoint, input: object, schema: z.ZodType<Verdict>): Promise<Verdict> {
-    const verdict = schema.safeParse(JSON.parse(await runner.evaluate(ENTRY_POINTS[entryPoint], JSON.stringify(input))));
+    const verdict = schema.safeParse(
+      JSON.parse(await runner.evaluate(ENTRY_POINTS[entryPoint], JSON.stringify(input))),
+    );
     if (verdict.success) return verdict.data;
     const [issue] = verdict.error.issues;
     throw new PolicyError(`its answer has the wrong shape (${issue?.path.join(".")}: ${issue?.message})`);

@@ -1,6 +1,7 @@
 // Runs one policy module, in a thread of its own so that it can be stopped.
+import { createRequire } from "node:module";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import { type LoadedPolicy, loadPolicySync } from "@open-policy-agent/opa-wasm";
+import type { LoadedPolicy } from "@open-policy-agent/opa-wasm";
 import { messageOf } from "../model/errors.ts";
 
 export type WorkerSetup = {
@@ -15,6 +16,9 @@ export type Question = [id: number, entryPoint: string, input: string];
 
 export type Answer = { id: number; result: string } | { id: number; error: string };
 
+// The SDK's ES entry point leaves out loadPolicySync.
+const opa: typeof import("@open-policy-agent/opa-wasm") = createRequire(import.meta.url)("@open-policy-agent/opa-wasm");
+
 const PAGES_PER_MEGABYTE = 16;
 /** A WASM memory never shrinks, so an instance that one large input has grown is let go. */
 const KEEP_BYTES = 32 * 1024 * 1024;
@@ -25,7 +29,7 @@ const encoder = new TextEncoder();
 let instance: LoadedPolicy | undefined;
 
 function instantiate(): LoadedPolicy {
-  const loaded = loadPolicySync(module, { initial: PAGES_PER_MEGABYTE, maximum: megabytes * PAGES_PER_MEGABYTE });
+  const loaded = opa.loadPolicySync(module, { initial: PAGES_PER_MEGABYTE, maximum: megabytes * PAGES_PER_MEGABYTE });
   loaded.setData(encoder.encode(data).buffer);
   return loaded;
 }

@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Gate } from "../gate/gate.ts";
 import { registerAdminKey } from "../gate/keys.ts";
 import { Views } from "../gate/view.ts";
@@ -28,7 +28,12 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
   const store = await openStore({ databaseUrl: config.databaseUrl, dataDir, engine: config.engine, log });
   try {
     const { db } = store;
-    const ledger = await Ledger.open({ db, signer: await loadSigner(dataDir, db), now, queuedCommits: limits.queuedCommits });
+    const ledger = await Ledger.open({
+      db,
+      signer: await loadSigner(dataDir, db),
+      now,
+      queuedCommits: limits.queuedCommits,
+    });
     const sources = { db, ledger, activePolicy: async () => policy };
     const gate: Gate = {
       ...sources,
@@ -58,7 +63,8 @@ function ensureAdminKey(gate: Gate, path: string, anew: boolean): Promise<void> 
   if (anew) rmSync(path, { force: true });
   const secretOf = (): string => {
     const secret = readOrCreateSecret(path, newSecret);
-    if (!isSecret(secret) || secret.length !== newSecret().length) throw new SetupError(`${path} is not an API key. Remove it.`);
+    if (!isSecret(secret) || secret.length !== newSecret().length)
+      throw new SetupError(`${path} is not an API key. Remove it.`);
     return secret;
   };
   return registerAdminKey(gate, secretOf, anew);

@@ -33,9 +33,11 @@ export function createRouter(gate: Gate): RequestListener {
 function readiness(gate: Gate): Handler {
   let probe: Promise<unknown> | undefined;
   return async (_, response) => {
-    probe ??= gate.ledger.commit((transaction) => gate.views.within(transaction).policy()).finally(() => {
-      probe = undefined;
-    });
+    probe ??= gate.ledger
+      .commit((transaction) => gate.views.within(transaction).policy())
+      .finally(() => {
+        probe = undefined;
+      });
     await probe;
     sendJson(response, 200, { status: "ready" });
   };

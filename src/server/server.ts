@@ -77,7 +77,8 @@ async function listen(http: Server, { host, port }: Config): Promise<string> {
     await once(http.listen({ host, port, backlog: 4_096 }), "listening");
   } catch (error) {
     const taken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
-    if (taken) throw new SetupError(`Port ${port} on ${host} is already in use. Stop what holds it, or set PORT to another.`);
+    if (taken)
+      throw new SetupError(`Port ${port} on ${host} is already in use. Stop what holds it, or set PORT to another.`);
     throw new SetupError(`Cannot listen on ${host} port ${port}: ${messageOf(error)}. Check HOST and PORT.`);
   }
   const bound = http.address() as AddressInfo;

@@ -54,7 +54,13 @@ export type Projections = {
       accounts: NamedAccount[];
     };
   votes: Origin & Voter & { approval_id: string; kind: VoteKind; offer: Offer | null };
-  spends: Origin & { approval_id: string; use: number; receipt_id: string; operation: string; retry_key: string | null };
+  spends: Origin & {
+    approval_id: string;
+    use: number;
+    receipt_id: string;
+    operation: string;
+    retry_key: string | null;
+  };
   reworks: Origin & { project: string; task: string };
   standing_grants: Origin &
     Omit<Owner, "thread"> & {

@@ -27,8 +27,17 @@ export const statuses = ({ continuity: { reference: _, ...findings } }) =>
 export async function newProject(server, agentKeyInput = {}) {
   const tag = randomUUID().slice(0, 8);
   const owner = { project: `shop-${tag}`, agent: "dev-1", role: "developer", task: "task-1", thread: "thread-1" };
-  const agentKey = await server.createKey({ subject: `host-${tag}`, permissions: ["ACT"], attests: ["anthropic"], ...agentKeyInput });
-  const approverKey = await server.createKey({ subject: `approver-${tag}`, permissions: ["APPROVE"], projects: [owner.project] });
+  const agentKey = await server.createKey({
+    subject: `host-${tag}`,
+    permissions: ["ACT"],
+    attests: ["anthropic"],
+    ...agentKeyInput,
+  });
+  const approverKey = await server.createKey({
+    subject: `approver-${tag}`,
+    permissions: ["APPROVE"],
+    projects: [owner.project],
+  });
 
   /** Opens a session in the workspace /srv/shop. Its calls send its account, and ask for PUSH unless told otherwise. */
   async function open(input = {}, key = agentKey) {
@@ -44,8 +53,10 @@ export async function newProject(server, agentKeyInput = {}) {
       ...session,
       authorize: (extra?, on = server) =>
         on.gql(key, `mutation ($input: AuthorizeInput!) { authorize(input: $input) ${DECISION} }`, call(extra)),
-      preview: (extra?) => server.gql(key, `query ($input: AuthorizeInput!) { preview(input: $input) { ${VERDICT} } }`, call(extra)),
-      record: (extra?) => record({ project, agent, task, thread, sessionId: session.id, account: input.account, ...extra }, key),
+      preview: (extra?) =>
+        server.gql(key, `query ($input: AuthorizeInput!) { preview(input: $input) { ${VERDICT} } }`, call(extra)),
+      record: (extra?) =>
+        record({ project, agent, task, thread, sessionId: session.id, account: input.account, ...extra }, key),
       close: () => server.gql(key, "mutation ($id: ID!) { closeSession(id: $id) { closedAt } }", { id: session.id }),
     };
   }
@@ -61,9 +72,16 @@ export async function newProject(server, agentKeyInput = {}) {
   }
 
   const approve = (id, extra?, key = approverKey) =>
-    server.gql(key, "mutation ($input: ApproveInput!) { approve(input: $input) { status expiresAt usesGranted } }", { input: { id, ...extra } });
-  const end = (mutation) => (id, comment?, key = approverKey) =>
-    server.gql(key, `mutation ($id: ID!, $comment: String) { ${mutation}(id: $id, comment: $comment) { status } }`, { id, comment });
+    server.gql(key, "mutation ($input: ApproveInput!) { approve(input: $input) { status expiresAt usesGranted } }", {
+      input: { id, ...extra },
+    });
+  const end =
+    (mutation) =>
+    (id, comment?, key = approverKey) =>
+      server.gql(key, `mutation ($id: ID!, $comment: String) { ${mutation}(id: $id, comment: $comment) { status } }`, {
+        id,
+        comment,
+      });
   const read = (id, fields) => server.gql(approverKey, `query ($id: ID!) { approval(id: $id) { ${fields} } }`, { id });
 
   return {

@@ -38,7 +38,13 @@ export async function startTestServer({ config = {}, settings, beside, databaseU
   const log = { debug: () => {}, info: write("info"), warn: write("warn"), error: write("error") };
   let skew = 0;
   const server = await startServer(
-    readConfig({ PORT: "0", DATABASE_URL: database, THROUGHLINE_DATA_DIR: dataDir, THROUGHLINE_CONFIG: configFile, ...env }),
+    readConfig({
+      PORT: "0",
+      DATABASE_URL: database,
+      THROUGHLINE_DATA_DIR: dataDir,
+      THROUGHLINE_CONFIG: configFile,
+      ...env,
+    }),
     { log, now: () => Date.now() + skew },
   );
   const adminKey = readFileSync(join(dataDir, "admin.key"), "utf8").trim();

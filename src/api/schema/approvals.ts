@@ -2,7 +2,14 @@ import { changesBetween, type FieldChange, type Shown } from "../../gate/changes
 import type { DecisionContent } from "../../gate/decision-entry.ts";
 import type { Run } from "../../gate/records.ts";
 import type { Comment } from "../../gate/state.ts";
-import { type Approval, type ApprovalStatus, statusAt, type Terms, type Vote, type VoteKind } from "../../model/approval.ts";
+import {
+  type Approval,
+  type ApprovalStatus,
+  statusAt,
+  type Terms,
+  type Vote,
+  type VoteKind,
+} from "../../model/approval.ts";
 import type { InvocationResult } from "../../model/decision.ts";
 import type { Session } from "../../model/session.ts";
 import { builder, describedEnum } from "../builder.ts";
@@ -64,7 +71,8 @@ export const VoteType = builder.objectRef<Vote>("Vote").implement({
     comment: t.string({
       nullable: true,
       description: "Their words.",
-      resolve: async ({ index, commented }, _, { load }) => (commented ? (await load.content<Comment>(index))?.comment : null),
+      resolve: async ({ index, commented }, _, { load }) =>
+        commented ? (await load.content<Comment>(index))?.comment : null,
     }),
   }),
 });
@@ -162,13 +170,25 @@ ApprovalType.implement({
       },
     }),
     terms: t.expose("terms", { type: TermsType, description: "As of the request or its latest vote." }),
-    votes: t.field({ type: [VoteType], description: "Oldest first.", resolve: (approval, _, { load }) => load.votes(approval) }),
-    grantedAt: t.expose("grantedAt", { type: "DateTime", nullable: true, description: "When it had its last needed vote." }),
+    votes: t.field({
+      type: [VoteType],
+      description: "Oldest first.",
+      resolve: (approval, _, { load }) => load.votes(approval),
+    }),
+    grantedAt: t.expose("grantedAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "When it had its last needed vote.",
+    }),
     expiresAt: t.expose("expiresAt", { type: "DateTime", description: "When the request, grant or rejection lapses." }),
     usesGranted: t.exposeInt("usesGranted", { description: "How often it may be spent. 0 until it is granted." }),
     usesSpent: t.exposeInt("usesSpent", { description: "How often it has been." }),
     accounts: t.expose("accounts", { type: [NamedAccountType], description: "Other accounts that may spend it." }),
-    runs: t.field({ type: [RunType], description: "Its uses, oldest first.", resolve: (approval, _, { load }) => load.runs(approval) }),
+    runs: t.field({
+      type: [RunType],
+      description: "Its uses, oldest first.",
+      resolve: (approval, _, { load }) => load.runs(approval),
+    }),
     earlierRuns: t.field({
       type: [RunType],
       description: `The uses of the last ${EARLIER_APPROVALS} spent approvals of the same work before this one, oldest first.`,

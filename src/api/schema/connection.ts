@@ -1,4 +1,4 @@
-import type { InputFieldBuilder, ObjectRef, SchemaTypes } from "@pothos/core";
+import type { ArgBuilder, ArgumentRef, ObjectRef } from "@pothos/core";
 import { builder } from "../builder.ts";
 import { DEFAULT_PAGE_ROWS, type Page } from "../paging.ts";
 
@@ -39,9 +39,9 @@ export function connectionOf<Node>(node: ObjectRef<Types, Node>): ObjectRef<Type
   });
 }
 
-type Args<T extends SchemaTypes> = InputFieldBuilder<T, "Arg">;
+type Optional<Value> = ArgumentRef<Types, Value | null | undefined>;
 
-export function pageArgs(arg: Args<Types>) {
+export function pageArgs(arg: ArgBuilder<Types>): { first: Optional<number>; after: Optional<string> } {
   return {
     first: arg.int({ description: `How many rows. ${DEFAULT_PAGE_ROWS} by default.` }),
     after: arg.string({ description: "The cursor after which to start." }),

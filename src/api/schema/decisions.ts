@@ -52,7 +52,9 @@ export const ReceiptType = builder.objectRef<Decision>("Receipt").implement({
       type: [StandingGrantType],
       description: "The standing grants that covered it, if any did.",
       resolve: async ({ entry }, _, { load }) =>
-        (await Promise.all(entry.decision.standingGrants.map((id) => load.standingGrant(id)))).filter((grant) => grant !== null),
+        (await Promise.all(entry.decision.standingGrants.map((id) => load.standingGrant(id)))).filter(
+          (grant) => grant !== null,
+        ),
     }),
     reasons: t.field({
       type: [ReasonType],
@@ -62,8 +64,7 @@ export const ReceiptType = builder.objectRef<Decision>("Receipt").implement({
     }),
     token: t.string({
       nullable: true,
-      description:
-        "The receipt as a short-lived JWT, which /.well-known/jwks.json verifies. Null once it has expired.",
+      description: "The receipt as a short-lived JWT, which /.well-known/jwks.json verifies. Null once it has expired.",
       resolve: (decision, _, { gate }) => receiptToken(gate, decision),
     }),
   }),
@@ -95,7 +96,11 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
         return content ? continuityOf(content.verdict) : erasedContinuity(decision);
       },
     }),
-    principal: t.field({ type: PrincipalType, description: "Who called.", resolve: ({ entry }) => entry.decision.principal }),
+    principal: t.field({
+      type: PrincipalType,
+      description: "Who called.",
+      resolve: ({ entry }) => entry.decision.principal,
+    }),
     session: t.field({
       type: SessionType,
       nullable: true,
@@ -131,7 +136,10 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
     replayed: t.exposeBoolean("replayed", {
       description: "True when this repeats an earlier answer to the same idempotency key.",
     }),
-    policyRevision: t.string({ description: "The policy that decided.", resolve: ({ entry }) => entry.decision.policy }),
+    policyRevision: t.string({
+      description: "The policy that decided.",
+      resolve: ({ entry }) => entry.decision.policy,
+    }),
   }),
 });
 
@@ -163,7 +171,12 @@ function erasedContinuity({ entry: { decision } }: Decision): Continuity {
 
 /** Null when there is none that the caller may read. */
 export async function loadDecision(id: string, { gate, credential, load }: Context): Promise<Decision | null> {
-  const [entry] = await load.rows("decision", id, (ids) => findDecisions(gate.db, ids), (found) => found.decision.id);
+  const [entry] = await load.rows(
+    "decision",
+    id,
+    (ids) => findDecisions(gate.db, ids),
+    (found) => found.decision.id,
+  );
   const place = entry?.decision.owner ?? { project: null, agent: null, role: null };
   return entry && mayRead(credential, place, entry.decision.principal.caller) ? { entry, replayed: false } : null;
 }

@@ -69,7 +69,9 @@ builder.queryField("freezes", (t) =>
       let query = gate.db.selectFrom("freezes").selectAll();
       if (filter?.active != null) query = query.where("lifted_at", filter.active ? "is" : "is not", null);
       if (projects !== null) {
-        query = query.where((where) => where("project", "is", null).or("project", "=", where.fn.any(where.val(projects))));
+        query = query.where((where) =>
+          where("project", "is", null).or("project", "=", where.fn.any(where.val(projects))),
+        );
       }
       return pageOf(query, "freezes", page, gate.limits, toFreeze);
     },

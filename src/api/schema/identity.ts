@@ -1,18 +1,31 @@
 import { createApiKey, LIMITING_FIELDS, revokeApiKey } from "../../gate/keys.ts";
 import { requirePermission } from "../../identity/access.ts";
 import { toApiKey } from "../../identity/api-keys.ts";
-import type { Account, ApiKey, Assurance, Credential, NamedAccount, Permission, Principal, Scope } from "../../model/principal.ts";
+import type {
+  Account,
+  ApiKey,
+  Assurance,
+  Credential,
+  NamedAccount,
+  Permission,
+  Principal,
+  Scope,
+} from "../../model/principal.ts";
 import { builder, describedEnum } from "../builder.ts";
 import { matching, pageOf } from "../paging.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
-export const PermissionType = describedEnum<Permission>("Permission", "What a credential may do, within its projects.", {
-  ACT: "Open sessions, ask, and record invocations. A credential that has it has no other.",
-  APPROVE: "Read approvals and their sessions; approve, reject and revoke; give standing grants; rework a task.",
-  AUDIT: "Read and export all history.",
-  EDIT_POLICY: "Publish, backtest, shadow and activate policy. Takes a credential for all projects.",
-  ADMIN: "Manage keys no wider than its own; freeze; erase.",
-});
+export const PermissionType = describedEnum<Permission>(
+  "Permission",
+  "What a credential may do, within its projects.",
+  {
+    ACT: "Open sessions, ask, and record invocations. A credential that has it has no other.",
+    APPROVE: "Read approvals and their sessions; approve, reject and revoke; give standing grants; rework a task.",
+    AUDIT: "Read and export all history.",
+    EDIT_POLICY: "Publish, backtest, shadow and activate policy. Takes a credential for all projects.",
+    ADMIN: "Manage keys no wider than its own; freeze; erase.",
+  },
+);
 
 const AssuranceType = describedEnum<Assurance>("Assurance", "How well an account is proved.", {
   ATTESTED: "A caller entitled to vouch for this provider said so.",
@@ -111,7 +124,9 @@ const CreateApiKeyInput = builder.inputType("CreateApiKeyInput", {
     projects: t.stringList({ description: "The projects that it reaches." }),
     agents: t.stringList({ description: "The agents that it may act as, or read and approve for." }),
     roles: t.stringList({ description: "The roles that it may act in, or read and approve for." }),
-    attests: t.stringList({ description: "Providers whose logged-in account this caller may vouch for. None by default." }),
+    attests: t.stringList({
+      description: "Providers whose logged-in account this caller may vouch for. None by default.",
+    }),
     groups: t.stringList({ description: "Groups that terms of approval can ask for. None by default." }),
   }),
 });
@@ -134,7 +149,10 @@ builder.queryFields((t) => ({
     args: { filter: t.arg({ type: ApiKeyFilter, description: "Which keys." }), ...pageArgs(t.arg) },
     resolve: (_, { filter, ...page }, { gate, credential }) => {
       requirePermission(credential, "ADMIN");
-      let query = gate.db.selectFrom("api_keys").selectAll().where(matching({ subject: filter?.subject }));
+      let query = gate.db
+        .selectFrom("api_keys")
+        .selectAll()
+        .where(matching({ subject: filter?.subject }));
       if (filter?.revoked != null) query = query.where("revoked_at", filter.revoked ? "is not" : "is", null);
       for (const field of LIMITING_FIELDS) {
         const limit = credential[field];

@@ -35,8 +35,16 @@ export const InvocationType = builder.objectRef<Invocation>("Invocation").implem
     project: t.string({ description: "The project that it claims.", resolve: (e) => e.invocation.project }),
     agent: t.string({ description: "The agent that it claims.", resolve: (e) => e.invocation.agent }),
     task: t.string({ nullable: true, description: "The task that it claims.", resolve: (e) => e.invocation.task }),
-    thread: t.string({ nullable: true, description: "The thread that it claims.", resolve: (e) => e.invocation.thread }),
-    principal: t.field({ type: PrincipalType, description: "Who recorded it.", resolve: (e) => e.invocation.principal }),
+    thread: t.string({
+      nullable: true,
+      description: "The thread that it claims.",
+      resolve: (e) => e.invocation.thread,
+    }),
+    principal: t.field({
+      type: PrincipalType,
+      description: "Who recorded it.",
+      resolve: (e) => e.invocation.principal,
+    }),
     name: t.string({ description: "The tool or skill that ran.", resolve: (e) => e.invocation.name }),
     result: t.field({ type: InvocationResultType, description: "How it ended.", resolve: (e) => e.invocation.result }),
     operationDigest: t.string({
@@ -54,7 +62,11 @@ export const InvocationType = builder.objectRef<Invocation>("Invocation").implem
       description: "True when an admin has erased its evidence and other free text.",
       resolve: async (entry, _, context) => (await contentOf(entry, context)) === null,
     }),
-    binding: t.field({ type: BindingType, description: "Whether its claim is true.", resolve: (e) => e.invocation.binding }),
+    binding: t.field({
+      type: BindingType,
+      description: "Whether its claim is true.",
+      resolve: (e) => e.invocation.binding,
+    }),
     reasons: t.field({
       type: [ReasonType],
       description: "What is wrong with its claim to a session or a receipt.",
@@ -69,8 +81,16 @@ export const InvocationType = builder.objectRef<Invocation>("Invocation").implem
       description: "Null unless the binding is VERIFIED.",
       resolve: ({ invocation }, _, { load }) => load.session(invocation.session),
     }),
-    claimedSessionId: t.id({ nullable: true, description: "As it was sent.", resolve: (e) => e.invocation.claimedSession }),
-    claimedReceiptId: t.id({ nullable: true, description: "As it was sent.", resolve: (e) => e.invocation.claimedReceipt }),
+    claimedSessionId: t.id({
+      nullable: true,
+      description: "As it was sent.",
+      resolve: (e) => e.invocation.claimedSession,
+    }),
+    claimedReceiptId: t.id({
+      nullable: true,
+      description: "As it was sent.",
+      resolve: (e) => e.invocation.claimedReceipt,
+    }),
     sessionlessReason: t.string({
       nullable: true,
       description: "Why a system action has no session.",
@@ -99,7 +119,12 @@ const RecordInvocationInput = builder.inputType("RecordInvocationInput", {
     name: t.string({ required: true, description: "The tool or skill that ran." }),
     receiptId: t.id({ description: "The receipt that allowed it." }),
     operationDigest: t.string({ description: "The digest of the operation that really ran." }),
-    result: t.field({ type: InvocationResultType, required: true, defaultValue: "UNKNOWN", description: "How it ended." }),
+    result: t.field({
+      type: InvocationResultType,
+      required: true,
+      defaultValue: "UNKNOWN",
+      description: "How it ended.",
+    }),
     evidence: t.field({ type: "JSON", description: "Anything worth keeping, such as an exit code." }),
     idempotencyKey: t.string({ description: "A retry by the same caller with the same key records nothing new." }),
   }),

@@ -53,7 +53,8 @@ SessionType.implement({
     root: t.field({
       type: SessionType,
       description: "The first session of an unbroken line: same owner and goal at every resume. Itself otherwise.",
-      resolve: async (session, _, { load }) => (session.root !== session.id && (await load.session(session.root))) || session,
+      resolve: async (session, _, { load }) =>
+        (session.root !== session.id && (await load.session(session.root))) || session,
     }),
     parent: t.field({
       type: SessionType,

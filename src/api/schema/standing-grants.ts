@@ -16,7 +16,8 @@ export const StandingGrantType = builder.objectRef<StandingGrant>("StandingGrant
     id: t.exposeID("id", { description: "Names the grant." }),
     session: t.field({
       type: SessionType,
-      description: "It covers any session with this one's project, agent, role, task, principal, parents and workspace.",
+      description:
+        "It covers any session with this one's project, agent, role, task, principal, parents and workspace.",
       resolve: ({ sessionId }, _, { load }) => load.session(sessionId) as Promise<Session>,
     }),
     action: t.exposeString("action", { description: "The action that it covers." }),
@@ -29,7 +30,11 @@ export const StandingGrantType = builder.objectRef<StandingGrant>("StandingGrant
       resolve: async ({ index }, _, { load }) => (await load.content<Comment>(index))?.comment,
     }),
     expiresAt: t.expose("expiresAt", { type: "DateTime", description: "When it lapses." }),
-    revokedAt: t.expose("revokedAt", { type: "DateTime", nullable: true, description: "When it was revoked or reworked." }),
+    revokedAt: t.expose("revokedAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "When it was revoked or reworked.",
+    }),
     active: t.boolean({
       description: "Whether it has neither lapsed nor been revoked.",
       resolve: ({ revokedAt, expiresAt }, _, { gate }) => revokedAt === null && Date.parse(expiresAt) > gate.now(),
@@ -73,7 +78,10 @@ builder.queryField("standingGrants", (t) =>
         .where(matching({ project: filter?.project, task: filter?.task }))
         .$if(filter?.active != null, (grants) =>
           grants.where((where) => {
-            const active = where.and([where("revoked_at", "is", null), where("expires_at", ">", timestamp(gate.now()))]);
+            const active = where.and([
+              where("revoked_at", "is", null),
+              where("expires_at", ">", timestamp(gate.now())),
+            ]);
             return filter?.active ? active : where.not(active);
           }),
         );

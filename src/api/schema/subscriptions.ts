@@ -12,7 +12,10 @@ import { ApprovalType } from "./approvals.ts";
  * Sends each batch of news through `select`, which is also called on every tick with none. A stream ends when its
  * credential does, and when its reader falls so far behind that the buffer is full.
  */
-async function stream(context: Context, select: (news: Approval[]) => Promise<Approval[]>): Promise<AsyncIterable<Approval>> {
+async function stream(
+  context: Context,
+  select: (news: Approval[]) => Promise<Approval[]>,
+): Promise<AsyncIterable<Approval>> {
   const { gate, feed, credential } = context;
   const early: Approval[] = [];
   let hear = (news: Approval[] | null): void => void early.push(...(news ?? []));

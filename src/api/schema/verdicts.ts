@@ -52,7 +52,10 @@ export const ContinuityType = builder.objectRef<Continuity>("Continuity").implem
     conversation: t.expose("conversation", { type: FindingType, description: "Is it the same work context?" }),
     authority: t.expose("authority", { type: FindingType, description: "Does the approval still cover this?" }),
     principal: t.expose("principal", { type: FindingType, description: "Does the same principal execute?" }),
-    attribution: t.expose("attribution", { type: FindingType, description: "Does the call name a session of its own?" }),
+    attribution: t.expose("attribution", {
+      type: FindingType,
+      description: "Does the call name a session of its own?",
+    }),
     reference: t.field({
       type: SessionType,
       nullable: true,
@@ -124,7 +127,8 @@ export const OperationType = builder.objectRef<StoredOperation>("Operation").imp
       resolve: async ({ content }) => (await content())?.input.parts ?? [],
     }),
     digest: t.exposeString("digest", {
-      description: "`sha256:` and the hex SHA-256 of the RFC 8785 form of action, targets, params and snapshot, an absent one as null.",
+      description:
+        "`sha256:` and the hex SHA-256 of the RFC 8785 form of action, targets, params and snapshot, an absent one as null.",
     }),
     redacted: t.boolean({
       description: "True when a secret was replaced in the fields shown here. The digest covers the real values.",

@@ -26,7 +26,10 @@ const ApproveInput = builder.inputType("ApproveInput", {
     comment: t.string({ description: "Kept with the vote. The terms may require one." }),
     validForSeconds: t.int({ description: "May shorten the lifetime that the policy sets, never extend it." }),
     uses: t.int({ description: "How often it may be spent, up to the terms' `maxUses`. Once by default." }),
-    accounts: t.field({ type: [NamedAccountInput], description: "Other accounts of the same caller that may spend it." }),
+    accounts: t.field({
+      type: [NamedAccountInput],
+      description: "Other accounts of the same caller that may spend it.",
+    }),
   }),
 });
 
@@ -43,7 +46,8 @@ const ApprovalConnection = connectionOf(ApprovalType);
 
 function hasStatus(status: ApprovalStatus | null | undefined, now: number): Expression<SqlBool> {
   if (status === "EXPIRED") return sql`(status in ('PENDING', 'APPROVED') and expires_at <= ${timestamp(now)})`;
-  if (status === "PENDING" || status === "APPROVED") return sql`(status = ${status} and expires_at > ${timestamp(now)})`;
+  if (status === "PENDING" || status === "APPROVED")
+    return sql`(status = ${status} and expires_at > ${timestamp(now)})`;
   return matching({ status });
 }
 
@@ -78,7 +82,8 @@ builder.queryFields((t) => ({
 builder.mutationFields((t) => ({
   approve: t.field({
     type: ApprovalType,
-    description: "Says yes. The approval stays PENDING until it has all the votes that its terms ask for. Takes APPROVE.",
+    description:
+      "Says yes. The approval stays PENDING until it has all the votes that its terms ask for. Takes APPROVE.",
     args: { input: t.arg({ type: ApproveInput, required: true, description: "The vote." }) },
     resolve: (_, { input }, { gate, credential }) => approve(gate, credential, input),
   }),

@@ -58,7 +58,7 @@ function headersOf({ header = [], bearerEnv }: Options): Headers {
     lines.push(`Authorization: Bearer ${token}`);
   }
   try {
-    return new Headers(lines.map((line) => line.match(/^([^:]+):(.*)$/)?.slice(1) ?? []));
+    return new Headers(lines.map((line) => line.match(/^([^:]+):(.*)$/)?.slice(1) ?? []) as [string, string][]);
   } catch {
     // The runtime's own message would print the value, which is often a secret.
     throw usage('A header must be one line of ASCII in the form "Name: value".');
