@@ -16,5 +16,5 @@ const VIEWER = graphql("query HookViewer { viewer { caller permissions projects 
 
 /** Who the server takes this key for, and what it may do. */
 export async function findViewer(connection: Connection, options?: CallOptions): Promise<Viewer> {
-  return (await withRetries((attempt) => request(connection, VIEWER, {}, attempt), options)).viewer as Viewer;
+  return (await withRetries((attempt) => request(connection, VIEWER, {}, attempt), options)).viewer;
 }
