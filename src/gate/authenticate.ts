@@ -1,17 +1,12 @@
-import { forbidden } from "../identity/access.ts";
+import { forbidden, unauthenticated } from "../identity/access.ts";
 import { credentialOf, isSecret, secretDigest } from "../identity/api-keys.ts";
 import type { Transaction } from "../ledger/ledger.ts";
-import { ThroughlineError } from "../model/errors.ts";
 import { badInput, checkName, checkOptionalName } from "../model/limits.ts";
 import type { Account, Credential, Principal } from "../model/principal.ts";
 import type { Gate } from "./gate.ts";
 import type { View } from "./view.ts";
 
 export type AccountInput = Partial<Record<"token" | "provider" | "id" | "organization", string | null>>;
-
-function unauthenticated(message: string): ThroughlineError {
-  return new ThroughlineError("UNAUTHENTICATED", message);
-}
 
 /** Who sent this `Authorization` header. */
 export async function authenticate(gate: Gate, view: View, header: string | null | undefined): Promise<Credential> {

@@ -4,6 +4,10 @@ import type { Credential, Permission } from "../model/principal.ts";
 /** Where something belongs. A decision that named no known session belongs nowhere. */
 export type Place = { project: string | null; agent: string | null; role: string | null };
 
+export function unauthenticated(message: string): ThroughlineError {
+  return new ThroughlineError("UNAUTHENTICATED", message);
+}
+
 export function forbidden(message: string): ThroughlineError {
   return new ThroughlineError("FORBIDDEN", message);
 }

@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
+import { issuerSchema } from "../identity/issuer-settings.ts";
 import { SetupError } from "../model/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
 import { checkData, readDataFile } from "../policy/data-file.ts";
@@ -13,6 +14,7 @@ const limitShape = Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => 
 const fileSchema = z.strictObject({
   publicUrl: z.url({ protocol: /^https?$/ }).optional(),
   policySettings: z.union([z.string().min(1), z.record(z.string(), z.unknown())]).optional(),
+  issuers: z.array(issuerSchema).nullish(),
   receiptSeconds: positive.max(86_400).default(300),
   limits: z.strictObject({ ...limitShape, identifierLength: positive.max(512).optional() }).nullish(),
 });
@@ -43,6 +45,8 @@ export type Config = Omit<z.infer<typeof fileSchema>, "policySettings" | "limits
   limits: Limits;
   /** The files that were read, which agents must not change. */
   files: string[];
+  /** Holds the secrets that the file names by their variables. */
+  env: NodeJS.ProcessEnv;
 };
 
 /** A variable that is empty counts as unset, as it does in a Compose file. */
@@ -57,6 +61,7 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
   const settingsPath = typeof policySettings === "string" ? resolve(dirname(path ?? ""), policySettings) : undefined;
   return {
     ...file,
+    env,
     host: environment.HOST,
     port: Number(environment.PORT),
     databaseUrl: environment.DATABASE_URL,

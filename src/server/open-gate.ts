@@ -4,7 +4,7 @@ import type { Gate } from "../gate/gate.ts";
 import { registerAdminKey } from "../gate/keys.ts";
 import { Views } from "../gate/view.ts";
 import { isSecret, newSecret } from "../identity/api-keys.ts";
-import { NO_ISSUERS } from "../identity/issuers.ts";
+import { trustIssuers } from "../identity/issuers.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { loadSigner } from "../ledger/signing-key.ts";
 import { SetupError } from "../model/errors.ts";
@@ -24,6 +24,7 @@ export type OpenGate = { gate: Gate; store: Store; dataDir: string; close(): Pro
 export async function openGate(config: Config, { log, publicUrl, now, newAdminKey }: GateOptions): Promise<OpenGate> {
   const { limits } = config;
   const policy = loadPolicy({ module: builtInModule(), settings: config.settings }, limits);
+  const issuers = trustIssuers(config.issuers ?? [], now, config.env);
   const dataDir = prepareDataDir(config.dataDir);
   const store = await openStore({ databaseUrl: config.databaseUrl, dataDir, engine: config.engine, log });
   try {
@@ -38,7 +39,7 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
     const gate: Gate = {
       ...sources,
       views: new Views(sources),
-      issuers: NO_ISSUERS,
+      issuers,
       protectedPaths: [dataDir, ...config.files],
       receiptSeconds: config.receiptSeconds,
       limits,

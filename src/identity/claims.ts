@@ -1,0 +1,78 @@
+// From a verified token's claims to a caller or an account.
+import type { JWTPayload } from "jose";
+import { isJsonObject } from "../model/json.ts";
+import type { Account, Credential } from "../model/principal.ts";
+import { forbidden, unauthenticated } from "./access.ts";
+import type { CallerRule, IssuerSettings } from "./issuer-settings.ts";
+
+export type Claims = JWTPayload & { exp: number };
+
+const KEEPABLE = /^[^\p{Cc}\p{Cs}]{1,512}$/u;
+
+export function accountFrom({ issuer, provider, organizationClaim }: IssuerSettings, claims: Claims): Account {
+  const claimed = organizationClaim === undefined ? null : (claimAt(claims, organizationClaim) ?? null);
+  const organization =
+    claimed === null ? null : nameFrom(typeof claimed === "number" ? String(claimed) : claimed, organizationClaim);
+  return { provider: provider as string, id: nameFrom(claims.sub, "sub"), organization, assurance: "VERIFIED", issuer };
+}
+
+/** The first rule that matches decides. Adding rules together could give one's permissions in another's projects. */
+export function callerFrom({ issuer, callers = [] }: IssuerSettings, claims: Claims): Credential {
+  const caller = `oidc:${issuer}#${nameFrom(claims.sub, "sub")}`;
+  const rule = callers.find(({ when }) => matches(when, claims));
+  if (!rule) throw forbidden(`The token is valid, but no rule under this issuer's callers matches ${caller}.`);
+  const list = (field: "groups" | "projects" | "agents" | "roles"): string[] | null => {
+    const given = rule[field];
+    if (given === undefined || Array.isArray(given)) return given ?? null;
+    // A claim that is missing gives none, never any.
+    return valuesAt(claims, given.claim).filter(
+      (value): value is string => typeof value === "string" && KEEPABLE.test(value),
+    );
+  };
+  return {
+    caller,
+    keyId: null,
+    expiresAt: claims.exp * 1000,
+    permissions: rule.permissions,
+    groups: list("groups") ?? [],
+    projects: list("projects"),
+    agents: list("agents"),
+    roles: list("roles"),
+    attests: rule.attests ?? [],
+  };
+}
+
+function matches(when: CallerRule["when"], claims: Claims): boolean {
+  return Object.entries(when).every(([claim, wanted]) =>
+    valuesAt(claims, claim).some((value) => [wanted].flat().some((pattern) => fits(pattern, value))),
+  );
+}
+
+/** A pattern may end in `*`, which stands for any rest. */
+function fits(pattern: string | number | boolean, value: unknown): boolean {
+  if (typeof pattern !== "string" || !pattern.endsWith("*")) return pattern === value;
+  return typeof value === "string" && value.startsWith(pattern.slice(0, -1));
+}
+
+function valuesAt(claims: Claims, claim: string): unknown[] {
+  return [claimAt(claims, claim) ?? []].flat();
+}
+
+/** A claim by its name, or a nested one by its JSON Pointer. Names often hold dots, so a dot separates nothing. */
+function claimAt(claims: Claims, claim: string): unknown {
+  const steps = claim.startsWith("/")
+    ? claim
+        .slice(1)
+        .split("/")
+        .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
+    : [claim];
+  return steps.reduce<unknown>(
+    (value, step) => (isJsonObject(value) && Object.hasOwn(value, step) ? value[step] : undefined),
+    claims,
+  );
+}
+
+function nameFrom(value: unknown, claim: string | undefined): string {
+  if (typeof value === "string" && KEEPABLE.test(value)) return value;
+  throw unauthenticated(`The token's ${claim} claim is not one name of at most 512 characters.`);
+}
