@@ -2,6 +2,8 @@ import type { Issuers } from "../identity/issuers.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Log } from "../model/log.ts";
+import type { BuiltInPolicy } from "../policy/built-in.ts";
+import type { Policies } from "../policy/policies.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Db } from "../store/tables.ts";
 import type { Views } from "./view.ts";
@@ -14,6 +16,11 @@ export type Gate = {
   issuers: Issuers;
   /** The policy that is active in the state that `db` sees. */
   activePolicy(db: Db): Promise<Policy>;
+  builtInPolicy: BuiltInPolicy;
+  /** Any stored revision, for all but live decisions. */
+  candidates: Policies;
+  /** Whether one person's activation waits for another's. */
+  secondPersonActivates: boolean;
   limits: Limits;
   /** Paths that the policy keeps agents away from. */
   protectedPaths: string[];

@@ -6,7 +6,7 @@ import type { Entry, EventType } from "../model/events.ts";
 import { receiptIdOf } from "../model/ids.ts";
 import type { Principal } from "../model/principal.ts";
 import { type Owner, ownerOf } from "../model/session.ts";
-import type { PrincipalColumns, Projections } from "../store/tables.ts";
+import type { PrincipalColumns, Projections, SwitchColumns } from "../store/tables.ts";
 
 export type Insert = { [Table in keyof Projections]: { table: Table; row: Projections[Table] } }[keyof Projections];
 
@@ -22,6 +22,7 @@ export const CONTROL_EVENTS: ReadonlySet<EventType> = new Set<EventType>([
   "session.closed",
   "freeze.set",
   "freeze.lifted",
+  "policy.activated",
 ]);
 
 const NO_OWNER = { project: null, agent: null, role: null, task: null, thread: null };
@@ -89,6 +90,19 @@ export function changesOf(entry: Entry): Change[] {
     }
     case "freeze.lifted":
       return [{ table: "freezes", ids: [entry.freeze], set: { lifted_at: at } }];
+    case "policy.published": {
+      const { base, builtIn, ...revision } = entry.revision;
+      const columns = { base_module: base.module, base_settings: base.settings, built_in: builtIn };
+      return [{ table: "policy_revisions", row: { ...revision, ...columns, index, at, author: entry.actor } }];
+    }
+    case "policy.proposed":
+      return [
+        { table: "policy_proposals", row: { ...switchRow(entry), id: entry.proposal, expires_at: entry.expiresAt } },
+      ];
+    case "policy.withdrawn":
+      return [{ table: "policy_proposals", ids: [entry.proposal], set: { expires_at: at } }];
+    case "policy.activated":
+      return [{ table: "policy_activations", row: { ...switchRow(entry), proposer: entry.proposer } }];
     case "invocation.recorded":
       return [invocationRow(entry)];
     case "account.refused":
@@ -167,6 +181,11 @@ function spendChanges({ index, at, decision, spend }: Entry<"decision.made">): C
     ...setApprovals(index, [approval], { uses_spent: use, status: last ? "CONSUMED" : "APPROVED" }),
     ...setApprovals(index, stales, { status: "STALE" }),
   ];
+}
+
+export function switchRow(entry: Entry<"policy.proposed" | "policy.activated">): SwitchColumns {
+  const { index, at, actor, revision, pinned, rollback, previous } = entry;
+  return { index, at, actor, revision, pinned, rollback, previous };
 }
 
 type VoteEntry = { index: number; at: string; approval: string; voter: Voter };

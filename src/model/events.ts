@@ -2,6 +2,7 @@
 import type { IssuedGrant, Offer, Terms, Voter } from "./approval.ts";
 import type { DecisionRecord, Digests, InvocationRecord } from "./decision.ts";
 import type { FreezeTarget } from "./freeze.ts";
+import type { PublishedRevision, Switch } from "./policy.ts";
 import type { NamedAccount, Scope } from "./principal.ts";
 import type { OpenedSession } from "./session.ts";
 
@@ -46,6 +47,10 @@ type Events = {
   "grant.revoked": { grant: string };
   "freeze.set": { freeze: FreezeTarget };
   "freeze.lifted": { freeze: string };
+  "policy.published": { revision: PublishedRevision };
+  "policy.proposed": Switch & { proposal: string; expiresAt: string };
+  "policy.withdrawn": { proposal: string };
+  "policy.activated": Switch & { proposer: string | null };
   "invocation.recorded": { invocation: InvocationRecord; retry: Retry | null };
 };
 

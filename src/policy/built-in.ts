@@ -1,8 +1,20 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import { digestOfBytes } from "../model/digest.ts";
+import { stringify } from "yaml";
+import { digestOf, digestOfBytes } from "../model/digest.ts";
 import { SetupError } from "../model/errors.ts";
 import { packagePath } from "../model/package-root.ts";
+import type { PublishedRevision } from "../model/policy.ts";
+import { type Bundle, revisionOf } from "./policy.ts";
+import type { Files, Sources } from "./revisions.ts";
+import { overlayOf, resolveSettings, type Settings } from "./settings.ts";
+
+/** The revision that this package and a server's `policySettings` make. */
+export type BuiltInPolicy = Pick<PublishedRevision, "base" | "version"> & {
+  revision: string;
+  bundle: Bundle;
+  sources: Sources;
+};
 
 /** The digest of the module, and of each source that it was compiled from. */
 export type Manifest = Record<string, string>;
@@ -34,4 +46,23 @@ export function builtInModule(directory: string = BUILT_IN_DIRECTORY): Buffer {
     throw new SetupError(`${join(directory, changed)} has changed since the policy was compiled. ${remedy}`);
   }
   return readFileSync(join(directory, MODULE_FILE));
+}
+
+export function builtInSources(): Files {
+  const read = (path: string): string => readFileSync(join(BUILT_IN_DIRECTORY, path), "utf8");
+  return Object.fromEntries(regoSources(BUILT_IN_DIRECTORY).map((path) => [path, read(path)]));
+}
+
+export function builtInPolicy(settings: Settings): BuiltInPolicy {
+  const bundle = { module: builtInModule(), settings };
+  const defaults = resolveSettings();
+  const overlay = digestOf(settings) === digestOf(defaults) ? "" : stringify(overlayOf(settings, defaults));
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+  return {
+    revision: revisionOf(bundle),
+    bundle,
+    sources: { builtIn: builtInSources(), team: {}, settings: overlay },
+    base: { module: digestOfBytes(bundle.module), settings: digestOf(defaults) },
+    version,
+  };
 }

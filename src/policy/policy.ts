@@ -22,11 +22,18 @@ export type Policy = {
   authorize(input: AuthorizeInput): Promise<AuthorizeVerdict>;
   vote(input: VoteInput): Promise<VoteVerdict>;
   binding(input: BindingInput): Promise<BindingVerdict>;
+  /** Lets the thread end once it has nothing to do. The policy still answers. */
+  release(): void;
   stop(): void;
 };
 
 export function revisionOf({ module, settings }: Bundle): string {
   return digestOf({ module: digestOfBytes(module), settings });
+}
+
+/** Enough of a revision for people to tell it from others. Commands and the API take it in place of the whole. */
+export function shortRevision(revision: string): string {
+  return revision.replace("sha256:", "").slice(0, 12);
 }
 
 export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
@@ -52,6 +59,7 @@ export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
         reasons: failedVerdict(error).reasons,
         linksReceipt: false,
       })),
+    release: () => runner.release(),
     stop: () => runner.stop(),
   };
 }

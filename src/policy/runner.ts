@@ -24,6 +24,7 @@ export class Runner {
   readonly #waiting = new Map<number, Waiting>();
   #unsent: Question[] = [];
   #lastId = 0;
+  #idleLimitMs = IDLE_MS;
   #thread: { worker: Worker; watchdog: NodeJS.Timeout } | undefined;
 
   constructor(module: WebAssembly.Module, data: object, limits: PolicyLimits) {
@@ -39,6 +40,11 @@ export class Runner {
       this.#waiting.set(question[0], { question, resolve, reject });
       if (this.#unsent.push(question) === 1) setImmediate(() => this.#send());
     });
+  }
+
+  /** From now on the thread ends as soon as it is idle. */
+  release(): void {
+    this.#idleLimitMs = WATCH_MS;
   }
 
   /** Ends the thread. A later evaluation starts another. */
@@ -87,7 +93,7 @@ export class Runner {
       idleMs = this.#waiting.size === 0 ? idleMs + WATCH_MS : 0;
       watched = id;
       if (stuckMs >= this.#limitMs) this.#restartWithout([id], `it ran for more than ${this.#limitMs} ms`);
-      else if (idleMs >= IDLE_MS) this.#endThread();
+      else if (idleMs >= this.#idleLimitMs) this.#endThread();
     }, WATCH_MS).unref();
     return { worker, watchdog };
   }

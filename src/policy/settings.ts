@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { isJsonObject } from "../model/json.ts";
 import { packagePath } from "../model/package-root.ts";
@@ -43,6 +44,8 @@ export const settingsSchema = z.strictObject({
       }),
     ),
   }),
+  /** Free data for a team's own rules. */
+  team: z.record(name, z.json()),
   counters: z.record(
     name,
     z.strictObject({
@@ -63,6 +66,13 @@ export function resolveSettings(overlay: unknown = {}, source: string = "The bui
     .filter((file) => file.endsWith(".yaml"))
     .map((file) => readDataFile(join(directory, file)));
   return checkData(settingsSchema, [...builtIn, overlay].reduce(merge, {}), source);
+}
+
+/** The smallest overlay that turns one set of settings into another that was laid over it. */
+export function overlayOf(settings: unknown, base: unknown): unknown {
+  if (!isJsonObject(settings) || !isJsonObject(base)) return settings;
+  const changed = Object.keys(settings).filter((key) => !isDeepStrictEqual(settings[key], base[key]));
+  return Object.fromEntries(changed.map((key) => [key, overlayOf(settings[key], base[key])]));
 }
 
 function merge(base: unknown, overlay: unknown): unknown {

@@ -15,6 +15,7 @@ const fileSchema = z.strictObject({
   publicUrl: z.url({ protocol: /^https?$/ }).optional(),
   policySettings: z.union([z.string().min(1), z.record(z.string(), z.unknown())]).optional(),
   issuers: z.array(issuerSchema).nullish(),
+  secondPersonActivates: z.boolean().default(false),
   receiptSeconds: positive.max(86_400).default(300),
   limits: z.strictObject({ ...limitShape, identifierLength: positive.max(512).optional() }).nullish(),
 });

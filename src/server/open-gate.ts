@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Gate } from "../gate/gate.ts";
 import { registerAdminKey } from "../gate/keys.ts";
+import { installBuiltIn } from "../gate/policy-start.ts";
 import { Views } from "../gate/view.ts";
 import { isSecret, newSecret } from "../identity/api-keys.ts";
 import { trustIssuers } from "../identity/issuers.ts";
@@ -9,11 +10,12 @@ import { Ledger } from "../ledger/ledger.ts";
 import { loadSigner } from "../ledger/signing-key.ts";
 import { SetupError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
-import { builtInModule } from "../policy/built-in.ts";
-import { loadPolicy } from "../policy/policy.ts";
+import { builtInPolicy } from "../policy/built-in.ts";
+import { Policies } from "../policy/policies.ts";
 import { prepareDataDir } from "../store/data-dir.ts";
 import { openStore, type Store } from "../store/open.ts";
 import { readOrCreateSecret } from "../store/secret-file.ts";
+import type { Db } from "../store/tables.ts";
 import type { Config } from "./config.ts";
 
 export type GateOptions = { log: Log; publicUrl: string; now(): number; newAdminKey: boolean };
@@ -23,7 +25,8 @@ export type OpenGate = { gate: Gate; store: Store; dataDir: string; close(): Pro
 /** Opens the store and the ledger, and puts together all that a server's calls share. */
 export async function openGate(config: Config, { log, publicUrl, now, newAdminKey }: GateOptions): Promise<OpenGate> {
   const { limits } = config;
-  const policy = loadPolicy({ module: builtInModule(), settings: config.settings }, limits);
+  const builtIn = builtInPolicy(config.settings);
+  const [live, candidates] = [new Policies(limits, 1), new Policies(limits, 6)];
   const issuers = trustIssuers(config.issuers ?? [], now, config.env);
   const dataDir = prepareDataDir(config.dataDir);
   const store = await openStore({ databaseUrl: config.databaseUrl, dataDir, engine: config.engine, log });
@@ -35,9 +38,12 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
       now,
       queuedCommits: limits.queuedCommits,
     });
-    const sources = { db, ledger, activePolicy: async () => policy };
+    const sources = { db, ledger, activePolicy: (within: Db) => live.active(within) };
     const gate: Gate = {
       ...sources,
+      builtInPolicy: builtIn,
+      candidates,
+      secondPersonActivates: config.secondPersonActivates,
       views: new Views(sources),
       issuers,
       protectedPaths: [dataDir, ...config.files],
@@ -48,9 +54,11 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
       log,
     };
     await ensureAdminKey(gate, join(dataDir, "admin.key"), newAdminKey);
+    await installBuiltIn(gate);
     const close = async (): Promise<void> => {
       await ledger.idle();
-      policy.stop();
+      live.stop();
+      candidates.stop();
       await store.close();
     };
     return { gate, store, dataDir, close };

@@ -1,6 +1,7 @@
-import type { Kysely } from "kysely";
+import type { Generated, Kysely } from "kysely";
 import type { Offer, StoredStatus, Terms, VoteKind, Voter } from "../model/approval.ts";
 import type { Binding, ContinuityStatus, Digests, InvocationResult, Outcome, Question } from "../model/decision.ts";
+import type { Difference, Provenance, Switch, TrialFilter, TrialKind } from "../model/policy.ts";
 import type { NamedAccount, Scope } from "../model/principal.ts";
 import type { Owner } from "../model/session.ts";
 
@@ -12,6 +13,8 @@ type Origin = { index: number; at: string };
 type AccountColumns = { account_provider: string | null; account_id: string | null };
 
 export type PrincipalColumns = AccountColumns & { caller: string };
+
+export type SwitchColumns = Origin & Switch & { actor: string };
 
 /** The tables that hold nothing but what the ledger's entries say. See ledger/projection.ts. */
 export type Projections = {
@@ -79,6 +82,16 @@ export type Projections = {
       frozen_by: string;
     };
   tallies: Origin & { counter: string; outcome: Outcome; task_key: string; principal_key: string };
+  policy_revisions: Origin &
+    Record<
+      "id" | "author" | "module" | "settings" | "sources" | "base_module" | "base_settings" | "version",
+      string
+    > & {
+      provenance: Provenance;
+      built_in: boolean;
+    };
+  policy_activations: SwitchColumns & { proposer: string | null };
+  policy_proposals: SwitchColumns & { id: string; expires_at: string };
   invocations: Origin &
     PrincipalColumns &
     Nullable<Pick<Owner, "role" | "task" | "thread">> & {
@@ -101,6 +114,19 @@ export type Tables = Projections & {
   ledger_head: { size: number; frontier: Buffer; checkpoint: string | null; control: number };
   /** `hashes` holds the root of each complete subtree that ends at this leaf, from the leaf's own hash upwards. */
   entries: { index: number; body: string; hashes: Buffer };
+  policy_blobs: { digest: string; body: Buffer };
+  /** A trial has examined the decisions before `next_index`, and ends before `end_index`. */
+  policy_trials: Record<"id" | "at" | "changed_at" | "actor" | "revision", string> &
+    Record<"next_index" | "examined" | "redacted" | "erased" | "failed" | "simulated", number> & {
+      index: Generated<number>;
+      kind: TrialKind;
+      filter: TrialFilter;
+      end_index: number | null;
+      total: number | null;
+    };
+  policy_differences: Difference & { trial: string; index: number; decision: string };
+  /** What a trial's answers would add to `tallies` (weight 1) or take from it (weight -1). */
+  policy_trial_tallies: Origin & { trial: string; key: string; outcome: Outcome; weight: number };
   contents: { index: number; salt: Buffer; body: string };
 };
 
