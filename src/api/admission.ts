@@ -2,7 +2,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type DocumentNode, getOperationAST, Kind, type OperationDefinitionNode } from "graphql";
 import { ApprovalFeed } from "../gate/approval-feed.ts";
-import { authenticate } from "../gate/authenticate.ts";
 import type { Gate } from "../gate/gate.ts";
 import { ThroughlineError } from "../model/errors.ts";
 import { isJsonObject } from "../model/json.ts";
@@ -13,6 +12,7 @@ import { checkCost, documentReader, ENVELOPE_DEPTH } from "./documents.ts";
 import { checkExact } from "./exact-value.ts";
 import { Loaders } from "./loaders.ts";
 import { schema } from "./schema/index.ts";
+import { authenticateRequest } from "./session-cookie.ts";
 
 export type Params = { query?: unknown; variables?: unknown; operationName?: unknown };
 
@@ -65,7 +65,7 @@ async function credentialOf(
 ): Promise<Credential> {
   // A mutation checks its credential again as it commits, so only the others need to read the head first.
   const view = operation.operation === "mutation" ? gate.views.current() : await gate.views.fresh();
-  return authenticate(gate, view, request.headers.authorization);
+  return authenticateRequest(gate, view, request);
 }
 
 /** Lets each caller hold so many of something, so that a noisy one leaves room for the others. */

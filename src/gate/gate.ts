@@ -27,6 +27,8 @@ export type Gate = {
   /** Where people reach the console, with no slash at the end. */
   publicUrl: string;
   receiptSeconds: number;
+  /** How long a person stays signed in to the console. */
+  signInSeconds: number;
   now(): number;
   log: Log;
 };

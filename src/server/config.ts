@@ -17,6 +17,7 @@ const fileSchema = z.strictObject({
   issuers: z.array(issuerSchema).nullish(),
   secondPersonActivates: z.boolean().default(false),
   receiptSeconds: positive.max(86_400).default(300),
+  signInSeconds: positive.max(30 * 86_400).default(8 * 3_600),
   limits: z.strictObject({ ...limitShape, identifierLength: positive.max(512).optional() }).nullish(),
 });
 

@@ -48,6 +48,7 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
       issuers,
       protectedPaths: [dataDir, ...config.files],
       receiptSeconds: config.receiptSeconds,
+      signInSeconds: config.signInSeconds,
       limits,
       publicUrl,
       now,

@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import type { RequestListener } from "node:http";
 import { graphqlEndpoint, type Handler } from "../api/endpoint.ts";
 import { sendError, sendJson } from "../api/respond.ts";
+import { signInRoutes } from "../api/sign-in.ts";
 import type { Gate } from "../gate/gate.ts";
 import { jwksOf } from "../gate/receipts.ts";
-import { ThroughlineError } from "../model/errors.ts";
+import { consoleFiles } from "./console-files.ts";
 
 export function createRouter(gate: Gate): RequestListener {
   const routes = new Map<string, Handler>([
@@ -12,7 +13,9 @@ export function createRouter(gate: Gate): RequestListener {
     ["/healthz", (_, response) => sendJson(response, 200, { status: "ok" })],
     ["/readyz", readiness(gate)],
     ["/.well-known/jwks.json", (_, response) => sendJson(response, 200, jwksOf([gate.ledger.signer]))],
+    ...signInRoutes(gate),
   ]);
+  const fallback = consoleFiles();
 
   return async (request, response) => {
     const requestId = randomUUID();
@@ -20,8 +23,7 @@ export function createRouter(gate: Gate): RequestListener {
     response.setHeader("x-content-type-options", "nosniff");
     response.setHeader("cache-control", "no-store");
     try {
-      const handler = routes.get(request.url?.split("?")[0] ?? "");
-      if (!handler) throw new ThroughlineError("NOT_FOUND", "There is nothing here. The API is at /graphql.");
+      const handler = routes.get(request.url?.split("?")[0] ?? "") ?? fallback;
       await handler(request, response, requestId);
     } catch (error) {
       sendError(response, error, gate.log, requestId);

@@ -127,6 +127,8 @@ export type Tables = Projections & {
   policy_differences: Difference & { trial: string; index: number; decision: string };
   /** What a trial's answers would add to `tallies` (weight 1) or take from it (weight -1). */
   policy_trial_tallies: Origin & { trial: string; key: string; outcome: Outcome; weight: number };
+  /** `credential` is JSON. A session's `digest` is of both its secrets. */
+  sign_ins: { digest: string; kind: "link" | "session"; credential: string; expires_at: string };
   contents: { index: number; salt: Buffer; body: string };
 };
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import type { Config } from "../../server/config.ts";
 import type { RunningServer } from "../../server/server.ts";
 
 const SETTINGS = `
@@ -31,14 +32,24 @@ async function serve({ newAdminKey }: { newAdminKey?: boolean }): Promise<void> 
   const formatters = { level: (level: string): object => ({ level }) };
   const log = pino({ level: config.logLevel, base: null, formatters }, destination(2));
   const server = await startServer(config, { log, newAdminKey });
-  process.stdout.write(welcome(server));
+  process.stdout.write(welcome(server, await consoleLine(server, config)));
   await stopAsked;
   await server.stop();
 }
 
-function welcome({ url, dataDir, storeDescription, gate }: RunningServer): string {
+/** A link signs its reader in as admin, so it goes into a log only where no other machine could use it. */
+async function consoleLine(server: RunningServer, { host, publicUrl }: Config): Promise<string> {
+  const { adminLink } = await import("../../server/admin-link.ts");
+  const isLocal = publicUrl === undefined && ["127.0.0.1", "localhost", "::1"].includes(host);
+  const link = process.stdout.isTTY || isLocal ? await adminLink(server) : null;
+  const note = link ? "signs you in once, within 10 minutes; for another link" : "for a link that signs you in";
+  return `${link ?? server.gate.publicUrl}\n${" ".repeat(20)}(${note}, run: throughline console)`;
+}
+
+function welcome({ url, dataDir, storeDescription, gate }: RunningServer, consoleAddress: string): string {
   return `Throughline is ready.
 
+  Console           ${consoleAddress}
   API and GraphiQL  ${url}
   Database          ${storeDescription}
   Admin key         ${join(dataDir, "admin.key")}
