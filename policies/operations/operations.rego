@@ -1,16 +1,24 @@
 # METADATA
 # title: Operation rules
-# description: Gathers what every package under `rules` says of each part. The strictest ruling decides.
+# description: |
+#   Gathers what every package under `rules` says of each part. The strictest ruling decides, and a part of which
+#   no rule says anything is asked.
 package throughline.operations
 
-_given contains ruling if some ruling in data.throughline.operations.rules[_].rulings
+import data.throughline.operations.explain
 
 # METADATA
 # description: At least one ruling for each part.
-rulings contains ruling if some ruling in _given
+rulings := _given if count(_ruled) == count(input.parts)
 
-rulings contains ruling if {
+else := _given | {{"effect": "ask", "rule": "default", "part": index, "message": explain.why_asked(part)} |
 	some index, part in input.parts
-	not index in {given.part | some given in _given}
-	ruling := {"effect": "ask", "rule": "unknown", "part": index, "message": $"No rule allows {part.action}."}
+	not index in _ruled
+}
+
+_given := {ruling | some ruling in data.throughline.operations.rules[_].rulings}
+
+_ruled := {ruling.part |
+	some ruling in _given
+	input.parts[ruling.part]
 }

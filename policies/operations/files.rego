@@ -1,0 +1,79 @@
+# METADATA
+# title: Kinds of file
+# description: Sorts the path of each file part by `files.names` and `files.paths` in the settings.
+package throughline.operations.files
+
+import data.throughline.lib.match
+
+# METADATA
+# description: The kinds (secret, sensitive, disposable) that apply to a part's path, by the part's index.
+kinds[index] := found if {
+	some index, part in input.parts
+	file := part.file
+
+	# What lies above the workspace says nothing about the files in it. Some file systems ignore case.
+	segments := split(lower(object.get(file, "relative", part.targets[0])), "/")
+	found := {kind | some kind in _kinds(part, segments)}
+}
+
+# METADATA
+# description: Whether the pattern fits the part's path, written in full, from the workspace or from `~`.
+fits(pattern, part) if match.pattern(pattern, part.targets[0])
+
+fits(pattern, part) if match.pattern(pattern, part.file.home)
+
+fits(pattern, part) if match.pattern(pattern, part.file.relative)
+
+# METADATA
+# description: Whether a segment of a part's `glob` could stand for this name.
+could_be(segment, name) if segment == name
+
+could_be(segment, name) if {
+	[head, tail] := split(segment, "*")
+	startswith(name, head)
+	endswith(name, tail)
+}
+
+_kinds(part, segments) := (_by_directory(segments) | _by_name(segments[count(segments) - 1])) | _by_pattern(part)
+
+_by_directory(segments) := {data.settings.operations.files.names[segment] | some segment in segments}
+
+# An entry for the whole name wins, so that `.env.example` can be excepted from `.env.*`.
+_by_name(name) := set() if data.settings.operations.files.names[name]
+
+else := {kind |
+	pieces := split(name, ".")
+	some key in [concat("", ["*.", pieces[count(pieces) - 1]]), _stem_key(pieces)]
+	kind := data.settings.operations.files.names[key]
+}
+
+_stem_key(pieces) := concat(".", ["", pieces[1], "*"]) if pieces[0] == ""
+
+else := concat(".", [pieces[0], "*"])
+
+_by_pattern(part) := _by_path(part) | _by_wildcard(part.file.glob) if part.file.glob
+
+else := _by_path(part)
+
+_by_path(part) := {kind |
+	some pattern, kind in data.settings.operations.files.paths
+	fits(pattern, part)
+}
+
+# `*` and `*.json` take in a whole directory, as a search does. `.e*` and `*_rsa` aim at particular names.
+_by_wildcard(glob) := {kind |
+	some segment in split(lower(glob), "/")
+	contains(segment, "*")
+	not segment in {"*", "**"}
+	not startswith(segment, "*.")
+	some name, kind in data.settings.operations.files.names
+	kind != "disposable"
+	_overlaps(segment, name)
+}
+
+_overlaps(segment, name) if could_be(segment, name)
+
+_overlaps(segment, name) if {
+	endswith(name, ".*")
+	startswith(segment, trim_suffix(name, "*"))
+}

@@ -1,0 +1,139 @@
+# METADATA
+# title: Throughline's own files
+# description: |
+#   Denies any touch of the gate's keys and data, and of the settings through which a host calls the gate. An agent
+#   that could read the first would approve itself, and one that could change the second would never ask.
+package throughline.operations.rules.own_files
+
+import data.throughline.operations.explain
+import data.throughline.operations.files
+
+rulings contains {"effect": "deny", "rule": "own-files", "part": index, "message": message} if {
+	some index, path in _paths
+	part := input.parts[index]
+	_protected(part, path)
+	message := concat(" ", [
+		explain.subject(part),
+		"is never allowed: it holds Throughline's keys or data, or the settings that call it.",
+		"If it must change, ask a person to do that.",
+	])
+}
+
+rulings contains {"effect": "ask", "rule": "own-files", "part": index, "message": message} if {
+	some index, path in _paths
+	part := input.parts[index]
+	_may_reach(part, path)
+	not part.file.namesOnly
+	message := concat(" ", [
+		explain.subject(part),
+		"needs approval: it may take in Throughline's own files. A narrower path may not.",
+	])
+}
+
+# In lower case, since some file systems ignore it, and with a closing slash, so that a prefix is a whole name.
+_paths[index] := concat("", [lower(trim_suffix(part.targets[0], "/")), "/"]) if {
+	some index, part in input.parts
+	part.file
+}
+
+_data_directories := [concat("", [lower(trim_suffix(path, "/")), "/"]) | some path in input.server.protectedPaths]
+
+_protected(_, path) if {
+	some directory in _data_directories
+	startswith(path, directory)
+}
+
+_protected(part, path) if {
+	startswith(path, "~")
+	some directory in _data_directories
+	startswith(concat("", [lower(part.file.home), "/"]), _from_home(split(directory, "/")))
+}
+
+_protected(_, path) if {
+	_may_be_ours(path)
+	some place in _places
+	contains(concat("", ["/", path]), place)
+}
+
+_protected(part, _) if {
+	segments := [segment | some segment in split(lower(part.file.glob), "/"); segment != "**"]
+	_wildcard_aims(segments)
+}
+
+_protected(part, path) if {
+	part.action == "fs.delete"
+	_holds_ours(path)
+}
+
+_protected(part, path) if {
+	part.action == "fs.write"
+	part.file.tree
+	_is_host_directory(path)
+}
+
+_may_be_ours(path) if contains(path, "throughline")
+
+_may_be_ours(path) if contains(path, "claude")
+
+_may_be_ours(path) if contains(path, "codex")
+
+_places := [
+	"/.throughline/", "/.config/throughline/", "/var/lib/throughline/",
+	"/.claude/settings.json/", "/.claude/settings.local.json/", "/.claude/.credentials.json/", "/.claude.json/",
+	"/etc/claude-code/", "/library/application support/claudecode/",
+	"/.codex/hooks.json/", "/.codex/config.toml/", "/.codex/auth.json/", "/etc/codex/",
+]
+
+_from_home(segments) := concat("/", array.concat(["~"], array.slice(segments, 2, count(segments)))) if {
+	segments[1] == "root"
+} else := concat("/", array.concat(["~"], array.slice(segments, 3, count(segments)))) if {
+	segments[1] in {"home", "users"}
+}
+
+_wildcard_aims(segments) if {
+	some segment in segments
+	_aims(segment, ".throughline")
+}
+
+_wildcard_aims(segments) if {
+	some position, segment in segments
+	some directory, names in _host_files
+	_aims(segment, directory)
+	some name in names
+	files.could_be(segments[position + 1], name)
+}
+
+_aims(segment, name) if {
+	startswith(segment, substring(name, 0, 2))
+	files.could_be(segment, name)
+}
+
+_host_files := {".claude": ["settings.json", "settings.local.json"], ".codex": ["hooks.json", "config.toml"]}
+
+_is_host_directory(path) if endswith(path, "/.claude/")
+
+_is_host_directory(path) if endswith(path, "/.codex/")
+
+_holds_ours(path) if _is_host_directory(path)
+
+_holds_ours(path) if {
+	some directory in _data_directories
+	startswith(directory, path)
+}
+
+_may_reach(_, path) if _holds_ours(path)
+
+_may_reach(part, path) if {
+	part.file.glob
+	start := split(replace(replace(path, "?", "*"), "[", "*"), "*")[0]
+	some directory in _data_directories
+	startswith(directory, start)
+}
+
+# `find . -name '*.json' -exec ...` gets there without naming the directory.
+_may_reach(part, _) if {
+	part.action != "fs.read"
+	["**", segment] := split(lower(part.file.glob), "/")
+	some name in _host_files[_]
+	files.could_be(segment, name)
+}

@@ -1,0 +1,42 @@
+# METADATA
+# title: Shell variables
+# description: Allows setting and expanding variables, but for those that `variables` in the settings picks out.
+package throughline.operations.rules.variables
+
+rulings contains {"effect": "allow", "rule": "variables", "part": index, "message": "It is an ordinary variable."} if {
+	some index, part in input.parts
+	_ordinary(part.action, part.variable, part.targets[0])
+}
+
+rulings contains {"effect": "ask", "rule": "secret-variable", "part": index, "message": message} if {
+	some index, part in input.parts
+	part.action == "shell.expand"
+	message := _exposes(part)
+}
+
+_ordinary("shell.expand", name, _) if not _secret(name)
+
+_ordinary("shell.assign", name, assignment) if _effect(name, assignment) == "allow"
+
+_exposes(part) := $"Using the variable {part.variable} needs approval: it may hold a credential." if _secret(part.variable)
+
+_exposes(part) := "Printing the whole environment needs approval. Name the variable that you need." if not part.variable
+
+_secret(name) if {
+	name == upper(name)
+	some word in split(name, "_")
+	data.settings.operations.variables.secret[word]
+}
+
+# The most exact entry wins: NAME=value, NAME, then FIRST_* and *_LAST.
+_effect(name, assignment) := effect if {
+	effect := data.settings.operations.variables.assign[concat("=", array.slice(split(assignment, "="), 0, 2))]
+	not contains(assignment, " ")
+} else := effect if {
+	effect := data.settings.operations.variables.assign[name]
+} else := "ask" if {
+	words := split(upper(name), "_")
+	count(words) > 1
+	some key in [concat("_", [words[0], "*"]), concat("_", ["*", words[count(words) - 1]])]
+	data.settings.operations.variables.assign[key] == "ask"
+} else := "allow"

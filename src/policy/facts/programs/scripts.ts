@@ -1,0 +1,50 @@
+import { relativeTo, resolvePath } from "../paths.ts";
+import { READ, touch } from "../shell/shell.ts";
+import { isExact, literal, type Word, withText } from "../shell/word.ts";
+import { access, type Call, doubtCall, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
+import { throughline } from "./wrappers.ts";
+
+const THROUGHLINE_MAIN = /(?:^|\/)throughline(?:\/(?:dist\/)?src\/cli\/main\.[jt]s)?$/;
+
+/** Frameworks' front doors, where the first argument says more than the file's name. */
+const TASK_FILE = /(?:^|\/)(?:manage\.py|setup\.py|artisan|rails|rake)$/;
+
+/** `db:resetAll` gives db, reset and all. */
+function wordsOf(texts: readonly string[]): string[] {
+  const spaced = texts.join(" ").replace(/([a-z])([A-Z])/g, "$1 $2");
+  return [...new Set(spaced.toLowerCase().match(/[a-z][a-z0-9]*/g))];
+}
+
+/** What a project's own task does cannot be seen from here, so the policy goes by what it is called. */
+export function runTask(call: Call, task: Word, rest: readonly Word[], name: string = task.text): undefined {
+  if (!isExact(task) || rest.some(({ known }) => !known)) doubtCall(call, "an argument is not known");
+  const texts = rest.map(({ text }) => text);
+  reportRun(call, [task.text, ...texts.slice(0, 1)], { name: wordsOf([name]), arguments: wordsOf(texts) });
+  for (const word of rest) {
+    const path = withText(word, word.text.replace(/^[\w-]+=/, ""));
+    if (looksLikePath(path)) access(call, READ, path);
+  }
+}
+
+export function runScriptFile(outer: Call, file: Word, rest: readonly Word[]): undefined {
+  const call: Call = { ...outer, usage: { ...outer.usage, anywhere: false, inert: false } };
+  const path = (file.known ? resolvePath(file.text, call.scope.directories[0] ?? null) : null) ?? file.text;
+  if (THROUGHLINE_MAIN.test(path)) {
+    throughline({ ...outer, usage: { ...outer.usage, inert: true }, words: rest });
+    // An installed copy is taken at its word. A file that the agent could have written there is not.
+    if (!/^\/(?:private\/)?(?:var\/)?tmp\//.test(path)) return;
+  }
+  access(call, READ, file);
+  if (!leadsIntoWorkspace(call, file)) return reportRun(call, [file.text]);
+  const name = relativeTo(call.shell.findings.workspace, path) ?? "";
+  runTask(call, file, rest, TASK_FILE.test(name) ? rest[0]?.text : name.replace(/\.\w+$/, ""));
+}
+
+/** Code that cannot be read may still name a path that nothing is allowed to touch. */
+export function runInlineCode(call: Call, code: readonly string[]): undefined {
+  doubtCall(call, "it runs code that is not shell");
+  const paths = code
+    .join("\n")
+    .match(/(?<=["'])[\w~/.-]{0,200}(?:throughline|\.claude|\.codex)[\w/.-]{0,200}(?=["'])/g);
+  for (const path of paths?.slice(0, 20) ?? []) touch(call.shell, call.scope, { action: "fs.mention" }, literal(path));
+}

@@ -1,0 +1,53 @@
+import { unknown, type Word } from "./word.ts";
+
+const MAX_DIRECTORIES = 8;
+
+/** What is known of a shell at one point of a script. Never changed in place. */
+export type Scope = {
+  /** Every directory that the shell could be in, since a `cd` may fail. Null is one that cannot be told. */
+  directories: readonly (string | null)[];
+  /** Only the variables that the script itself has set. */
+  variables: ReadonlyMap<string, Word>;
+  input?: Stream | undefined;
+};
+
+/** What a command prints, as far as that is known: its lines, or the whole text of a here-document. */
+export type Stream = { lines?: readonly Word[]; text?: string };
+
+/** The shell after a command has succeeded, and after it has failed. Null where the script cannot go on. */
+export type Outcome = { ok: Scope | null; failed: Scope | null; output?: Stream | undefined };
+
+/** Stands for the working directory in a list of changed variables. */
+export const DIRECTORY = ".";
+
+export function unchanged(scope: Scope, output?: Stream): Outcome {
+  return { ok: scope, failed: scope, output };
+}
+
+export function withVariable(scope: Scope, name: string, value: Word): Scope {
+  return { ...scope, variables: new Map(scope.variables).set(name, value) };
+}
+
+export function withDirectories(scope: Scope, directories: readonly (string | null)[]): Scope {
+  const distinct = [...new Set(directories)];
+  return { ...scope, directories: distinct.length > MAX_DIRECTORIES ? [null] : distinct };
+}
+
+/** What holds whichever of two ways the script came. */
+export function either(one: Scope | null, other: Scope | null): Scope | null {
+  if (one === null || other === null || one === other) return one ?? other;
+  const merged = withDirectories(one, [...one.directories, ...other.directories]);
+  if (one.variables === other.variables) return merged;
+  const names = [...one.variables.keys(), ...other.variables.keys()];
+  return forget(
+    merged,
+    names.filter((name) => one.variables.get(name) !== other.variables.get(name)),
+  );
+}
+
+export function forget(scope: Scope, names: readonly string[]): Scope {
+  if (names.length === 0) return scope;
+  const variables = new Map(scope.variables);
+  for (const name of names) if (name !== DIRECTORY) variables.set(name, unknown(`$${name}`));
+  return { ...scope, variables, directories: names.includes(DIRECTORY) ? [null] : scope.directories };
+}

@@ -1,0 +1,97 @@
+import type { Assignment, Command, Redirection } from "unbash";
+import { checkArithmetic, expandValue, expandWord, readSubstitutions } from "./expand.ts";
+import { forget, type Outcome, type Scope, unchanged } from "./scope.ts";
+import { act, assign, doubt, READ, type Shell, touch, WRITE } from "./shell.ts";
+import { isExact, literal, unknown, type Word, withText } from "./word.ts";
+
+/** Reads assignments, words and redirections, then hands the words to the program that they name. */
+export function readCommand(shell: Shell, scope: Scope, command: Command): Outcome {
+  const words: Word[] = [];
+  for (const argument of command.name === undefined ? command.args : [command.name, ...command.args]) {
+    if (argument.type === "Word") {
+      for (const word of expandWord(shell, scope, argument)) words.push(word);
+    } else {
+      const value = assignedValue(shell, scope, argument);
+      words.push({ ...withText(value, `${argument.name}=${value.text}`), splits: false });
+    }
+  }
+
+  let assigned = scope;
+  for (const assignment of command.prefix) {
+    if (assignment.type !== "Assignment") continue;
+    const value = assignedValue(shell, assigned, assignment);
+    // `IFS= read` changes how that one command splits a line, and nothing else.
+    if (assignment.name === "IFS" && value.text === "" && words[0]?.text === "read") continue;
+    assigned = assign(shell, assigned, assignment.name, value);
+  }
+  if (words.length === 0) {
+    redirect(shell, assigned, command.redirects);
+    return unchanged(assigned);
+  }
+
+  // A prefix lasts for this command in bash and beyond it in other shells, so its variable is no longer known.
+  const names = command.prefix.flatMap((prefix) => (prefix.type === "Assignment" ? [prefix.name] : []));
+  const { input } = redirect(shell, scope, command.redirects);
+  const inner = forget(scope, names);
+  const outcome = shell.run(words, input === scope.input ? inner : { ...inner, input });
+  const mixesOutput = command.redirects.some(({ operator }) => operator.includes(">"));
+  const onlyHidesErrors = command.redirects.every((each) => each.descriptor !== undefined && each.operator === ">");
+  return withInput(mixesOutput && !onlyHidesErrors ? { ...outcome, output: undefined } : outcome, scope);
+}
+
+/** Puts back the standard input that held before a redirection. */
+export function withInput(outcome: Outcome, { input }: Scope): Outcome {
+  const restore = (scope: Scope | null): Scope | null =>
+    scope === null || scope.input === input ? scope : { ...scope, input };
+  return { ...outcome, ok: restore(outcome.ok), failed: restore(outcome.failed) };
+}
+
+function assignedValue(shell: Shell, scope: Scope, { name, value, append, index }: Assignment): Word {
+  if (index !== undefined) {
+    checkArithmetic(shell, scope, index.text);
+    readSubstitutions(shell, scope, index.text);
+  }
+  if (value.type === "ArrayValue") {
+    for (const element of value.elements) {
+      if (element.text.startsWith("[")) checkArithmetic(shell, scope, element.text);
+      expandWord(shell, scope, element);
+    }
+    return unknown("(...)");
+  }
+  const expanded = expandValue(shell, scope, value);
+  return append || index !== undefined ? unknown(`$${name}${expanded.text}`) : expanded;
+}
+
+/** Reports the files that redirections open, and returns the scope with the standard input that they give. */
+export function redirect(shell: Shell, scope: Scope, redirections: readonly Redirection[]): Scope {
+  let { input } = scope;
+  for (const redirection of redirections) {
+    const { descriptor, operator } = redirection;
+    if (descriptor?.type === "FileDescriptorVariable") doubt(shell, descriptor.name, "a redirection sets a variable");
+    const number = descriptor?.type === "FileDescriptor" ? descriptor.value : operator.startsWith("<") ? 0 : 1;
+    const text = readRedirection(shell, scope, redirection, number);
+    if (number === 0) input = isExact(text) ? { text: text.text } : undefined;
+  }
+  return input === scope.input ? scope : { ...scope, input };
+}
+
+/** Returns the text of a here-document or here-string. */
+function readRedirection(shell: Shell, scope: Scope, redirection: Redirection, descriptor: number): Word | undefined {
+  if (redirection.type === "HereDoc") {
+    const { text, parts } = redirection.body;
+    if (redirection.delimiter?.quoted) return literal(text);
+    if (parts === undefined && text.includes("\\")) return unknown(text);
+    return expandValue(shell, scope, { text, parts, value: text });
+  }
+  if (redirection.target === undefined) return undefined;
+  if (redirection.type === "HereString") return expandValue(shell, scope, redirection.target);
+
+  for (const path of expandWord(shell, scope, redirection.target)) {
+    if (redirection.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(path.text)) continue;
+    if (/^\/dev\/(?:tcp|udp)\//.test(path.text)) act(shell, "net.send", path.text);
+    // A file that is open on another descriptor can be opened again for writing through /dev/fd.
+    else touch(shell, scope, redirection.operator === "<" && descriptor === 0 ? READ : WRITE, path);
+    if (redirection.operator === "<>") touch(shell, scope, READ, path);
+  }
+  return undefined;
+}
