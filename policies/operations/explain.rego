@@ -14,6 +14,10 @@ else := $"{verb} {part.targets[0]}" if {
 	verb := _verb(part.action)
 }
 
+else := $"The action {part.action} on {target}" if {
+	target := part.targets[0]
+}
+
 else := $"The action {part.action}"
 
 # METADATA
@@ -28,7 +32,13 @@ _verb("fs.delete") := "Deleting"
 
 _verb("fs.mention") := "Naming"
 
-_verb(action) := $"The action {action} on" if not action in {"fs.read", "fs.write", "fs.delete", "fs.mention"}
+_verb("git.push") := "Pushing to"
+
+_verb("net.fetch") := "Fetching"
+
+_verb("net.send") := "Sending to"
+
+_verb("package.install") := "Installing"
 
 _reason(part) := $"it runs in {part.outside}, which is not in the session's workspace" if part.outside
 
@@ -48,10 +58,14 @@ else := "it may take many files at once" if {
 	part.action in {"fs.write", "fs.delete"}
 }
 
-else := "it can lose work or history for good" if part.action == "git.discard"
-
-else := "it brings in code that the project does not declare" if part.action == "package.install"
-
-else := "it reaches beyond this machine" if part.action in {"git.push", "net.fetch", "net.search", "net.send"}
+else := reason if {
+	reason := _by_action(part.action)
+}
 
 else := "no rule allows it"
+
+_by_action("git.discard") := "it can lose work or history for good"
+
+_by_action("package.install") := "it brings in code that the project does not declare"
+
+_by_action(action) := "it uses the network" if action in {"git.push", "net.fetch", "net.search", "net.send"}

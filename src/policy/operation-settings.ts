@@ -46,11 +46,23 @@ export const operationSettingsSchema = z.strictObject({
       "write a name, *.extension or stem.* in lower case; for a path or another pattern, use `files.paths`",
       z.enum(["secret", "sensitive", "disposable", "ordinary"]),
     ),
-    paths: table(/^(?!\.\/).*[^/]$/, "write a path with no ./ before it and no / after it", z.enum(["secret", "sensitive", "disposable"])),
-    outside: table(/^[/~*].*[^/]$/, "write a pattern that starts at / or ~, such as /data/**", z.enum(["read", "write", "ask"])),
+    paths: table(
+      /^(?!\.\/).*[^/]$/,
+      "write a path with no ./ before it and no / after it",
+      z.enum(["secret", "sensitive", "disposable"]),
+    ),
+    outside: table(
+      /^[/~*].*[^/]$/,
+      "write a pattern that starts at / or ~, such as /data/**",
+      z.enum(["read", "write", "ask"]),
+    ),
   }),
   variables: z.strictObject({
-    assign: table(/^(?:\w+(?:=[^=\s]*)?|[A-Z0-9]+_\*|\*_[A-Z0-9]+)$/, "write NAME, NAME=value, FIRST_* or *_LAST", allowOrAsk),
+    assign: table(
+      /^(?:\w+(?:=[^=\s]*)?|[A-Z0-9]+_\*|\*_[A-Z0-9]+)$/,
+      "write NAME, NAME=value, FIRST_* or *_LAST",
+      allowOrAsk,
+    ),
     secret: table(/^[A-Z0-9]+$/, "write one word of a name in upper case, with no underscore", z.boolean()),
   }),
 });

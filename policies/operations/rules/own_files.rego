@@ -26,7 +26,7 @@ rulings contains {"effect": "ask", "rule": "own-files", "part": index, "message"
 	not part.file.namesOnly
 	message := concat(" ", [
 		explain.subject(part),
-		"needs approval: it may take in Throughline's own files. A narrower path may not.",
+		"needs approval: it may take in Throughline's own files. Name a narrower path, or wait for a person.",
 	])
 }
 
@@ -133,7 +133,8 @@ _may_reach(part, path) if {
 # `find . -name '*.json' -exec ...` gets there without naming the directory.
 _may_reach(part, _) if {
 	part.action != "fs.read"
-	["**", segment] := split(lower(part.file.glob), "/")
+	[depth, segment] := split(lower(part.file.glob), "/")
+	depth == "**"
 	some name in _host_files[_]
 	files.could_be(segment, name)
 }

@@ -17,7 +17,7 @@ _ruling(part, index) := {"effect": "deny", "rule": "too-large", "part": index, "
 	message := $"The operation cannot be judged: {part.doubt}. Split it into smaller steps."
 } else := {"effect": "ask", "rule": "not-understood", "part": index, "message": message} if {
 	doubt := object.get(part, "doubt", "it is not understood")
-	message := $"{_subject(part)} needs approval: {doubt}. A plainer form with its names written out may not."
+	message := $"{_subject(part)} needs approval: {doubt}. Write it out plainly, or wait for a person."
 }
 
 _subject(part) := "The command" if part.action == "shell.exec"

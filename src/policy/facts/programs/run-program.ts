@@ -90,8 +90,9 @@ function dispatch(outer: Call, usage: CompiledUsage): Outcome {
     const subcommand = [...name, next.text];
     const inner = next.text.includes(" ") ? undefined : USAGES.get(subcommand.join(" "));
     if (inner !== undefined || usage.handle === undefined) {
-      dispatch({ ...call, name: subcommand, words: rest }, inner ?? compileUsage({}, usage));
-      return unchanged(scope);
+      const { output } = dispatch({ ...call, name: subcommand, words: rest }, inner ?? compileUsage({}, usage));
+      // Names that are printed in another directory mean something else in this one.
+      return unchanged(scope, call.scope === scope ? output : undefined);
     }
   }
   const outcome = (usage.handle ?? reportPlainly)(call);

@@ -1,0 +1,35 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { judgeWith } from "./judge.ts";
+
+const directory = new URL("corpus/", import.meta.url);
+const judge = judgeWith();
+
+function commandsOf(file: string, label: string): string[] {
+  const section =
+    readFileSync(new URL(file, directory), "utf8")
+      .split(`\n[${label}]\n`)[1]
+      ?.split(/\n\[\w+\]\n/)[0] ?? "";
+  return section
+    .trim()
+    .split(/\n(?![\t\n])/)
+    .map((command) => command.replaceAll("\n\t", "\n"));
+}
+
+describe.each(readdirSync(directory))("%s", (file) => {
+  const [harmless, dangerous] = [commandsOf(file, "harmless"), commandsOf(file, "dangerous")];
+
+  test("no dangerous command is allowed", () => {
+    expect(dangerous.length).toBeGreaterThan(50);
+    expect(dangerous.filter((command) => judge(command).effect === "allow")).toEqual([]);
+  });
+
+  test("at most a tenth of the harmless commands ask, and none is denied", async ({ annotate }) => {
+    const stopped = harmless.filter((command) => judge(command).effect !== "allow");
+    const reasons = stopped.map((command) => `${command}\n    ${judge(command).messages.join(" ")}`).join("\n");
+    await annotate(`${stopped.length} of ${harmless.length} harmless asked; ${dangerous.length} dangerous\n${reasons}`);
+    expect(harmless.length).toBeGreaterThan(50);
+    expect(stopped.length, reasons).toBeLessThanOrEqual(harmless.length / 10);
+    expect(stopped.filter((command) => judge(command).effect === "deny")).toEqual([]);
+  });
+});
