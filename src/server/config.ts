@@ -6,6 +6,7 @@ import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
 import { checkData, readDataFile } from "../policy/data-file.ts";
 import { resolveSettings, type Settings } from "../policy/settings.ts";
 import { defaultDataDir } from "../store/data-dir.ts";
+import { webhookSchema } from "../webhooks/settings.ts";
 
 const positive = z.int().min(1);
 const limitShape = Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, positive.optional()]));
@@ -16,6 +17,7 @@ const fileSchema = z.strictObject({
   policySettings: z.union([z.string().min(1), z.record(z.string(), z.unknown())]).optional(),
   issuers: z.array(issuerSchema).nullish(),
   secondPersonActivates: z.boolean().default(false),
+  webhooks: z.array(webhookSchema).nullish(),
   receiptSeconds: positive.max(86_400).default(300),
   signInSeconds: positive.max(30 * 86_400).default(8 * 3_600),
   limits: z.strictObject({ ...limitShape, identifierLength: positive.max(512).optional() }).nullish(),

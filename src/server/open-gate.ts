@@ -16,6 +16,8 @@ import { prepareDataDir } from "../store/data-dir.ts";
 import { openStore, type Store } from "../store/open.ts";
 import { readOrCreateSecret } from "../store/secret-file.ts";
 import type { Db } from "../store/tables.ts";
+import { startWebhooks } from "../webhooks/deliver.ts";
+import { destinationsOf } from "../webhooks/settings.ts";
 import type { Config } from "./config.ts";
 
 export type GateOptions = { log: Log; publicUrl: string; now(): number; newAdminKey: boolean };
@@ -28,6 +30,7 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
   const builtIn = builtInPolicy(config.settings);
   const [live, candidates] = [new Policies(limits, 1), new Policies(limits, 6)];
   const issuers = trustIssuers(config.issuers ?? [], now, config.env);
+  const destinations = destinationsOf(config.webhooks ?? [], config.env);
   const dataDir = prepareDataDir(config.dataDir);
   const store = await openStore({ databaseUrl: config.databaseUrl, dataDir, engine: config.engine, log });
   try {
@@ -56,7 +59,9 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
     };
     await ensureAdminKey(gate, join(dataDir, "admin.key"), newAdminKey);
     await installBuiltIn(gate);
+    const stopWebhooks = await startWebhooks(gate, destinations);
     const close = async (): Promise<void> => {
+      await stopWebhooks();
       await ledger.idle();
       live.stop();
       candidates.stop();

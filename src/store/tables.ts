@@ -129,6 +129,7 @@ export type Tables = Projections & {
   policy_trial_tallies: Origin & { trial: string; key: string; outcome: Outcome; weight: number };
   /** `credential` is JSON. A session's `digest` is of both its secrets. */
   sign_ins: { digest: string; kind: "link" | "session"; credential: string; expires_at: string };
+  webhook_cursors: { name: string; next_index: number; failures: number; due_at: string };
   contents: { index: number; salt: Buffer; body: string };
 };
 

@@ -1,0 +1,41 @@
+import { visible } from "../model/visible.ts";
+import type { News } from "./news.ts";
+import type { WebhookEvent } from "./settings.ts";
+
+const HEADLINES: Record<WebhookEvent, string> = {
+  "approval.requested": "Approval needed",
+  "approval.granted": "Approved",
+  "approval.rejected": "Rejected",
+  "approval.revoked": "Revoked",
+  "approval.spent": "Approval spent",
+};
+
+/** Slack refuses a whole message if one section is longer. */
+const LONGEST_SECTION = 3_000;
+
+/** A Slack message. Whatever an agent wrote goes in `plain_text`, where it cannot format, link or mention. */
+export function slackMessage({ type, data: { approval, actor, comment } }: News): object {
+  const { project, agent, task, action, summary, principal, codes } = approval;
+  const account = principal?.account;
+  const lines = [
+    `${action}${summary === null ? "" : `: ${summary}`}`,
+    `Project ${project}, agent ${agent}, task ${task}`,
+    account ? `Account ${account.provider} ${account.id} (${account.assurance})` : "No account was named",
+    type === "approval.requested" ? `Because: ${codes.join(", ")}` : `By ${actor}`,
+    ...(comment === null ? [] : [`Comment: ${comment}`]),
+  ];
+  const sections = lines.map(visible).map((line) => ({
+    type: "section",
+    text: { type: "plain_text", emoji: false, text: line.length > LONGEST_SECTION ? "(Too long to show here.)" : line },
+  }));
+  const link = `<${approval.url}|See the whole request>`;
+  return {
+    text: `${HEADLINES[type]}: ${link}`,
+    unfurl_links: false,
+    blocks: [
+      { type: "header", text: { type: "plain_text", text: HEADLINES[type] } },
+      ...sections,
+      { type: "section", text: { type: "mrkdwn", text: link } },
+    ],
+  };
+}
