@@ -2,7 +2,7 @@
 // Runs until a person is needed, saves the run and ends. The same command carries on once they have answered.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { Agent, RunState, run, setTracingDisabled, tool } from "@openai/agents";
-import { createClient } from "throughline/client";
+import { createClient, NotAllowedError } from "throughline/client";
 import { z } from "zod";
 import { model } from "./scripted-models/openai-agents.mjs";
 
@@ -23,8 +23,10 @@ const refund = tool({
   parameters: z.object({ order: z.string(), cents: z.number().int() }),
   // This may be called more than once, so it only files the request.
   needsApproval: async (_context, input) => (await session.requestApproval(refundOf(input))) !== null,
-  // The approval is spent here. If the gate says no, the model is given its reasons.
+  // The approval is spent here.
   execute: (input) => session.guard(refundOf(input), () => payBack(input), { waitMs: 0 }),
+  // By default the model is told only to try again, whatever the reason.
+  errorFunction: (_context, error) => (error instanceof NotAllowedError ? error.message : "The refund failed."),
 });
 
 function payBack({ order, cents }) {

@@ -71,11 +71,10 @@ describe("guard", () => {
   });
 
   test("calls an expiry an expiry", async () => {
-    const { session, client, fn, admin } = await setUp();
-    const { id } = (await session.requestApproval(REFUND)) as any;
-    await admin("mutation($id: ID!) { approve(input: {id: $id, validForSeconds: 1}) { id } }", { id });
-    await eventually(async () => expect((await client.findApproval(id))?.status).toBe("EXPIRED"));
-    const error = await session.guard(REFUND, fn, { approvalId: id }).catch((e) => e);
+    const { session, fn, server } = await setUp();
+    const onPending = vi.fn(() => server.advance(30 * 86_400));
+    const error = await session.guard(REFUND, fn, { onPending }).catch((e) => e);
+    expect(onPending).toHaveBeenCalledOnce();
     expect(error.code).toBe("EXPIRED");
     expect(error.message).not.toMatch(/rejected|denied/i);
     expect(fn).not.toHaveBeenCalled();

@@ -23,20 +23,16 @@ export function useAgentGate(options?: Parameters<typeof startTestServer>[0]) {
   return async (project = `shop-${randomUUID()}`) => {
     const key = await server.createKey({ subject: "agent", permissions: ["ACT"], attests: ["acme"] });
     const proxy = await startFaultyProxy(server.url);
-    const admin = async (query: string, variables = {}) => {
-      const { data, errors } = await server.gql(server.adminKey, query, variables);
-      if (errors) throw new Error(JSON.stringify(errors));
-      return data;
-    };
+    const admin = (query: string, variables = {}) => server.gql(server.adminKey, query, variables);
     const decisions = async () => {
-      const { decisions } = await admin(
+      const { edges } = await admin(
         `query($project: String!) { decisions(filter: {project: $project}, first: 100) { edges { node {
           outcome reasons { code } operation { action targets params snapshot } approval { id status url }
           session { id agent task resumes { id } parent { id } closedAt }
         } } } }`,
         { project },
       );
-      return decisions.edges.map((edge: any) => edge.node).reverse();
+      return edges.map((edge: any) => edge.node).reverse();
     };
     return {
       server,
@@ -64,7 +60,7 @@ export function useAgentGate(options?: Parameters<typeof startTestServer>[0]) {
       reject: (id: string, comment = "Not today") =>
         admin("mutation($id: ID!, $comment: String) { reject(id: $id, comment: $comment) { id } }", { id, comment }),
       status: async (id: string) =>
-        (await admin("query($id: ID!) { approval(id: $id) { status } }", { id })).approval.status,
+        (await admin("query($id: ID!) { approval(id: $id) { status } }", { id })).status,
     };
   };
 }

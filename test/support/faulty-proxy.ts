@@ -33,7 +33,7 @@ export async function startFaultyProxy(target: string) {
     if (fault === "cut") return void outgoing.destroy();
     if (fault?.status) return void outgoing.writeHead(fault.status, fault.headers).end(fault.body);
     await fault?.before?.();
-    const { accept, authorization } = incoming.headers;
+    const { accept = "*/*", authorization } = incoming.headers;
     const headers = { accept, authorization, "content-type": "application/json" };
     const onward = request(target, { method: "POST", headers }, async (answer) => {
       if (fault !== "lose" && !fault?.rewrite) {
