@@ -1,10 +1,20 @@
-import { UnsecuredJWT } from "jose";
+import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { expect, test, vi } from "vitest";
-import { isSameAccount } from "../../src/client/account.ts";
 import { createClient } from "../../src/client/index.ts";
-import { useAgentGate } from "../support/agent-gate.ts";
+import { CLI, start, useAgentGate } from "../support/agent-gate.ts";
 
-const newGate = useAgentGate();
+const { publicKey, privateKey } = await generateKeyPair("ES256");
+const issuer = { issuer: "https://id.example.com", audience: "gate", provider: "corp", organizationClaim: "org" };
+const newGate = useAgentGate({ config: { issuers: [{ ...issuer, jwks: { keys: [await exportJWK(publicKey)] } }] } });
+
+const sign = (claims: object) =>
+  new SignJWT({ iss: issuer.issuer, aud: issuer.audience, jti: randomUUID(), sub: "ana", org: "a", ...claims })
+    .setProtectedHeader({ alg: "ES256" })
+    .setExpirationTime("10m")
+    .sign(privateKey);
 
 const NOTE = { action: "agent.note", targets: ["todo"] };
 const REFUND = { action: "payments.refund", targets: ["order/1"] };
@@ -106,12 +116,31 @@ test("a lost answer to openSession is retried under one key", async () => {
   expect(lost.idempotencyKey).toEqual(expect.any(String));
 });
 
-test("a renewed token is the same account, and another subject or organization is not", () => {
-  const token = (claims: object) => ({
-    token: new UnsecuredJWT({ iss: "i", sub: "ana", org: "a", ...claims }).encode(),
-  });
-  expect(isSameAccount(token({ exp: 1, jti: "a" }), token({ exp: 2, jti: "b" }))).toBe(true);
-  expect(isSameAccount(token({}), token({ sub: "ben" }))).toBe(false);
-  expect(isSameAccount(token({}), token({ org: "b" }))).toBe(false);
-  expect(isSameAccount(token({}), undefined)).toBe(false);
+test("a renewed token keeps its session and records the run; another subject or organization does not", async () => {
+  const { proxy, key, owner } = await newGate();
+  let claims = {};
+  const client = createClient({ url: proxy.url, key, account: async () => ({ token: await sign(claims) }) });
+  const session = await client.openSession(owner);
+  const onRecordError = vi.fn();
+  const ids = [session.id];
+  for (claims of [{}, { org: "b" }, { org: "b", sub: "ben" }]) {
+    ids.push(await session.guard(NOTE, () => session.id, { onRecordError }));
+  }
+  expect(ids.map((id) => ids.indexOf(id))).toEqual([0, 0, 2, 3]);
+  expect(session.current.principal.account).toMatchObject({ id: "ben", organization: "b", assurance: "VERIFIED" });
+  expect(proxy.inputs("recordInvocation")[0].account).not.toEqual(proxy.inputs("authorize")[0].account);
+  expect(onRecordError).not.toHaveBeenCalled();
+});
+
+test("a command reads its token file, as an editor saves it, again after a wait", async () => {
+  const { env, pending, approve, reject } = await newGate();
+  const file = join(env.HOME, "token");
+  writeFileSync(file, `\ufeff${await sign({})}\r\n`);
+  const args = [CLI, "exec", "--account-token-file", file, "--", "no-such-program"];
+  const { ended } = start(process.execPath, args, { cwd: env.HOME, env });
+  const { approval } = await pending();
+  writeFileSync(file, await sign({ sub: "ben" }));
+  await approve(approval.id);
+  await reject((await pending()).approval.id);
+  expect(await ended).toMatchObject({ code: 77, stderr: expect.stringContaining("PRINCIPAL_CHANGED") });
 });

@@ -59,8 +59,7 @@ export function useAgentGate(options?: Parameters<typeof startTestServer>[0]) {
       approve: (id: string) => admin("mutation($id: ID!) { approve(input: {id: $id}) { id } }", { id }),
       reject: (id: string, comment = "Not today") =>
         admin("mutation($id: ID!, $comment: String) { reject(id: $id, comment: $comment) { id } }", { id, comment }),
-      status: async (id: string) =>
-        (await admin("query($id: ID!) { approval(id: $id) { status } }", { id })).status,
+      status: async (id: string) => (await admin("query($id: ID!) { approval(id: $id) { status } }", { id })).status,
     };
   };
 }
