@@ -1,0 +1,168 @@
+// Throughline as it ships, and its peers. Each gives its process, its address and a checked turn for the load generator.
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import pg from "pg";
+import { request } from "../../dist/src/client/transport.js";
+import { digestsOf } from "../../dist/src/gate/facts.js";
+import { toOperation } from "../../dist/src/model/operation.js";
+import { packagePath } from "../../dist/src/model/package-root.js";
+import { BUILT_IN_DIRECTORY, regoSources } from "../../dist/src/policy/built-in.js";
+import { partsOf } from "../../dist/src/policy/facts/parts.js";
+import { resolveSettings } from "../../dist/src/policy/settings.js";
+import { LOCAL_CONNECTION } from "../../dist/src/store/embedded/engine.js";
+import { httpRequest } from "./load.mjs";
+import { freePort, startProcess } from "./processes.mjs";
+import { ACCOUNT, CASES, OWNER, turnOver, WORKSPACE } from "./workload.mjs";
+
+export const BATCH = 20;
+
+const ANSWER = "{ id outcome reasons { code message } approval { id } receipt { id } }";
+const AUTHORIZE = `mutation ($input: AuthorizeInput!) { authorize(input: $input) ${ANSWER} }`;
+const AUTHORIZE_MANY = `mutation ($inputs: [AuthorizeInput!]!) { authorizeMany(inputs: $inputs) ${ANSWER} }`;
+const APPROVE = "mutation ($input: ApproveInput!) { approve(input: $input) { status } }";
+
+function homeIn(scratch, name) {
+  mkdirSync(join(scratch, name), { recursive: true });
+  return join(scratch, name);
+}
+
+/** `throughline serve` on its private PostgreSQL, with every setting at its default. */
+export async function startThroughline(scratch, { name = "throughline", env, nodeArgs = [] } = {}) {
+  const home = homeIn(scratch, name);
+  const port = await freePort();
+  const dataDir = join(home, "data");
+  const url = `http://127.0.0.1:${port}/graphql`;
+  const server = await startProcess(process.execPath, [...nodeArgs, packagePath("dist/src/cli/main.js"), "serve"], {
+    home,
+    env: { PORT: port, THROUGHLINE_DATA_DIR: dataDir, THROUGHLINE_ENGINE: "postgres", ...env },
+    logFile: join(home, "log"),
+    readyUrl: `http://127.0.0.1:${port}/readyz`,
+  });
+  const adminKey = readFileSync(join(env?.THROUGHLINE_DATA_DIR ?? dataDir, "admin.key"), "utf8").trim();
+  const { createApiKey } = await request(
+    { url, key: adminKey },
+    "mutation ($input: CreateApiKeyInput!) { createApiKey(input: $input) { secret } }",
+    { input: { subject: "bench", permissions: ["ACT"], attests: [ACCOUNT.provider] } },
+  );
+  const key = createApiKey.secret;
+  const { openSession } = await request({ url, key }, "mutation ($input: OpenSessionInput!) { openSession(input: $input) { id } }", {
+    input: { ...OWNER, account: ACCOUNT, contract: { workspace: WORKSPACE } },
+  });
+  const inputOf = (operation) => ({ sessionId: openSession.id, account: ACCOUNT, operation, idempotencyKey: randomUUID() });
+  const post = (query, variables, bearer = key) => httpRequest(url, { query, variables }, { authorization: `Bearer ${bearer}` });
+
+  const batches = Array.from({ length: CASES.length / BATCH }, (_, n) => {
+    const cases = CASES.slice(n * BATCH, (n + 1) * BATCH);
+    const inputs = cases.map(({ operation }) => inputOf(operation));
+    return { request: post(AUTHORIZE_MANY, { inputs }), expected: cases.map(({ outcome }) => `"outcome":"${outcome}"`).join() };
+  });
+
+  return {
+    ...server,
+    url,
+    dataDir,
+    async storedBytes() {
+      const client = new pg.Client({ ...LOCAL_CONNECTION, host: join(dataDir, "database/postgres") });
+      await client.connect();
+      const { rows } = await client.query("select pg_database_size(current_database()) as size").finally(() => client.end());
+      return Number(rows[0].size);
+    },
+    turn: turnOver(
+      ({ operation }) => post(AUTHORIZE, { input: inputOf(operation) }),
+      ({ outcome }) => `"outcome":"${outcome}"`,
+    ),
+    async batchTurn(send, n) {
+      const { request: bytes, expected } = batches[n % batches.length];
+      const body = await send(bytes);
+      if (body.match(/"outcome":"\w+"/g)?.join() !== expected) throw new Error(`A batch was answered wrongly: ${body}`);
+      return BATCH;
+    },
+    async cycleTurn(send) {
+      const operation = { action: "git.push", targets: [`origin/${randomUUID()}`], snapshot: { head: "4f2a9c1" } };
+      const ask = async () => JSON.parse(await send(post(AUTHORIZE, { input: inputOf(operation) }))).data.authorize;
+      const { id } = (await ask()).approval;
+      await send(post(APPROVE, { input: { id } }, adminKey));
+      const { outcome, approval } = await ask();
+      if (outcome !== "ALLOW" || approval.id !== id) throw new Error(`Approval ${id} was not spent.`);
+      return 1;
+    },
+  };
+}
+
+/** OPA on the same Rego and settings. It is handed the input that Throughline has to work out for itself. */
+export async function startOpa(scratch, { logged }) {
+  const home = homeIn(scratch, logged ? "opa-logged" : "opa");
+  const port = await freePort();
+  const logFile = join(home, "log");
+  writeFileSync(join(home, "data.json"), JSON.stringify({ settings: resolveSettings() }));
+  const sources = regoSources(BUILT_IN_DIRECTORY).map((source) => join(BUILT_IN_DIRECTORY, source));
+  const flags = ["--server", `--addr=127.0.0.1:${port}`, "--skip-version-check", "--log-level=error", "--optimize-store-for-read-speed"];
+  if (logged) flags.push("--set=decision_logs.console=true");
+  const server = await startProcess(process.env.OPA_BIN || "opa", ["run", ...flags, ...sources, "data.json"], {
+    home,
+    logFile,
+    readyUrl: `http://127.0.0.1:${port}/health`,
+  });
+  const url = `http://127.0.0.1:${port}/v1/data/throughline/authorize/verdict`;
+  const turn = turnOver(
+    ({ operation }) => httpRequest(url, { input: policyInput(toOperation(operation)) }),
+    ({ outcome }) => `"outcome":"${outcome}"`,
+  );
+  return { ...server, url, turn, storedBytes: logged ? () => statSync(logFile).size : undefined };
+}
+
+export function policyInput(operation) {
+  const principal = { caller: "key:bench", account: { ...ACCOUNT, organization: null, assurance: "ATTESTED", issuer: null } };
+  const contract = { workspace: WORKSPACE, host: null, tools: null, goalDigest: null };
+  const session = { id: "ses_bench", ...OWNER, conversation: OWNER.thread, principal, contract, delegation: [], closed: false };
+  return {
+    now: Date.now(),
+    server: { protectedPaths: ["/var/lib/throughline"] },
+    principal,
+    sessionId: session.id,
+    session,
+    resumed: null,
+    ancestors: [],
+    operation,
+    digests: digestsOf(operation),
+    parts: partsOf(operation, { workspace: WORKSPACE }),
+    approvalId: null,
+    freezes: [],
+  };
+}
+
+/** Cerbos with its audit log in a file, on a rule that gives the same answers for these operations. */
+export async function startCerbos(scratch) {
+  const peers = fileURLToPath(new URL("cerbos/", import.meta.url));
+  const program = join(peers, `node_modules/@cerbos/cerbos-${process.platform}-${process.arch}/cerbos-${process.platform}-${process.arch}`);
+  if (!existsSync(program)) execFileSync("npm", ["install", "--no-package-lock", "--silent"], { cwd: peers, stdio: "inherit" });
+  const home = homeIn(scratch, "cerbos");
+  const [port, grpcPort] = [await freePort(), await freePort()];
+  const auditFile = join(home, "audit.log");
+  const config = {
+    server: { httpListenAddr: `127.0.0.1:${port}`, grpcListenAddr: `127.0.0.1:${grpcPort}` },
+    storage: { driver: "disk", disk: { directory: join(peers, "policies"), watchForChanges: false } },
+    audit: { enabled: true, accessLogsEnabled: false, decisionLogsEnabled: true, backend: "file", file: { path: auditFile } },
+    telemetry: { disabled: true },
+  };
+  writeFileSync(join(home, "config.yaml"), JSON.stringify(config));
+  const server = await startProcess(program, ["server", "--config=config.yaml", "--log-level=error"], {
+    home,
+    env: { CERBOS_NO_TELEMETRY: "1" },
+    logFile: join(home, "log"),
+    readyUrl: `http://127.0.0.1:${port}/_cerbos/health`,
+  });
+  const url = `http://127.0.0.1:${port}/api/check/resources`;
+  const requestOf = ({ operation }, n) => {
+    const { principal, session, parts, digests } = policyInput(toOperation(operation));
+    return httpRequest(url, {
+      principal: { id: principal.caller, roles: [session.role], attr: { account: principal.account } },
+      resources: [{ actions: ["run"], resource: { kind: "operation", id: String(n), attr: { session, operation, digests, parts } } }],
+    });
+  };
+  const turn = turnOver(requestOf, ({ outcome }) => `EFFECT_${outcome}`);
+  return { ...server, url, turn, storedBytes: () => statSync(auditFile).size };
+}
