@@ -52,6 +52,16 @@ export function personAt({ url, adminKey }: Gate) {
       (await ask("query($id: ID!) { approval(id: $id) { status url justification operation { snapshot } } }", { id }))
         .approval,
     /** Oldest first. */
+    async invocations(project: string) {
+      const { invocations } = await ask(
+        `query($project: String) { invocations(filter: { project: $project }, first: 100) { edges { node {
+          name binding result operationDigest evidence reasons { code } receipt { id } session { id }
+        } } } }`,
+        { project },
+      );
+      return invocations.edges.map(({ node }) => node).reverse();
+    },
+    /** Oldest first. */
     async decisions(project: string) {
       const { decisions } = await ask(
         `query($project: String) { decisions(filter: { project: $project }, first: 100) { edges { node {
