@@ -1,5 +1,6 @@
 // What the client's documents select. The compiler checks each against its document, and so against the schema.
-import type { ApprovalStatus, Assurance, Binding, ContinuityStatus, Outcome } from "./schema.generated.ts";
+import type { Account } from "../model/principal.ts";
+import type { ApprovalStatus, Binding, ContinuityStatus, Outcome } from "./schema.generated.ts";
 
 export type Reason = {
   /** Stable, for programs. */
@@ -8,13 +9,7 @@ export type Reason = {
   message: string;
 };
 
-export type Account = {
-  provider: string;
-  id: string;
-  organization: string | null;
-  assurance: Assurance;
-  issuer: string | null;
-};
+export type { Account };
 
 export type Principal = { caller: string; account: Account | null };
 
