@@ -6,7 +6,8 @@ import { messageOf } from "../model/errors.ts";
 import { badInput } from "../model/limits.ts";
 import { type Admitted, admission, type Params } from "./admission.ts";
 import { readJsonBody } from "./body.ts";
-import { publicError } from "./errors.ts";
+import { answerDirectly, isDirect } from "./direct.ts";
+import { publicResult } from "./errors.ts";
 import { schema } from "./schema/index.ts";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse, requestId: string) => Promise<void> | void;
@@ -49,8 +50,10 @@ export function graphqlEndpoint(gate: Gate): Handler {
     const params =
       request.method === "POST" ? await readJsonBody(request, gate.limits.requestBytes) : paramsInUrl(request);
     const admitted = await admit(params, request, response);
-    if (request.method === "GET" && admitted.operation.operation === "mutation")
+    if (request.method === "GET" && admitted.operation.operation === "mutation") {
       throw badInput("Send a mutation by POST.");
+    }
+    if (isDirect(request, admitted) && (await answerDirectly(admitted, response, requestId))) return;
     await yoga.handle(request, response, { admitted, requestId });
   };
 }
@@ -75,11 +78,8 @@ function useAdmitted({ log }: Gate): Plugin<Handover, Handover> {
     onParse: ({ context, setParsedDocument }) => setParsedDocument(context.admitted.document),
     onValidate: ({ setResult }) => setResult([]),
     onExecutionResult({ result, context, setResult }) {
-      const masked = (each: ExecutionResult): ExecutionResult =>
-        each.errors
-          ? { ...each, errors: each.errors.map((error) => publicError(error, log, context.requestId)) }
-          : each;
-      if (result) setResult(isAsyncIterable(result) ? mapAsyncIterator(result, masked) : masked(result));
+      const shown = (each: ExecutionResult): ExecutionResult => publicResult(each, log, context.requestId);
+      if (result) setResult(isAsyncIterable(result) ? mapAsyncIterator(result, shown) : shown(result));
     },
   };
 }

@@ -1,4 +1,5 @@
-import { GraphQLError } from "graphql";
+import { channel } from "node:diagnostics_channel";
+import { type ExecutionResult, GraphQLError } from "graphql";
 import { type ErrorCode, ThroughlineError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import { isStoreUnavailable } from "../store/errors.ts";
@@ -16,16 +17,28 @@ const HTTP_STATUS: Record<ErrorCode, number> = {
 
 const LONGEST_MESSAGE = 2_000;
 
+/** The code of each error that a caller is given is published here. */
+export const ERROR_CHANNEL = "throughline:error";
+
+const errorChannel = channel(ERROR_CHANNEL);
+
 /** What the caller may be told of anything thrown. What nobody foresaw is logged, and shows only as UNAVAILABLE. */
 export function publicError(thrown: unknown, log: Log, requestId: string): GraphQLError {
   const located = thrown instanceof GraphQLError ? thrown : undefined;
   const { code, message, retryAfterSeconds } = explain(thrown, log, requestId);
+  errorChannel.publish(code);
   return new GraphQLError(shorten(message), {
     source: located?.source,
     positions: located?.positions,
     path: located?.path,
     extensions: { code, ...(retryAfterSeconds !== undefined && { retryAfterSeconds }) },
   });
+}
+
+export function publicResult(result: ExecutionResult, log: Log, requestId: string): ExecutionResult {
+  return result.errors
+    ? { ...result, errors: result.errors.map((error) => publicError(error, log, requestId)) }
+    : result;
 }
 
 export function httpStatusOf({ extensions }: GraphQLError): number {

@@ -13,6 +13,7 @@ type Leaf = { index: number; body: string; hashes: Buffer[]; content: Content | 
 /** Entries on their way into the database, on top of one head. */
 export class Batch {
   readonly base: Head;
+  readonly entries: Entry[] = [];
   #tree: Tree;
   #control: number;
   #unwritten: Leaf[] = [];
@@ -37,6 +38,7 @@ export class Batch {
     const changes = changesOf(entry);
     const { tree, hashes } = extend(this.#tree, body);
     this.#unwritten.push({ index: entry.index, body, hashes, content: draft.content, changes });
+    this.entries.push(entry);
     this.#tree = tree;
     if (CONTROL_EVENTS.has(entry.type)) this.#control += 1;
     return entry;

@@ -31,6 +31,8 @@ type Call = Task & { resolve(result: unknown): void; reject(error: unknown): voi
 
 type Settled = { result: unknown } | { error: unknown };
 
+type Written = { entries: Entry[]; settled: Map<Call, Settled> };
+
 export type LedgerOptions = { db: Db; signer: Signer; now(): number; queuedCommits: number };
 
 const BATCH_ENTRIES = 512;
@@ -38,7 +40,7 @@ const BATCH_JOBS = 32;
 const BATCH_BYTES = 8 * 1024 * 1024;
 
 /** The signed log. Calls that arrive during one commit form the next, and none is answered before it is durable. */
-export class Ledger extends EventEmitter<{ commit: [head: Head, calls: number, milliseconds: number] }> {
+export class Ledger extends EventEmitter<{ commit: [entries: Entry[], milliseconds: number] }> {
   readonly signer: Signer;
   readonly #options: LedgerOptions;
   #head: Head;
@@ -115,9 +117,9 @@ export class Ledger extends EventEmitter<{ commit: [head: Head, calls: number, m
 
   async #settle(calls: Call[]): Promise<void> {
     const started = performance.now();
-    let settled: Map<Call, Settled>;
+    let written: Written;
     try {
-      settled = (await this.#writeUnlocked(calls)) ?? (await this.#writeLocked(calls));
+      written = (await this.#writeUnlocked(calls)) ?? (await this.#writeLocked(calls));
     } catch (error) {
       this.#alone = false;
       if (isStoreUnavailable(error) || error instanceof ThroughlineError) {
@@ -127,35 +129,37 @@ export class Ledger extends EventEmitter<{ commit: [head: Head, calls: number, m
       else for (const call of calls) await this.#settle([call]);
       return;
     }
-    for (const [call, outcome] of settled)
-      "error" in outcome ? call.reject(outcome.error) : call.resolve(outcome.result);
-    this.emit("commit", this.#head, calls.length, performance.now() - started);
+    for (const [call, outcome] of written.settled) {
+      if ("error" in outcome) call.reject(outcome.error);
+      else call.resolve(outcome.result);
+    }
+    if (written.entries.length > 0) this.emit("commit", written.entries, performance.now() - started);
   }
 
   /** While no other server writes, a batch with nothing to read takes one statement instead of four. */
-  async #writeUnlocked(calls: Call[]): Promise<Map<Call, Settled> | null> {
+  async #writeUnlocked(calls: Call[]): Promise<Written | null> {
     if (!this.#alone || calls.some((call) => "job" in call)) return null;
     const batch = new Batch(this.#head);
     const settled = addDrafts(batch, calls, new Map());
     const head = await batch.seal(this.#options.db, this.signer);
     if (!head) return null;
     this.#lastWritten = this.#saw(head).size;
-    return settled;
+    return { entries: batch.entries, settled };
   }
 
-  async #writeLocked(calls: Call[]): Promise<Map<Call, Settled>> {
+  async #writeLocked(calls: Call[]): Promise<Written> {
     const settled = new Map<Call, Settled>();
-    const head = await this.#options.db.transaction().execute(async (db) => {
+    const { head, entries } = await this.#options.db.transaction().execute(async (db) => {
       const batch = new Batch(this.#saw(await readHead(db, this.signer, this.#head, true)));
       this.#alone = batch.base.size === this.#lastWritten;
       for (const call of calls) if ("job" in call) settled.set(call, await this.#run(call.job, batch, db));
       addDrafts(batch, calls, settled);
       const sealed = await batch.seal(db, this.signer);
       if (!sealed) throw new Error("The ledger's head moved while it was locked.");
-      return sealed;
+      return { head: sealed, entries: batch.entries };
     });
     this.#lastWritten = this.#saw(head).size;
-    return settled;
+    return { entries, settled };
   }
 
   async #run(job: Job<unknown>, batch: Batch, db: Db): Promise<Settled> {

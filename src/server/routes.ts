@@ -1,16 +1,18 @@
 import { randomUUID } from "node:crypto";
-import type { RequestListener } from "node:http";
+import type { IncomingMessage, RequestListener } from "node:http";
 import { graphqlEndpoint, type Handler } from "../api/endpoint.ts";
 import { sendError, sendJson } from "../api/respond.ts";
 import { signInRoutes } from "../api/sign-in.ts";
 import type { Gate } from "../gate/gate.ts";
 import { jwksOf } from "../gate/receipts.ts";
 import { consoleFiles } from "./console-files.ts";
+import type { Metrics } from "./metrics.ts";
 
-export function createRouter(gate: Gate): RequestListener {
+export function createRouter(gate: Gate, metrics: Metrics): RequestListener {
   const routes = new Map<string, Handler>([
     ["/graphql", graphqlEndpoint(gate)],
     ["/healthz", (_, response) => sendJson(response, 200, { status: "ok" })],
+    ["/metrics", metrics.serve],
     ["/readyz", readiness(gate)],
     ["/.well-known/jwks.json", (_, response) => sendJson(response, 200, jwksOf([gate.ledger.signer]))],
     ...signInRoutes(gate),
@@ -18,17 +20,30 @@ export function createRouter(gate: Gate): RequestListener {
   const fallback = consoleFiles();
 
   return async (request, response) => {
-    const requestId = randomUUID();
+    const started = performance.now();
+    const given = request.headers["x-request-id"];
+    const requestId = typeof given === "string" && /^[\w-]{8,64}$/.test(given) ? given : randomUUID();
+    const path = request.url?.split("?")[0] ?? "";
     response.setHeader("x-request-id", requestId);
     response.setHeader("x-content-type-options", "nosniff");
     response.setHeader("cache-control", "no-store");
     try {
-      const handler = routes.get(request.url?.split("?")[0] ?? "") ?? fallback;
-      await handler(request, response, requestId);
+      await (routes.get(path) ?? fallback)(request, response, requestId);
     } catch (error) {
       sendError(response, error, gate.log, requestId);
     }
+    const milliseconds = performance.now() - started;
+    if (path === "/graphql" && !isStream(request)) metrics.requestSeconds.observe(milliseconds / 1000);
+    const route = routes.has(path) ? path : "/";
+    gate.log.debug(
+      { requestId, method: request.method, route, status: response.statusCode, milliseconds },
+      "Answered.",
+    );
   };
+}
+
+export function isStream({ headers }: IncomingMessage): boolean {
+  return headers.accept?.includes("text/event-stream") ?? false;
 }
 
 /** Ready means that a decision could be made now: the head can be locked, is this key's, and the policy loads. */

@@ -7,8 +7,9 @@ import { messageOf, SetupError, ThroughlineError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import { writeAddress } from "../store/address-file.ts";
 import type { Config } from "./config.ts";
+import { collectMetrics } from "./metrics.ts";
 import { openGate } from "./open-gate.ts";
-import { createRouter } from "./routes.ts";
+import { createRouter, isStream } from "./routes.ts";
 
 export type ServerOptions = { log: Log; now?: () => number; newAdminKey?: boolean };
 
@@ -43,26 +44,24 @@ export async function startServer(config: Config, options: ServerOptions): Promi
   const { gate, dataDir } = opened;
   const url = `${origin}/graphql`;
   const removeAddress = writeAddress(dataDir, url);
-  route = createRouter(gate);
+  const metrics = collectMetrics(gate);
+  route = createRouter(gate, metrics);
 
   async function stop(): Promise<void> {
     route = refusing("The server is stopping.", log);
     removeAddress();
     http.close();
     // A subscription never ends by itself. Its client reconnects, to this server or another.
-    for (const response of inProgress) if (response.headersSent && isStream(response)) response.destroy();
+    for (const response of inProgress) if (response.headersSent && isStream(response.req)) response.destroy();
     const drained = Promise.all([...inProgress].map((response) => once(response, "close")));
     await Promise.race([drained, once(AbortSignal.timeout(DRAIN_MS), "abort")]).catch(() => {});
     http.closeAllConnections();
+    metrics.stop();
     await opened.close();
   }
 
   let stopping: Promise<void> | undefined;
   return { url, gate, dataDir, storeDescription: opened.store.description, stop: () => (stopping ??= stop()) };
-}
-
-function isStream(response: ServerResponse): boolean {
-  return response.req.headers.accept?.includes("text/event-stream") ?? false;
 }
 
 function refusing(message: string, log: Log): RequestListener {

@@ -23,6 +23,8 @@ export function register(program: Command): void {
 
 async function serve({ newAdminKey }: { newAdminKey?: boolean }): Promise<void> {
   const stopAsked = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
+  // Without this, graphql checks every type for a second copy of itself on every call.
+  process.env.NODE_ENV ??= "production";
   const [{ readConfig }, { startServer }, { destination, pino }] = await Promise.all([
     import("../../server/config.ts"),
     import("../../server/server.ts"),

@@ -1,0 +1,61 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { Handler } from "../api/endpoint.ts";
+import { ERROR_CHANNEL } from "../api/errors.ts";
+import type { Gate } from "../gate/gate.ts";
+import { OUTCOMES } from "../model/decision.ts";
+import { ERROR_CODES } from "../model/errors.ts";
+
+export type Metrics = { serve: Handler; requestSeconds: Histogram; stop(): void };
+
+const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
+
+/** Every label comes from a fixed list, so no name or secret can reach this page. */
+export function collectMetrics({ ledger }: Gate): Metrics {
+  const register = new Registry();
+  const named = (name: string, help: string): { name: string; help: string; registers: Registry[] } => ({
+    name: `throughline_${name}`,
+    help,
+    registers: [register],
+  });
+  collectDefaultMetrics({ register, eventLoopMonitoringPrecision: 100 });
+  const decisions = new Counter({ ...named("decisions_total", "Decisions committed."), labelNames: ["outcome"] });
+  const policyErrors = new Counter(named("policy_errors_total", "Decisions that were denied with POLICY_ERROR."));
+  const errors = new Counter({ ...named("errors_total", "Calls that could not be judged."), labelNames: ["code"] });
+  const requestSeconds = new Histogram({
+    ...named("request_seconds", "Time to answer a GraphQL request."),
+    buckets: SECONDS,
+  });
+  const commitSeconds = new Histogram({ ...named("commit_seconds", "Time to commit a batch."), buckets: SECONDS });
+  const commitEntries = new Histogram({
+    ...named("commit_entries", "Entries in a batch."),
+    buckets: [1, 4, 16, 64, 256],
+  });
+  const queued = new Gauge(named("queued_calls", "Calls that wait for a commit."));
+  const size = new Gauge(named("ledger_entries", "Entries under the newest head that this server has seen."));
+  for (const outcome of OUTCOMES) decisions.inc({ outcome }, 0);
+  for (const code of ERROR_CODES) errors.inc({ code }, 0);
+
+  ledger.on("commit", (entries, milliseconds) => {
+    commitSeconds.observe(milliseconds / 1000);
+    commitEntries.observe(entries.length);
+    for (const entry of entries) {
+      if (entry.type !== "decision.made") continue;
+      decisions.inc({ outcome: entry.decision.outcome });
+      if (entry.decision.codes.includes("POLICY_ERROR")) policyErrors.inc();
+    }
+  });
+  const countError = (code: unknown): void => errors.inc({ code: code as string });
+  subscribe(ERROR_CHANNEL, countError);
+
+  return {
+    requestSeconds,
+    async serve(_, response) {
+      queued.set(ledger.queued);
+      size.set(ledger.head.size);
+      const page = await register.metrics();
+      response.writeHead(200, { "content-type": register.contentType }).end(page);
+    },
+    stop: () => void unsubscribe(ERROR_CHANNEL, countError),
+  };
+}
