@@ -3,9 +3,16 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { z } from "zod";
 import { authenticate } from "../gate/authenticate.ts";
 import type { Gate } from "../gate/gate.ts";
-import { createSignInLink, endBrowserSession, redeemSignInLink, startBrowserSession } from "../gate/sign-ins.ts";
+import {
+  createSignInLink,
+  endBrowserSession,
+  randomSecret,
+  redeemSignInLink,
+  startBrowserSession,
+} from "../gate/sign-ins.ts";
+import { unauthenticated } from "../identity/access.ts";
 import { isSecret } from "../identity/api-keys.ts";
-import { ThroughlineError } from "../model/errors.ts";
+import type { SignIn } from "../identity/sign-in.ts";
 import { badInput } from "../model/limits.ts";
 import type { Credential } from "../model/principal.ts";
 import { readJsonBody } from "./body.ts";
@@ -17,10 +24,27 @@ const BODY_BYTES = 16 * 1024;
 
 const nothing = z.strictObject({});
 
-const proofSchema = z.union([z.strictObject({ key: z.string() }), z.strictObject({ link: z.string() })]);
+/** The browser keeps it while it is away at the issuer, so any server can finish what another started. */
+const attemptSchema = z.strictObject({
+  issuer: z.string(),
+  state: z.string(),
+  nonce: z.string(),
+  verifier: z.string(),
+});
+
+const proofSchema = z.union([
+  z.strictObject({ key: z.string() }),
+  z.strictObject({ link: z.string() }),
+  z.strictObject({ attempt: attemptSchema, state: z.string(), code: z.string(), iss: z.string().nullable() }),
+]);
 
 export function signInRoutes(gate: Gate): [string, Handler][] {
   return [
+    post("/auth/issuers", nothing, async () => gate.issuers.signIn.map(({ issuer, label }) => ({ issuer, label }))),
+    post("/auth/start", z.strictObject({ issuer: z.string() }), async ({ issuer }) => {
+      const attempt = { issuer, state: randomSecret(), nonce: randomSecret(), verifier: randomSecret() };
+      return { attempt, url: await signInAt(gate, issuer).start({ ...attempt, redirectUri: callbackOf(gate) }) };
+    }),
     post("/auth/link", nothing, async (_, request) =>
       createSignInLink(gate, await authenticateRequest(gate, await gate.views.fresh(), request)),
     ),
@@ -42,11 +66,28 @@ export function signInRoutes(gate: Gate): [string, Handler][] {
 
 async function credentialFrom(gate: Gate, proof: z.infer<typeof proofSchema>): Promise<Credential> {
   if ("link" in proof) return redeemSignInLink(gate, proof.link);
+  if ("attempt" in proof) {
+    const { attempt, state, code, iss } = proof;
+    if (state !== attempt.state || (iss ?? attempt.issuer) !== attempt.issuer) {
+      throw unauthenticated("The issuer's answer is for another sign-in. Start again.");
+    }
+    return signInAt(gate, attempt.issuer).finish({ ...attempt, redirectUri: callbackOf(gate) }, code);
+  }
   const key = proof.key.trim();
   if (!isSecret(key) || /\s/.test(key)) {
-    throw new ThroughlineError("UNAUTHENTICATED", "This is not an API key, which is one word that starts with tl_.");
+    throw unauthenticated("This is not an API key, which is one word that starts with tl_.");
   }
   return authenticate(gate, await gate.views.fresh(), `Bearer ${key}`);
+}
+
+function signInAt({ issuers }: Gate, issuer: string): SignIn {
+  const signIn = issuers.signIn.find((each) => each.issuer === issuer);
+  if (!signIn) throw badInput("This server offers no sign-in through that issuer.");
+  return signIn;
+}
+
+function callbackOf({ publicUrl }: Gate): string {
+  return `${publicUrl}/sign-in/callback`;
 }
 
 function post<Body>(

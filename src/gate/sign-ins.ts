@@ -1,8 +1,7 @@
 // People's browser sessions, and the single-use links that start one. Only digests of their secrets are stored.
 import { randomBytes } from "node:crypto";
-import { forbidden, has } from "../identity/access.ts";
+import { forbidden, has, unauthenticated } from "../identity/access.ts";
 import { secretDigest } from "../identity/api-keys.ts";
-import { ThroughlineError } from "../model/errors.ts";
 import type { Credential } from "../model/principal.ts";
 import { timestamp } from "../model/time.ts";
 import type { Tables } from "../store/tables.ts";
@@ -10,7 +9,7 @@ import { requireStillValid } from "./authenticate.ts";
 import type { Gate } from "./gate.ts";
 import type { View } from "./view.ts";
 
-export const LINK_MINUTES = 10;
+const LINK_MINUTES = 10;
 
 /**
  * It takes both halves to use a session. A browser sends a cookie to every port of a host, so a development server
@@ -70,9 +69,6 @@ type Row = Tables["sign_ins"];
 
 async function save(gate: Gate, kind: Row["kind"], secret: string, credential: Credential, end: number): Promise<void> {
   if (has(credential, "ACT")) throw forbidden("This is an agent's credential, and an agent cannot sign in.");
-  if (credential.permissions.length === 0) {
-    throw forbidden(`${credential.caller} has no permission here. Ask an admin for one.`);
-  }
   const row = {
     kind,
     digest: secretDigest(secret),
@@ -84,7 +80,7 @@ async function save(gate: Gate, kind: Row["kind"], secret: string, credential: C
 }
 
 async function credentialIn(row: Row | undefined, gate: Gate, view: View, ended: string): Promise<Credential> {
-  if (!row || Date.parse(row.expires_at) <= gate.now()) throw new ThroughlineError("UNAUTHENTICATED", ended);
+  if (!row || Date.parse(row.expires_at) <= gate.now()) throw unauthenticated(ended);
   const credential = JSON.parse(row.credential) as Credential;
   await requireStillValid(view, credential, gate.now());
   return credential;
@@ -99,6 +95,6 @@ function joined({ cookie, csrfToken }: SessionSecrets): string {
   return JSON.stringify([cookie, csrfToken]);
 }
 
-function randomSecret(): string {
+export function randomSecret(): string {
   return randomBytes(32).toString("base64url");
 }

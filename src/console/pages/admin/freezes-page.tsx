@@ -1,0 +1,162 @@
+import { Snowflake } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useSearchParams } from "wouter";
+import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
+import { graphql, request } from "../../api/transport.ts";
+import { may, useViewer } from "../../api/viewer.ts";
+import { Action } from "../../ui/dialog.tsx";
+import { Input, TextArea, textIn } from "../../ui/form.tsx";
+import { Notice, Page, Tabs } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { type Column, PagedTable } from "../../ui/table.tsx";
+import { Prose, Text } from "../../ui/text.tsx";
+import { Ago } from "../../ui/time.tsx";
+
+const FREEZES = graphql(`query ($active: Boolean, $after: String) {
+  page: freezes(filter: { active: $active }, after: $after) {
+    nodes { id project agent caller account { provider id } reason frozenAt frozenBy liftedAt }
+    ${PAGE_INFO}
+  }
+}`);
+
+const FREEZE = graphql("mutation ($input: FreezeInput!) { freeze(input: $input) { id } }");
+
+const LIFT = graphql("mutation ($id: ID!, $comment: String) { liftFreeze(id: $id, comment: $comment) { id } }");
+
+type Freeze = RowOf<typeof FREEZES>;
+
+const COLUMNS: Column<Freeze>[] = [
+  {
+    name: "Stops",
+    main: true,
+    cell: (freeze) => (
+      <>
+        <b>
+          <Text>{scopeOf(freeze)}</Text>
+        </b>
+        <small>{freeze.reason === null ? <i>erased</i> : <Prose>{freeze.reason}</Prose>}</small>
+      </>
+    ),
+  },
+  {
+    name: "Set",
+    cell: ({ frozenAt, frozenBy }) => (
+      <>
+        <Ago at={frozenAt} />
+        <small>
+          by <Text>{frozenBy}</Text>
+        </small>
+      </>
+    ),
+  },
+  {
+    name: "Actions",
+    cell: (freeze) =>
+      freeze.liftedAt === null ? (
+        <Lift freeze={freeze} />
+      ) : (
+        <span className="muted">
+          Lifted <Ago at={freeze.liftedAt} />
+        </span>
+      ),
+  },
+];
+
+export function FreezesPage(): ReactNode {
+  const active = !useSearchParams()[0].has("lifted");
+  const pages = usePages(FREEZES, { active }, { live: true });
+  return (
+    <Page
+      title="Freezes"
+      summary="An emergency stop. It denies every call that matches, whatever is approved."
+      actions={may(useViewer(), "ADMIN") && <NewFreeze />}
+    >
+      <Tabs
+        label="Status"
+        current={active ? "In force" : "Lifted"}
+        tabs={[
+          ["In force", "/freezes"],
+          ["Lifted", "/freezes?lifted"],
+        ]}
+      />
+      <PagedTable
+        label="Freezes"
+        pages={pages}
+        columns={COLUMNS}
+        empty={
+          <Empty icon={Snowflake} title={active ? "Nothing is frozen" : "No freeze has been lifted"}>
+            If an agent misbehaves or an account is in doubt, an admin can freeze it here, on every server at once.
+          </Empty>
+        }
+      />
+    </Page>
+  );
+}
+
+/** For the pages where people approve, since an approval does nothing for what is frozen. With a project, only its own. */
+export function FreezeNotice({ project }: { project?: string }): ReactNode {
+  const { data = [] } = usePages(FREEZES, { active: true }, { live: true });
+  const freezes = data.filter((freeze) => project === undefined || (freeze.project ?? project) === project);
+  if (freezes.length === 0) return null;
+  return (
+    <Notice tone="info">
+      <Link href="/freezes">Frozen</Link>, whatever is approved: <Text>{freezes.map(scopeOf).join("; ")}</Text>.
+    </Notice>
+  );
+}
+
+function scopeOf({ project, agent, caller, account }: Freeze): string {
+  return Object.entries({ project, agent, caller, account: account && `${account.id} at ${account.provider}` })
+    .flatMap(([field, value]) => (value === null ? [] : [`${field} ${value}`]))
+    .join(", ");
+}
+
+function Lift({ freeze }: { freeze: Freeze }): ReactNode {
+  if (!may(useViewer(), "ADMIN")) return null;
+  return (
+    <Action
+      button="Lift"
+      look="small"
+      title="Lift this freeze"
+      confirm="Lift the freeze"
+      run={(form) => request(LIFT, { id: freeze.id, comment: textIn(form, "comment") })}
+    >
+      <p>
+        Calls of <Text>{scopeOf(freeze)}</Text> are judged as usual again, and approvals that it held up can be used.
+      </p>
+      <TextArea name="comment" label="Comment" />
+    </Action>
+  );
+}
+
+function NewFreeze(): ReactNode {
+  const run = (form: FormData): Promise<unknown> => {
+    const [provider, id] = [textIn(form, "provider"), textIn(form, "account")];
+    const input = {
+      project: textIn(form, "project"),
+      agent: textIn(form, "agent"),
+      caller: textIn(form, "caller"),
+      account: provider === null && id === null ? null : { provider: provider ?? "", id: id ?? "" },
+      reason: textIn(form, "reason") ?? "",
+    };
+    return request(FREEZE, { input });
+  };
+  const button = (
+    <>
+      <Snowflake /> New freeze
+    </>
+  );
+  return (
+    <Action button={button} look="primary" title="Set a freeze" confirm="Freeze now" isDangerous run={run}>
+      <p>Fill in at least one. With several, a call is stopped only if it matches them all.</p>
+      <div className="pair">
+        <Input name="project" label="Project" />
+        <Input name="agent" label="Agent" />
+        <Input name="provider" label="Account's provider" />
+        <Input name="account" label="Account's id" />
+      </div>
+      <Input name="caller" label="Caller" hint="Such as key:ci." />
+      <TextArea name="reason" label="Reason" hint="Agents are not shown it." required />
+    </Action>
+  );
+}

@@ -1,0 +1,208 @@
+import { KeyRound, Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useSearchParams } from "wouter";
+import { PERMISSIONS, type Permission } from "../../../model/principal.ts";
+import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
+import { graphql, request } from "../../api/transport.ts";
+import { useViewer } from "../../api/viewer.ts";
+import { Badge, State } from "../../ui/badge.tsx";
+import { Action } from "../../ui/dialog.tsx";
+import { Checkbox, CopyButton, Input, listIn, textIn } from "../../ui/form.tsx";
+import { Notice, Page, Tabs } from "../../ui/layout.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { type Column, PagedTable } from "../../ui/table.tsx";
+import { Code, Text } from "../../ui/text.tsx";
+import { Ago } from "../../ui/time.tsx";
+
+const KEYS = graphql(`query ($revoked: Boolean, $after: String) {
+  page: apiKeys(filter: { revoked: $revoked }, after: $after) {
+    nodes { id subject permissions groups projects agents roles attests createdAt createdBy revokedAt }
+    ${PAGE_INFO}
+  }
+}`);
+
+const CREATE = graphql(
+  "mutation ($input: CreateApiKeyInput!) { createApiKey(input: $input) { secret key { subject } } }",
+);
+
+const REVOKE = graphql("mutation ($id: ID!) { revokeApiKey(id: $id) { id } }");
+
+type Key = RowOf<typeof KEYS>;
+
+type Created = { secret: string; key: { subject: string } };
+
+const MEANINGS: Record<Permission, string> = {
+  ACT: "an agent's key, which asks and can do nothing else",
+  APPROVE: "approve, reject and revoke requests",
+  AUDIT: "read and export all history",
+  EDIT_POLICY: "publish and activate policy, with all projects",
+  ADMIN: "manage keys, freeze and erase",
+};
+
+const COLUMNS: Column<Key>[] = [
+  {
+    name: "Holder",
+    main: true,
+    cell: ({ subject, id }) => (
+      <>
+        <b>
+          <Text>{subject}</Text>
+        </b>
+        <small>
+          <Code>{id}</Code>
+        </small>
+      </>
+    ),
+  },
+  {
+    name: "Permissions",
+    cell: ({ permissions }) => (
+      <div className="row">
+        {permissions.map((permission) => (
+          <Badge key={permission}>{permission}</Badge>
+        ))}
+      </div>
+    ),
+  },
+  { name: "Reach", cell: (key) => <Reach of={key} /> },
+  {
+    name: "Made",
+    cell: ({ createdAt, createdBy }) => (
+      <>
+        <Ago at={createdAt} />
+        <small>
+          by <Text>{createdBy}</Text>
+        </small>
+      </>
+    ),
+  },
+  { name: "Actions", cell: (key) => (key.revokedAt ? <State of="REVOKED" /> : <Revoke of={key} />) },
+];
+
+export function KeysPage(): ReactNode {
+  const revoked = useSearchParams()[0].has("revoked");
+  const pages = usePages(KEYS, { revoked });
+  const [created, setCreated] = useState<Created | null>(null);
+  return (
+    <Page title="Keys" summary="The credentials that this server issued." actions={<NewKey onCreated={setCreated} />}>
+      {created && (
+        <Notice tone="good" role="status" title={<Text>{`The key for ${created.key.subject} is made`}</Text>}>
+          <p>Copy it now. Only its hash is kept, so it cannot be shown again.</p>
+          <div className="row">
+            <code className="secret">{created.secret}</code>
+            <CopyButton text={created.secret}>Copy key</CopyButton>
+            <button type="button" onClick={() => setCreated(null)}>
+              Done
+            </button>
+          </div>
+        </Notice>
+      )}
+      <Tabs
+        label="Status"
+        current={revoked ? "Revoked" : "Working"}
+        tabs={[
+          ["Working", "/keys"],
+          ["Revoked", "/keys?revoked"],
+        ]}
+      />
+      <PagedTable
+        label="Keys"
+        pages={pages}
+        columns={COLUMNS}
+        empty={
+          <Empty icon={KeyRound} title={revoked ? "No key has been revoked" : "No keys"}>
+            Use New key to make one for each agent and each person, and revoke it when they no longer need it.
+          </Empty>
+        }
+      />
+    </Page>
+  );
+}
+
+function Reach({ of: { projects, agents, roles, groups, attests } }: { of: Key }): ReactNode {
+  const lists = {
+    agents,
+    roles,
+    groups: groups.length > 0 ? groups : null,
+    attests: attests.length > 0 ? attests : null,
+  };
+  return (
+    <>
+      <Text>{projects ? projects.join(", ") || "No project" : "All projects"}</Text>
+      {Object.entries(lists).map(
+        ([name, list]) =>
+          list && (
+            <small key={name}>
+              <Text>{`${name}: ${list.join(", ") || "none"}`}</Text>
+            </small>
+          ),
+      )}
+    </>
+  );
+}
+
+function Revoke({ of: { id, subject } }: { of: Key }): ReactNode {
+  const isOwn = useViewer().keyId === id;
+  return (
+    <Action
+      button="Revoke"
+      look="small"
+      title="Revoke this key"
+      confirm="Revoke the key"
+      isDangerous
+      run={() => request(REVOKE, { id })}
+    >
+      <p>
+        No server will accept this key of <Text>{subject}</Text> again, and whoever signed in with it is signed out.
+      </p>
+      {isOwn && <Notice tone="warn">You are signed in with this key.</Notice>}
+    </Action>
+  );
+}
+
+function NewKey({ onCreated }: { onCreated(created: Created): void }): ReactNode {
+  const run = async (form: FormData): Promise<void> => {
+    const input = {
+      subject: textIn(form, "subject") ?? "",
+      permissions: form.getAll("permission") as Permission[],
+      projects: listIn(form, "projects"),
+      agents: listIn(form, "agents"),
+      roles: listIn(form, "roles"),
+      groups: listIn(form, "groups"),
+      attests: listIn(form, "attests"),
+    };
+    onCreated((await request(CREATE, { input })).createApiKey);
+  };
+  const viewer = useViewer();
+  const button = (
+    <>
+      <Plus /> New key
+    </>
+  );
+  return (
+    <Action button={button} look="primary" title="Make a key" confirm="Make the key" run={run}>
+      <Input name="subject" label="Holder" hint="Keys with one holder count as one caller." required />
+      <fieldset>
+        <legend>Permissions</legend>
+        {PERMISSIONS.map((permission) => (
+          <Checkbox key={permission} name="permission" value={permission}>
+            <b>{permission}</b> <span className="muted">{MEANINGS[permission]}</span>
+          </Checkbox>
+        ))}
+      </fieldset>
+      <p className="muted small">In the lists below, put commas between names.</p>
+      <div className="pair">
+        <Input name="projects" label="Projects" placeholder="All" defaultValue={viewer.projects?.join(", ")} />
+        <Input name="groups" label="Groups" placeholder="None" />
+        <Input name="agents" label="Agents" placeholder="All" defaultValue={viewer.agents?.join(", ")} />
+        <Input name="roles" label="Roles" placeholder="All" defaultValue={viewer.roles?.join(", ")} />
+      </div>
+      <Input
+        name="attests"
+        label="Attests"
+        placeholder="None"
+        hint="Providers whose logged-in account it may vouch for."
+      />
+    </Action>
+  );
+}

@@ -1,0 +1,80 @@
+import { ArrowRightLeft } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { Json } from "../../../model/json.ts";
+import { STATES } from "../../ui/badge.tsx";
+import { Data } from "../../ui/data.tsx";
+import { Table } from "../../ui/table.tsx";
+import { Code, Text } from "../../ui/text.tsx";
+import type { Asked, Standing } from "./request.ts";
+
+const OPERATION_FIELDS: string[] = ["action", "targets", "params", "snapshot"];
+
+/** The things that changed, such as "account" for `account.id`. */
+export function changedThings(changes: { field: string }[]): string[] {
+  return [...new Set(changes.map(({ field }) => field.split(".")[0] as string))];
+}
+
+/** Leads a request that replaces another. */
+export function Changes({ asked, standing }: { asked: Asked; standing: Standing }): ReactNode {
+  const { replaces, changes } = asked;
+  if (!replaces) return null;
+  const status = standing.replaces && STATES[standing.replaces.status][0].toLowerCase();
+  return (
+    <section className={changes.length > 0 ? "card changes warn" : "card changes info"} aria-label="What changed">
+      <header>
+        <ArrowRightLeft />
+        <div>
+          <h2>{headline(asked, replaces)}</h2>
+          <p>
+            This replaces <Link href={`/approvals/${replaces.id}`}>an earlier request</Link> ({status}), which does not
+            cover it.
+          </p>
+        </div>
+      </header>
+      {changes.length > 0 && (
+        <Table
+          label="Changed fields"
+          rows={changes.map((change, position) => ({ ...change, id: `${position}` }))}
+          columns={[
+            { name: "Field", cell: ({ field }) => <Code>{field}</Code> },
+            { name: "Before", cell: ({ before }) => <Value value={before} /> },
+            { name: "Now", cell: ({ after }) => <Value value={after} /> },
+          ]}
+        />
+      )}
+    </section>
+  );
+}
+
+function headline({ changes, requestedIn, operation }: Asked, replaces: NonNullable<Asked["replaces"]>): ReactNode {
+  const things = changedThings(changes);
+  const inOperation = things.filter((thing) => OPERATION_FIELDS.includes(thing));
+  const others = things.filter((thing) => ![...OPERATION_FIELDS, "conversation", "account"].includes(thing));
+  // Only digests can say that an operation is the same: two redacted or erased ones may look alike and differ.
+  const isSame = operation.digest === replaces.operation.digest;
+  const clauses = [
+    things.includes("conversation") ? "Another conversation" : "Same conversation",
+    isSame ? "same operation" : `different ${inOperation.join(" and ") || "operation"}`,
+    ...others.map((thing) => `different ${thing}`),
+  ];
+  const [before, after] = [replaces.requestedIn.principal.account, requestedIn.principal.account];
+  if (!things.includes("account")) return `${clauses.join(", ")}, same ${after ? "account" : "caller"}`;
+  const differing = (["provider", "organization", "assurance", "issuer"] as const).filter(
+    (field) => before && after && before[field] !== after[field] && (field === "provider" || before.id === after.id),
+  );
+  const name = (account: typeof before): ReactNode => {
+    const details = differing.map((field) => account?.[field] ?? `no ${field}`).join(", ");
+    return <Text>{account ? `${account.id}${details && ` (${details})`}` : "no account"}</Text>;
+  };
+  return (
+    <>
+      {clauses.join(", ")}, account <span className="was">{name(before)}</span> →{" "}
+      <span className="is">{name(after)}</span>
+    </>
+  );
+}
+
+function Value({ value }: { value: Json }): ReactNode {
+  return value === null ? <span className="muted">none</span> : <Data value={value} />;
+}

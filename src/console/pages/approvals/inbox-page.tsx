@@ -1,0 +1,113 @@
+import { ArrowRightLeft, Inbox, RotateCcw, Users } from "lucide-react";
+import type { ReactNode } from "react";
+import { useSearchParams } from "wouter";
+import type { ApprovalStatus } from "../../../client/schema.generated.ts";
+import { OPERATION_SUMMARY, PRINCIPAL } from "../../api/fields.ts";
+import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
+import { graphql } from "../../api/transport.ts";
+import { OperationLine } from "../../operation/operation-line.tsx";
+import { Executor, Work } from "../../operation/who.tsx";
+import { Badge, State } from "../../ui/badge.tsx";
+import { Page, Tabs } from "../../ui/layout.tsx";
+import { stepThroughRows, useShortcuts } from "../../ui/shortcuts.ts";
+import { Empty } from "../../ui/states.tsx";
+import { type Column, PagedTable } from "../../ui/table.tsx";
+import { Ago, TimeLeft } from "../../ui/time.tsx";
+import { FreezeNotice } from "../admin/freezes-page.tsx";
+import { changedThings } from "./changes.tsx";
+import { approversOf } from "./request.ts";
+import { useWaiting } from "./waiting.ts";
+
+const APPROVALS = graphql(`query ($status: ApprovalStatus, $after: String) {
+  page: approvals(filter: { status: $status }, after: $after) {
+    nodes { id status requestedAt expiresAt ${OPERATION_SUMMARY} requestedIn { project task agent ${PRINCIPAL} }
+      changes { field } earlierRuns { receiptId } terms { approvers } votes { caller kind } }
+    ${PAGE_INFO}
+  }
+}`);
+
+type Row = RowOf<typeof APPROVALS>;
+
+const VIEWS: [name: string, status: ApprovalStatus | null][] = [
+  ["Waiting", "PENDING"],
+  ["Approved", "APPROVED"],
+  ["Used", "CONSUMED"],
+  ["Rejected", "REJECTED"],
+  ["All", null],
+];
+
+const COLUMNS: Column<Row>[] = [
+  {
+    name: "Request",
+    main: true,
+    cell: (row) => (
+      <>
+        <OperationLine operation={row.operation} href={`/approvals/${row.id}`} />
+        <Flags row={row} />
+      </>
+    ),
+  },
+  { name: "Work", cell: (row) => <Work of={row.requestedIn} /> },
+  { name: "Account", cell: (row) => <Executor principal={row.requestedIn.principal} /> },
+  {
+    name: "Asked",
+    cell: ({ requestedAt, status, expiresAt }) => (
+      <>
+        <Ago at={requestedAt} />
+        <small>{(status === "PENDING" || status === "APPROVED") && <TimeLeft until={expiresAt} />}</small>
+      </>
+    ),
+  },
+  { name: "Status", cell: (row) => <State of={row.status} /> },
+];
+
+export function InboxPage(): ReactNode {
+  const [search] = useSearchParams();
+  const [view, status] = VIEWS.find(([name]) => name.toLowerCase() === search.get("view")) ?? ["Waiting", "PENDING"];
+  const pages = usePages(APPROVALS, { status }, { live: true });
+  const { count } = useWaiting();
+  useShortcuts({ j: () => stepThroughRows(1), k: () => stepThroughRows(-1) });
+  return (
+    <Page title={count ? `(${count}) Inbox` : "Inbox"} heading="Inbox" summary="What agents have asked a person for.">
+      <FreezeNotice />
+      <Tabs label="Status" current={view} tabs={VIEWS.map(([name]) => [name, `/?view=${name.toLowerCase()}`])} />
+      <PagedTable
+        label="Requests"
+        pages={pages}
+        columns={COLUMNS}
+        empty={
+          <Empty icon={Inbox} title={status === "PENDING" ? "Nothing is waiting" : "No such request"}>
+            A request appears here the moment that an agent makes one. To put the gate in front of an agent, run{" "}
+            <code>throughline install claude-code</code> or <code>throughline install codex</code>.
+          </Empty>
+        }
+      />
+      <p className="keys">
+        <kbd>J</kbd> <kbd>K</kbd> move, <kbd>Enter</kbd> opens
+      </p>
+    </Page>
+  );
+}
+
+function Flags({ row: { changes, earlierRuns, terms, votes, status } }: { row: Row }): ReactNode {
+  const changed = changedThings(changes);
+  return (
+    <div className="row flags">
+      {changed.length > 0 && (
+        <Badge tone="warn" icon={ArrowRightLeft}>
+          Changed: {changed.join(", ")}
+        </Badge>
+      )}
+      {earlierRuns.length > 0 && (
+        <Badge tone="warn" icon={RotateCcw}>
+          Allowed before
+        </Badge>
+      )}
+      {status === "PENDING" && terms.approvers > 1 && (
+        <Badge icon={Users}>
+          {approversOf(votes).length} of {terms.approvers} approvals
+        </Badge>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import { graphql, request } from "../../api/transport.ts";
+import { useViewer } from "../../api/viewer.ts";
+import { Action } from "../../ui/dialog.tsx";
+import { Input, lifetimesUpTo, listIn, Select, TextArea, textIn } from "../../ui/form.tsx";
+import { Notice } from "../../ui/layout.tsx";
+import { hasHidden, Text } from "../../ui/text.tsx";
+import type { Asked, Standing } from "./request.ts";
+
+const REVOKE = graphql("mutation ($id: ID!, $comment: String) { revokeApproval(id: $id, comment: $comment) { id } }");
+
+const GRANT = graphql("mutation ($input: CreateStandingGrantInput!) { createStandingGrant(input: $input) { id } }");
+
+const REWORK = graphql(`mutation ($project: String!, $task: String!, $reason: String!) {
+  reworkTask(project: $project, task: $task, reason: $reason) { id }
+}`);
+
+type Props = { asked: Asked; standing: Standing };
+
+/** What an approver does less often than vote. */
+export function OtherActions({ asked, standing }: Props): ReactNode {
+  const { agents, roles } = useViewer();
+  const [isGranted, setGranted] = useState(false);
+  const { project, task } = asked.requestedIn;
+  return (
+    <>
+      {isGranted && (
+        <Notice tone="good" role="status">
+          The <Link href="/grants">standing grant</Link> is in force. It does not decide this request.
+        </Notice>
+      )}
+      <div className="row other-actions">
+        {standing.status === "APPROVED" && (
+          <Action
+            button="Revoke"
+            look="small"
+            title="Revoke this approval"
+            confirm="Revoke"
+            isDangerous
+            run={(form) => request(REVOKE, { id: asked.id, comment: textIn(form, "comment") })}
+          >
+            <p>The agent can no longer use it. What has already run is not undone.</p>
+            <TextArea name="comment" label="Comment" />
+          </Action>
+        )}
+        <StandingGrant asked={asked} standing={standing} onGranted={() => setGranted(true)} />
+        {agents === null && roles === null && (
+          <Action
+            button="Send the task back"
+            look="small"
+            title="Send the task back"
+            confirm="Send back"
+            isDangerous
+            run={(form) => request(REWORK, { project, task, reason: textIn(form, "reason") ?? "" })}
+          >
+            <p>
+              Every request, unused approval, rejection and standing grant of <Text>{task}</Text> in{" "}
+              <Text>{project}</Text> ends. Its agents must ask again.
+            </p>
+            <TextArea name="reason" label="Reason" required />
+          </Action>
+        )}
+      </div>
+    </>
+  );
+}
+
+function StandingGrant({ asked, standing: { terms }, onGranted }: Props & { onGranted(): void }): ReactNode {
+  const { requestedIn: session, operation, rulings } = asked;
+  const asking = operation.parts.filter((_, index) =>
+    rulings.some(({ part, effect }) => part === index && effect === "ASK"),
+  );
+  const action = asking.find(({ understood }) => understood)?.action;
+  if (action === undefined || terms.standingSeconds === 0 || terms.approvers > 1) return null;
+  // An agent's target becomes a pattern only if it means just itself: one with a wildcard would widen the grant.
+  const targets = asking
+    .flatMap((part) => (part.action === action ? part.targets : []))
+    .filter((target) => !/[*\n]/.test(target) && !hasHidden(target));
+  const run = async (form: FormData): Promise<void> => {
+    const input = {
+      sessionId: session.id,
+      action: textIn(form, "action") ?? "",
+      targets: listIn(form, "targets", "\n") ?? [],
+      validForSeconds: Number(form.get("seconds")),
+      comment: textIn(form, "comment"),
+    };
+    await request(GRANT, { input });
+    onGranted();
+  };
+  const patterns = [...new Set(targets)];
+  return (
+    <Action button="Allow repeats" look="small" title="Give a standing grant" confirm="Give the grant" run={run}>
+      <p>
+        <Text>{session.agent}</Text> may repeat this action on matching targets without asking, for the task{" "}
+        <Text>{session.task}</Text> and under this account only.
+      </p>
+      <Input name="action" label="Action" defaultValue={hasHidden(action) ? "" : action} required />
+      <TextArea
+        name="targets"
+        label="Targets"
+        hint="One pattern a line. * stays within a / segment, and ** crosses them."
+        rows={patterns.length + 1}
+        defaultValue={patterns.join("\n")}
+        required
+      />
+      <Select
+        name="seconds"
+        label="Lasts"
+        options={lifetimesUpTo(terms.standingSeconds)}
+        defaultValue={Math.min(3_600, terms.standingSeconds)}
+      />
+      <TextArea name="comment" label="Comment" required={terms.comment} />
+    </Action>
+  );
+}

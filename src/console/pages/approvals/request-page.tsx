@@ -1,0 +1,101 @@
+import { SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation, useParams } from "wouter";
+import { useNow } from "../../api/clock.ts";
+import { useGraph } from "../../api/queries.ts";
+import { Continuities, Justification, Rulings } from "../../operation/grounds.tsx";
+import { OperationCard } from "../../operation/operation-card.tsx";
+import { titleOf } from "../../operation/operation-line.tsx";
+import { WhoCard } from "../../operation/who.tsx";
+import { State } from "../../ui/badge.tsx";
+import { CopyButton } from "../../ui/form.tsx";
+import { Card, Notice, Page } from "../../ui/layout.tsx";
+import { useShortcuts } from "../../ui/shortcuts.ts";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { plural, Text } from "../../ui/text.tsx";
+import { Ago } from "../../ui/time.tsx";
+import { FreezeNotice } from "../admin/freezes-page.tsx";
+import { Changes } from "./changes.tsx";
+import { ASKED, type Asked, STANDING, type Standing } from "./request.ts";
+import { Runs, VerdictCard } from "./verdict-card.tsx";
+
+export function RequestPage(): ReactNode {
+  const { id = "" } = useParams();
+  const asked = useGraph(ASKED, { id });
+  const standing = useGraph(STANDING, { id }, { live: true });
+  const [, navigate] = useLocation();
+  useShortcuts({ i: () => navigate("/") });
+  return (
+    <Loaded query={asked.data ? standing : { ...asked, data: undefined }}>
+      {({ approval }) =>
+        approval && asked.data?.approval ? (
+          <Request asked={asked.data.approval} standing={approval} />
+        ) : (
+          <Page title="Request">
+            <Empty icon={SearchX} title="There is no such request in your projects">
+              Check the link, or <Link href="/">open the inbox</Link>.
+            </Empty>
+          </Page>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Request({ asked, standing: read }: { asked: Asked; standing: Standing }): ReactNode {
+  const { operation, requestedIn: session } = asked;
+  const hasLapsed = Date.parse(read.expiresAt) <= useNow(1_000) && ["PENDING", "APPROVED"].includes(read.status);
+  const standing: Standing = hasLapsed ? { ...read, status: "EXPIRED" } : read;
+  return (
+    <Page
+      title="Request"
+      back={["Inbox", "/"]}
+      heading={
+        <>
+          <Text>{titleOf(operation.action)}</Text> <State of={standing.status} />
+        </>
+      }
+      summary={
+        <>
+          <Text>{session.agent}</Text> asked <Ago at={asked.requestedAt} />, for <Text>{session.task}</Text> in{" "}
+          <Text>{session.project}</Text>
+        </>
+      }
+      actions={<CopyButton text={asked.url}>Copy link</CopyButton>}
+    >
+      <FreezeNotice project={session.project} />
+      <Changes asked={asked} standing={standing} />
+      <EarlierRuns runs={standing.earlierRuns} />
+      <div className="split">
+        <div className="stack">
+          <OperationCard operation={operation} />
+          {asked.rulings.length > 0 && (
+            <Card title="The rule that asked">
+              <Rulings rulings={asked.rulings} parts={operation.parts} />
+            </Card>
+          )}
+          <Justification text={asked.justification} />
+        </div>
+        <div className="stack verdict-first">
+          <WhoCard principal={session.principal} session={session} />
+          <VerdictCard asked={asked} standing={standing} />
+        </div>
+      </div>
+      {asked.replaces && asked.continuity && <Continuities continuity={asked.continuity} />}
+    </Page>
+  );
+}
+
+function EarlierRuns({ runs }: { runs: Standing["earlierRuns"] }): ReactNode {
+  if (runs.length === 0) return null;
+  const isUnknown = runs.some(({ result }) => result === null || result === "UNKNOWN");
+  const title = isUnknown
+    ? "This operation was allowed before, and its result is unknown"
+    : `This operation already ran ${runs.length === 1 ? "once" : plural(runs.length, "time")}`;
+  return (
+    <Notice tone="warn" title={title}>
+      <p>It may have had its effect, even if it failed. Check before you let it run again.</p>
+      <Runs runs={runs} />
+    </Notice>
+  );
+}

@@ -1,0 +1,30 @@
+import { CONTINUITY, OPERATION, PRINCIPAL, REASONS, RULINGS, SESSION } from "../../api/fields.ts";
+import { graphql, type ResultOf } from "../../api/transport.ts";
+
+/** The part of a request that never changes. It can be megabytes, so it is not read again with each vote. */
+export const ASKED = graphql(`query ($id: ID!) {
+  approval(id: $id) {
+    id url requestedAt justification ${OPERATION} ${RULINGS} ${REASONS} ${CONTINUITY} requestedIn ${SESSION}
+    changes { field before after }
+    replaces { id operation { digest } requestedIn { ${PRINCIPAL} } }
+  }
+}`);
+
+export const STANDING = graphql(`query ($id: ID!) {
+  approval(id: $id) {
+    status expiresAt usesGranted usesSpent accounts { provider id organization }
+    terms { approvers groups comment maxUses otherAccounts standingSeconds validSeconds waitSeconds }
+    votes { caller kind at comment commented }
+    runs { at receiptId result }
+    earlierRuns { at receiptId result }
+    replaces { status }
+  }
+}`);
+
+export type Asked = NonNullable<ResultOf<typeof ASKED>["approval"]>;
+
+export type Standing = NonNullable<ResultOf<typeof STANDING>["approval"]>;
+
+export function approversOf(votes: Pick<Standing["votes"][number], "caller" | "kind">[]): string[] {
+  return [...new Set(votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller))];
+}

@@ -1,0 +1,93 @@
+import { Inbox, KeyRound, Lock, type LucideIcon, MapPinOff, Repeat, Snowflake } from "lucide-react";
+import type { ComponentType, ReactNode } from "react";
+import { Link, Redirect, Route, Switch } from "wouter";
+import type { Permission } from "../../model/principal.ts";
+import { isUnlimited, may, useViewer, type Viewer } from "../api/viewer.ts";
+import { FreezesPage } from "../pages/admin/freezes-page.tsx";
+import { GrantsPage } from "../pages/admin/grants-page.tsx";
+import { KeysPage } from "../pages/admin/keys-page.tsx";
+import { InboxPage } from "../pages/approvals/inbox-page.tsx";
+import { RequestPage } from "../pages/approvals/request-page.tsx";
+import { Page } from "../ui/layout.tsx";
+import { Empty } from "../ui/states.tsx";
+
+type Section = {
+  name: string;
+  href: string;
+  icon: LucideIcon;
+  /** Any one will do. */
+  permissions: Permission[];
+  needsAllProjects?: boolean;
+  pages: Record<string, ComponentType>;
+};
+
+// The server lists the same addresses, in server/console-files.ts.
+const SECTIONS: Section[] = [
+  {
+    name: "Inbox",
+    href: "/",
+    icon: Inbox,
+    permissions: ["APPROVE", "AUDIT"],
+    pages: { "/": InboxPage, "/approvals/:id": RequestPage },
+  },
+  {
+    name: "Standing grants",
+    href: "/grants",
+    icon: Repeat,
+    permissions: ["APPROVE", "AUDIT", "ADMIN"],
+    pages: { "/grants": GrantsPage },
+  },
+  {
+    name: "Freezes",
+    href: "/freezes",
+    icon: Snowflake,
+    permissions: ["APPROVE", "AUDIT", "ADMIN"],
+    pages: { "/freezes": FreezesPage },
+  },
+  { name: "Keys", href: "/keys", icon: KeyRound, permissions: ["ADMIN"], pages: { "/keys": KeysPage } },
+];
+
+export function sectionsFor(viewer: Viewer): Section[] {
+  return SECTIONS.filter(
+    ({ permissions, needsAllProjects }) => may(viewer, ...permissions) && (!needsAllProjects || isUnlimited(viewer)),
+  );
+}
+
+export function Routes(): ReactNode {
+  const open = sectionsFor(useViewer());
+  const home = open[0]?.href ?? "/";
+  return (
+    <Switch>
+      {home !== "/" && (
+        <Route path="/">
+          <Redirect to={home} replace />
+        </Route>
+      )}
+      {SECTIONS.flatMap((section) =>
+        Object.entries(section.pages).map(([path, Content]) => (
+          <Route key={path} path={path}>
+            {open.includes(section) ? <Content /> : <Closed section={section} />}
+          </Route>
+        )),
+      )}
+      <Route>
+        <Page title="Not found">
+          <Empty icon={MapPinOff} title="There is no page at this address">
+            Check the link, or <Link href="/">go to the start</Link>.
+          </Empty>
+        </Page>
+      </Route>
+    </Switch>
+  );
+}
+
+function Closed({ section: { name, permissions, needsAllProjects } }: { section: Section }): ReactNode {
+  return (
+    <Page title={name}>
+      <Empty icon={Lock} title="You may not see this page">
+        It takes the permission {permissions.join(" or ")}
+        {needsAllProjects && ", for all projects"}. Ask an admin for it, or sign in as someone who has it.
+      </Empty>
+    </Page>
+  );
+}

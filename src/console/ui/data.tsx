@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import type { Json } from "../../model/json.ts";
+import { Listing } from "./listing.tsx";
+import { revealed } from "./text.tsx";
+
+/** Past this depth, indenting would leave no room for the value. */
+const DEEPEST = 5;
+
+/** The whole of a JSON value. Nothing is folded, and a string is told from a number by its quotes. */
+export function Data({ value, depth = 0 }: { value: Json; depth?: number }): ReactNode {
+  if (typeof value === "string" && value.trimEnd().includes("\n")) return <Listing text={value} />;
+  if (typeof value === "string") return <code className="string">{revealed(value)}</code>;
+  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  if (entries.length === 0 || depth >= DEEPEST) {
+    return <code className="literal">{revealed(JSON.stringify(value))}</code>;
+  }
+  return (
+    <dl className="data">
+      {entries.map(([key, item]) => (
+        <div key={key} className={isNested(item) ? "nested" : undefined}>
+          <dt>
+            <code>{Array.isArray(value) ? `[${key}]` : revealed(key || '""')}</code>
+          </dt>
+          <dd>
+            <Data value={item} depth={depth + 1} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function isNested(value: Json): boolean {
+  if (typeof value === "string") return value.trimEnd().includes("\n");
+  return typeof value === "object" && value !== null && Object.keys(value).length > 0;
+}

@@ -1,0 +1,79 @@
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { useChange } from "../api/queries.ts";
+import { Failure } from "./states.tsx";
+
+export function Dialog({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose(): void;
+  children: ReactNode;
+}): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} onClose={onClose} aria-labelledby={id}>
+      <h2 id={id}>{title}</h2>
+      {children}
+    </dialog>
+  );
+}
+
+type ActionProps = {
+  /** What the button that opens the dialog shows. */
+  button: ReactNode;
+  look?: "primary" | "small";
+  title: string;
+  confirm: string;
+  isDangerous?: boolean;
+  run(form: FormData): Promise<unknown>;
+  children: ReactNode;
+};
+
+/** A button whose change is confirmed, and filled in, in a dialog. */
+export function Action({ button, look, ...form }: ActionProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" className={look} onClick={() => setOpen(true)}>
+        {button}
+      </button>
+      {isOpen && (
+        <Dialog title={form.title} onClose={() => setOpen(false)}>
+          <ActionForm {...form} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function ActionForm({ confirm, isDangerous, run, children }: Omit<ActionProps, "button">): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
+  // Closing it, where removing it would do, gives the focus back to its button.
+  const close = (): void => form.current?.closest("dialog")?.close();
+  const change = useChange((data: FormData) => run(data).then(close));
+  return (
+    <form
+      ref={form}
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        change.mutate(new FormData(event.currentTarget));
+      }}
+    >
+      {children}
+      <Failure error={change.error} />
+      <div className="row end">
+        <button type="button" onClick={close}>
+          Cancel
+        </button>
+        <button type="submit" className={isDangerous ? "danger" : "primary"} disabled={change.isPending}>
+          {confirm}
+        </button>
+      </div>
+    </form>
+  );
+}

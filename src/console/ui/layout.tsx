@@ -1,0 +1,107 @@
+import { ChevronLeft, CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { Link } from "wouter";
+import type { Tone } from "./badge.tsx";
+
+type PageProps = {
+  title: string;
+  /** The title by default. */
+  heading?: ReactNode;
+  summary?: ReactNode;
+  back?: [label: string, href: string];
+  actions?: ReactNode;
+  children: ReactNode;
+};
+
+export function Page({ title, heading = title, summary, back, actions, children }: PageProps): ReactNode {
+  const start = useRef<HTMLHeadingElement>(null);
+  // A new page takes the focus, as it would after a real navigation.
+  useEffect(() => start.current?.focus({ preventScroll: true }), []);
+  return (
+    <>
+      <title>{`${title} · Throughline`}</title>
+      <header className="page-head">
+        <div>
+          {back && (
+            <Link className="back" href={back[1]}>
+              <ChevronLeft /> {back[0]}
+            </Link>
+          )}
+          <h1 ref={start} tabIndex={-1}>
+            {heading}
+          </h1>
+          {summary && <p className="muted">{summary}</p>}
+        </div>
+        {actions && <div className="row">{actions}</div>}
+      </header>
+      <div className="stack">{children}</div>
+    </>
+  );
+}
+
+type CardProps = { title: string; aside?: ReactNode; flush?: boolean; children: ReactNode };
+
+/** `flush` is for a table or a listing that reaches the card's edges. */
+export function Card({ title, aside, flush = false, children }: CardProps): ReactNode {
+  return (
+    <section className="card" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {aside && <div className="row muted">{aside}</div>}
+      </header>
+      <div className={flush ? "flush" : "card-body"}>{children}</div>
+    </section>
+  );
+}
+
+const NOTICE_ICONS: Record<Tone, LucideIcon> = {
+  good: CircleCheck,
+  warn: TriangleAlert,
+  bad: CircleAlert,
+  info: Info,
+  plain: Info,
+};
+
+type NoticeProps = { tone: Tone; title?: ReactNode; role?: "alert" | "status"; children?: ReactNode };
+
+export function Notice({ tone, title, role, children }: NoticeProps): ReactNode {
+  const Icon = NOTICE_ICONS[tone];
+  return (
+    <div className={`notice ${tone}`} role={role}>
+      <Icon />
+      <div>
+        {title && <strong>{title}</strong>}
+        {children && <div>{children}</div>}
+      </div>
+    </div>
+  );
+}
+
+/** Labelled values. One with nothing to show is left out. */
+export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
+  const shown = Object.entries(of).filter(([, value]) => value !== null && value !== undefined && value !== false);
+  return (
+    <dl className="facts">
+      {shown.map(([label, value]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+type TabsProps = { label: string; tabs: [name: string, href: string][]; current: string };
+
+export function Tabs({ label, tabs, current }: TabsProps): ReactNode {
+  return (
+    <nav className="tabs" aria-label={label}>
+      {tabs.map(([name, href]) => (
+        <Link key={href} href={href} aria-current={name === current ? "page" : undefined}>
+          {name}
+        </Link>
+      ))}
+    </nav>
+  );
+}

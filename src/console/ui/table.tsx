@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+import type { Pages } from "../api/queries.ts";
+import { Loaded } from "./states.tsx";
+
+/** The `main` column takes the spare width, and on a phone leads its row. One named "Actions" shows no heading. */
+export type Column<Row> = { name: string; main?: boolean; cell(row: Row): ReactNode };
+
+type TableProps<Row> = { label: string; columns: Column<Row>[]; rows: Row[] };
+
+export function Table<Row extends { id: string }>({ label, columns, rows }: TableProps<Row>): ReactNode {
+  const kindOf = ({ name, main }: Column<Row>): string | undefined =>
+    main ? "main" : name === "Actions" ? "actions" : undefined;
+  return (
+    <table className="table" aria-label={label}>
+      <thead>
+        <tr>
+          {columns.map((column) => (
+            <th key={column.name} scope="col" className={kindOf(column)}>
+              <span className={column.name === "Actions" ? "unseen" : undefined}>{column.name}</span>
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr key={row.id}>
+            {columns.map((column) => (
+              <td key={column.name} data-label={column.name} className={kindOf(column)}>
+                <div>{column.cell(row)}</div>
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+type PagedProps<Row> = Omit<TableProps<Row>, "rows"> & { pages: Pages<Row>; empty: ReactNode };
+
+export function PagedTable<Row extends { id: string }>({ pages, empty, ...table }: PagedProps<Row>): ReactNode {
+  return (
+    <Loaded query={pages}>
+      {(rows) => (
+        <div className="card">
+          {rows.length === 0 ? empty : <Table {...table} rows={rows} />}
+          {pages.hasMore && (
+            <footer>
+              <button type="button" onClick={pages.loadMore} disabled={pages.isLoadingMore}>
+                Show older
+              </button>
+            </footer>
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}
