@@ -7,6 +7,7 @@ package throughline.lib.match
 
 # METADATA
 # description: Whether the whole of the text fits the pattern.
+# scope: document
 pattern(wanted, text) if wanted == text
 
 pattern(wanted, text) if {
@@ -45,10 +46,9 @@ _field(selector, field, subject, key) if any_pattern(selector[field], subject[ke
 _targets(selector, _) if not selector.targets
 
 _targets(selector, part) if {
-	patterns := selector.targets
 	count(part.targets) > 0
 	every target in part.targets {
-		any_pattern(patterns, target)
+		any_pattern(selector.targets, target)
 	}
 }
 

@@ -18,6 +18,7 @@ kinds[index] := found if {
 
 # METADATA
 # description: Whether the pattern fits the part's path, written in full, from the workspace or from `~`.
+# scope: document
 fits(pattern, part) if match.pattern(pattern, part.targets[0])
 
 fits(pattern, part) if match.pattern(pattern, part.file.home)
@@ -25,7 +26,19 @@ fits(pattern, part) if match.pattern(pattern, part.file.home)
 fits(pattern, part) if match.pattern(pattern, part.file.relative)
 
 # METADATA
+# description: Whether a part that names a wildcard or a whole directory could take in a path that fits the pattern.
+may_reach(pattern, part) if {
+	some path in array.concat(part.targets, [form | some form in object.filter(part.file, ["home", "relative"])])
+	_rooted(path) == _rooted(pattern)
+	ours := _ends(_extent(part.file, path))
+	theirs := _ends(pattern)
+	_either_starts(ours[0], theirs[0])
+	_either_ends(ours[1], theirs[1])
+}
+
+# METADATA
 # description: Whether a segment of a part's `glob` could stand for this name.
+# scope: document
 could_be(segment, name) if segment == name
 
 could_be(segment, name) if {
@@ -33,6 +46,31 @@ could_be(segment, name) if {
 	startswith(name, head)
 	endswith(name, tail)
 }
+
+_rooted(path) := substring(path, 0, 1) in {"/", "~"}
+
+_extent(file, ".") := "**" if file.tree
+
+_extent(file, path) := concat("/", [trim_suffix(path, "/"), "**"]) if {
+	file.tree
+	path != "."
+}
+
+_extent(file, path) := replace(replace(replace(path, "?", "*"), "[", "*"), "]", "*") if {
+	file.glob
+	not file.tree
+}
+
+# The text before the first wildcard and after the last.
+_ends(pattern) := [pieces[0], pieces[count(pieces) - 1]] if pieces := split(pattern, "*")
+
+_either_starts(one, other) if startswith(one, other)
+
+_either_starts(one, other) if startswith(other, one)
+
+_either_ends(one, other) if endswith(one, other)
+
+_either_ends(one, other) if endswith(other, one)
 
 _kinds(part, segments) := (_by_directory(segments) | _by_name(segments[count(segments) - 1])) | _by_pattern(part)
 
@@ -51,7 +89,7 @@ _stem_key(pieces) := concat(".", ["", pieces[1], "*"]) if pieces[0] == ""
 
 else := concat(".", [pieces[0], "*"])
 
-_by_pattern(part) := _by_path(part) | _by_wildcard(part.file.glob) if part.file.glob
+_by_pattern(part) := (_by_path(part) | _by_reach(part)) | _by_wildcard(part.file.glob) if part.file.glob
 
 else := _by_path(part)
 
@@ -60,9 +98,15 @@ _by_path(part) := {kind |
 	fits(pattern, part)
 }
 
+_by_reach(part) := {kind |
+	some pattern, kind in data.settings.operations.files.paths
+	kind != "disposable"
+	may_reach(pattern, part)
+}
+
 # `*` and `*.json` take in a whole directory, as a search does. `.e*` and `*_rsa` aim at particular names.
-_by_wildcard(glob) := {kind |
-	some segment in split(lower(glob), "/")
+_by_wildcard(pattern) := {kind |
+	some segment in split(lower(pattern), "/")
 	contains(segment, "*")
 	not segment in {"*", "**"}
 	not startswith(segment, "*.")

@@ -16,9 +16,11 @@ else := _given | {{"effect": "ask", "rule": "default", "part": index, "message":
 	not index in _ruled
 }
 
-_given := {ruling | some ruling in data.throughline.operations.rules[_].rulings}
+# Naming `rulings` in the reference keeps every other rule of those packages from being evaluated.
+# regal ignore:mixed-iteration
+_given contains ruling if some ruling in data.throughline.operations.rules[_].rulings
 
-_ruled := {ruling.part |
+_ruled contains ruling.part if {
 	some ruling in _given
 	input.parts[ruling.part]
 }

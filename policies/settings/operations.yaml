@@ -16,7 +16,7 @@ operations:
     ":": allow, "true": allow, "false": allow, echo: allow, printf: allow, test: allow, "[": allow, cd: allow,
     pushd: allow, popd: allow, pwd: allow, exit: allow, export: allow, declare: allow, typeset: allow, local: allow,
     unset: allow, read: allow, set: allow, printenv: allow, sleep: allow, wait: allow, break: allow, continue: allow,
-    shift: allow, jobs: allow, type: allow, which: allow, whereis: allow, command: allow, basename: allow,
+    type: allow, which: allow, whereis: allow, command: allow, basename: allow,
     dirname: allow, expr: allow, seq: allow, "yes": allow, date: allow, cal: allow, whoami: allow, id: allow,
     groups: allow, uname: allow, arch: allow, hostname: allow, nproc: allow, uptime: allow, free: allow, df: allow,
     ps: allow, pgrep: allow, lsof: allow, ss: allow, netstat: allow, tty: allow, locale: allow, clear: allow,
@@ -66,6 +66,7 @@ operations:
     next lint: allow, ng test: allow, ng lint: allow, playwright test: allow, cypress run: allow,
     prisma generate: allow, prisma format: allow, prisma validate: allow, deno test: allow, deno lint: allow,
     deno fmt: allow, deno check: allow,
+    npm audit fix: ask,
     # Python.
     pytest: allow, unittest: allow, mypy: allow, pyright: allow, flake8: allow, pylint: allow, black: allow,
     isort: allow, venv: allow, virtualenv: allow, py_compile: allow, compileall: allow, json.tool: allow,
@@ -96,7 +97,7 @@ operations:
     gh repo view: allow, terraform fmt: allow, terraform validate: allow,
     # Throughline's other commands ask or are denied.
     throughline wait: allow, throughline doctor: allow, throughline help: allow, throughline exec: allow,
-  }
+    }
 
   # A script or task of the project is allowed if a word of its name is `allow` here, and no word of its name or
   # arguments is `ask`.
@@ -117,7 +118,7 @@ operations:
     truncate: ask, teardown: ask, kill: ask, rotate: ask, revoke: ask, secret: ask, secrets: ask, credentials: ask,
     token: ask, tokens: ask, install: ask, uninstall: ask, global: ask, sudo: ask, force: ask, apply: ask,
     provision: ask, terraform: ask, infra: ask, charge: ask, refund: ask,
-  }
+    }
 
   files:
     # By the name of a file or of any directory above it, in lower case. `*.EXTENSION` and `STEM.*` match files.
@@ -135,6 +136,7 @@ operations:
       .githooks: sensitive, .pre-commit-config.yaml: sensitive, .gitmodules: sensitive, .vscode: sensitive,
       .devcontainer: sensitive, .claude: sensitive, .codex: sensitive, .cursor: sensitive, .mcp.json: sensitive,
       .yarnrc: sensitive, .yarnrc.yml: sensitive,
+      "*.db": sensitive, "*.sqlite": sensitive, "*.sqlite3": sensitive,
       # disposable: may be deleted in bulk.
       node_modules: disposable, dist: disposable, build: disposable, out: disposable, target: disposable,
       coverage: disposable, htmlcov: disposable, tmp: disposable, .tmp: disposable, .cache: disposable,
@@ -146,7 +148,7 @@ operations:
       "*.tsbuildinfo": disposable,
       # ordinary: an exception to a wider entry.
       .env.example: ordinary, .env.sample: ordinary, .env.template: ordinary,
-    }
+      }
     # The same kinds by pattern, such as "config/production/**": secret
     paths: {}
     # Places outside the workspace that may be read, or also written.
@@ -158,7 +160,7 @@ operations:
       "/etc/os-release": read, "/proc/cpuinfo": read, "/proc/meminfo": read, "~/.cargo/registry/**": read,
       "~/go/pkg/mod/**": read, "/tmp/claude-*/**": read, "~/.claude/projects/*/*/tool-results/**": read,
       "~/.claude/skills/**": read, "~/.codex/skills/**": read,
-    }
+      }
 
   variables:
     # Setting any other is allowed. The most exact entry wins: NAME=value, NAME, then FIRST_* and *_LAST.
@@ -180,10 +182,10 @@ operations:
       "NODE_OPTIONS=--max-old-space-size": allow, "NODE_OPTIONS=--experimental-vm-modules": allow, NODE_PATH: allow,
       "CC=gcc": allow, "CC=clang": allow, "CXX=g++": allow, "CXX=clang++": allow, CARGO_TERM_COLOR: allow,
       DOCKER_BUILDKIT: allow,
-    }
+      }
     # Expanding an upper-case variable asks if one of these is a word of its name.
     secret: {
       TOKEN: true, SECRET: true, SECRETS: true, KEY: true, APIKEY: true, PASSWORD: true, PASSWD: true, PASS: true,
       PGPASSWORD: true, PASSPHRASE: true, CREDENTIALS: true, AUTH: true, PAT: true, DSN: true, DATABASE: true,
       COOKIE: true, WEBHOOK: true,
-    }
+      }

@@ -35,9 +35,7 @@ _effect(part) := effect if {
 }
 
 _ordinary(script) if {
-	effects := {data.settings.operations.scripts[word] | some word in script.name}
-	effects == {"allow"}
-	every word in script.arguments {
-		not data.settings.operations.scripts[word] == "ask"
-	}
+	words := data.settings.operations.scripts
+	{effect | some effect in object.filter(words, script.name)} == {"allow"}
+	not "ask" in object.filter(words, script.arguments)
 }

@@ -135,6 +135,7 @@ _may_reach(part, _) if {
 	part.action != "fs.read"
 	[depth, segment] := split(lower(part.file.glob), "/")
 	depth == "**"
-	some name in _host_files[_]
+	some names in _host_files
+	some name in names
 	files.could_be(segment, name)
 }

@@ -2,7 +2,7 @@
 # title: Secrets and sensitive files
 # description: |
 #   Asks before a file or variable that holds credentials is used, and before a change to a file that other programs
-#   run or obey. An allow rule does not lift these: give the name another kind in the settings.
+#   obey or keep data in. An allow rule does not lift these: give the name another kind in the settings.
 package throughline.operations.rules.secrets
 
 import data.throughline.operations.explain
@@ -22,7 +22,7 @@ rulings contains {"effect": "ask", "rule": "sensitive-file", "part": index, "mes
 	part := input.parts[index]
 	part.file.relative
 	not part.action in {"fs.read", "fs.mention"}
-	message := $"{explain.subject(part)} needs approval: other programs run or obey what is kept there."
+	message := $"{explain.subject(part)} needs approval: a change there can run code elsewhere or lose data."
 }
 
 _only_lists(part) if {

@@ -7,6 +7,7 @@ package throughline.operations.rules.team
 
 import data.throughline.lib.match
 import data.throughline.operations.explain
+import data.throughline.operations.files
 
 rulings contains {"effect": effect, "rule": "actions", "part": index, "message": _message(effect, part, "")} if {
 	some index, part in input.parts
@@ -18,18 +19,29 @@ rulings contains {"effect": effect, "rule": name, "part": index, "message": mess
 	some name, rule in data.settings.operations.rules
 	some index, part in input.parts
 	effect := _effect(rule, part)
-	message := concat(" ", array.concat([_message(effect, part, $" by the rule {name}")], [rule.message | true]))
+	advice := object.get(rule, "message", "")
+	message := trim_space(concat(" ", [_message(effect, part, $" by the rule {name}"), advice]))
 }
 
 _effect(rule, part) := rule.effect if {
 	some form in _forms(part)
 	match.selects(rule, form, input.session)
 } else := "ask" if {
-	# A push that names no branch, for one, could be to the branch that this rule protects.
 	rule.effect != "allow"
+	_could_be_among(rule, part)
+	match.selects(object.remove(rule, ["targets"]), part, input.session)
+}
+
+# A push that names no branch, for one, could be to the branch that the rule protects.
+_could_be_among(rule, part) if {
 	rule.actions
 	count(part.targets) == 0
-	match.selects(object.remove(rule, ["targets"]), part, input.session)
+}
+
+_could_be_among(rule, part) if {
+	not part.file.namesOnly
+	some pattern in rule.targets
+	files.may_reach(pattern, part)
 }
 
 # A rule may write a path in full, from the workspace or from `~`.

@@ -18,7 +18,9 @@ _ordinary("shell.expand", name, _) if not _secret(name)
 
 _ordinary("shell.assign", name, assignment) if _effect(name, assignment) == "allow"
 
-_exposes(part) := $"Using the variable {part.variable} needs approval: it may hold a credential." if _secret(part.variable)
+_exposes(part) := $"Using the variable {part.variable} needs approval: it may hold a credential." if {
+	_secret(part.variable)
+}
 
 _exposes(part) := "Printing the whole environment needs approval. Name the variable that you need." if not part.variable
 

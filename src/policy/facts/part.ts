@@ -29,7 +29,7 @@ export const partSchema = z.object({
   command: z.array(z.string()).optional(),
   /** The directory that a command works on, when that is not in the workspace. */
   outside: z.string().optional(),
-  /** For one of the project's own scripts or tasks: the lower-case words of its name and of its arguments. */
+  /** For one of the project's own scripts or tasks: the lower-case words of its name, and of its path and arguments. */
   script: z.object({ name: z.array(z.string()), arguments: z.array(z.string()) }).optional(),
   /** The name of the shell variable that is assigned or expanded. */
   variable: z.string().optional(),

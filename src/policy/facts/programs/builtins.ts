@@ -7,7 +7,7 @@ import type { UsageTable } from "./usage.ts";
 
 /** Commands that change the shell itself, or whose output a later command is likely to use. */
 export const BUILTINS: UsageTable = {
-  ":, true, false, sleep, wait, break, continue, shift, jobs, type, which, whereis, basename, dirname, expr, yes, tr": {
+  ":, true, false, sleep, break, continue, type, which, whereis, basename, dirname, expr, yes, tr": {
     inert: true,
   },
   "whoami, id, groups, uname, arch, uptime, free, df, pgrep, lsof, tty, locale, cal, clear, getconf, sw_vers": {
@@ -16,7 +16,7 @@ export const BUILTINS: UsageTable = {
   "nproc, seq": { inert: true, handle: (call) => prints(call, call.words.every(isNumeric) ? [DIGITS] : undefined) },
   pwd: { inert: true, handle: (call) => prints(call, workingDirectory(call.scope)) },
   echo: { inert: true, handle: echo },
-  "printf, test, [": { inert: true, handle: withoutVariableNames },
+  "printf, test, [, wait": { inert: true, handle: withoutVariableNames },
   "cd, pushd, popd": { inert: true, handle: changeDirectory },
   exit: { inert: true, handle: exit },
   "export, declare, typeset, local, readonly": { inert: true, handle: declare },
@@ -49,7 +49,9 @@ function withoutVariableNames(call: Call): undefined {
   const namesVariable =
     call.name[0] === "printf"
       ? first !== undefined && (/^-v|%n/.test(first.text) || (!first.known && /^[$`]/.test(first.text)))
-      : call.words.some(({ text }) => text === "-v" || text === "-R");
+      : call.words.some(
+          ({ text }) => text === "-v" || text === "-R" || (call.name[0] === "wait" && text.startsWith("-")),
+        );
   if (namesVariable) doubtCall(call, "it may name a variable, and a subscript in that name can run commands");
   reportRun(call);
 }

@@ -147,7 +147,8 @@ function discard(call: Call, paths: readonly Word[]): undefined {
 function checkout(call: Call): undefined {
   reportRun(call);
   const isPath = ({ text, glob }: Word): boolean =>
-    glob === true || /^[./~:]|\/$|\*|\.[A-Za-z]\w*$|^(?:src|lib|app|tests?|docs)$|file$/.test(text);
+    glob === true ||
+    /^[./~:]|\/$|\*|\.[A-Za-z]\w*$|^(?:src|lib|app|packages|public|tests)(?:$|\/)|^(?:test|docs)$|file$/.test(text);
   if (call.separator !== undefined || call.operands.length > 1 || call.operands.some(isPath))
     discard(call, call.operands);
 }

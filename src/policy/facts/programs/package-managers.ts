@@ -36,7 +36,7 @@ export const PACKAGE_MANAGERS: UsageTable = {
   npm: { ...NODE_MANAGER, text: `${NODE_MANAGER.text} -w` },
   "pnpm, yarn, bun": { ...NODE_MANAGER, handle: runShorthand },
   "npm install, npm i, npm add, npm ci, npm update, pnpm install, pnpm i, pnpm add, yarn install, yarn add": INSTALL,
-  "bun install, bun i, bun add": INSTALL,
+  "npm init, npm pack, bun install, bun i, bun add": INSTALL,
   "npm run, npm run-script, pnpm run, yarn run, bun run": RUN,
   "npm test, npm t, pnpm test, yarn test, bun test": { text: "-t -g --grep" },
   "npm ls, npm list, npm view, npm info, npm outdated, npm root": { flag: "-g --global", operands: "text" },

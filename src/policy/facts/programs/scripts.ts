@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { relativeTo, resolvePath } from "../paths.ts";
 import { READ, touch } from "../shell/shell.ts";
 import { isExact, literal, type Word, withText } from "../shell/word.ts";
@@ -15,11 +16,19 @@ function wordsOf(texts: readonly string[]): string[] {
   return [...new Set(spaced.toLowerCase().match(/[a-z][a-z0-9]*/g))];
 }
 
+/** A checkout under /srv/deploy does not make every script in it a deployment. */
+function withoutWorkspace({ shell }: Call, text: string): string {
+  return relativeTo(shell.findings.workspace, text) ?? text;
+}
+
 /** What a project's own task does cannot be seen from here, so the policy goes by what it is called. */
 export function runTask(call: Call, task: Word, rest: readonly Word[], name: string = task.text): undefined {
   if (!isExact(task) || rest.some(({ known }) => !known)) doubtCall(call, "an argument is not known");
-  const texts = rest.map(({ text }) => text);
-  reportRun(call, [task.text, ...texts.slice(0, 1)], { name: wordsOf([name]), arguments: wordsOf(texts) });
+  const texts = [task, ...rest].map(({ text }) => text);
+  reportRun(call, texts.slice(0, 2), {
+    name: wordsOf([name]),
+    arguments: wordsOf(texts.map((text) => withoutWorkspace(call, text))),
+  });
   for (const word of rest) {
     const path = withText(word, word.text.replace(/^[\w-]+=/, ""));
     if (looksLikePath(path)) access(call, READ, path);
@@ -36,8 +45,10 @@ export function runScriptFile(outer: Call, file: Word, rest: readonly Word[]): u
   }
   access(call, READ, file);
   if (!leadsIntoWorkspace(call, file)) return reportRun(call, [file.text]);
-  const name = relativeTo(call.shell.findings.workspace, path) ?? "";
-  runTask(call, file, rest, TASK_FILE.test(name) ? rest[0]?.text : name.replace(/\.\w+$/, ""));
+  const relative = relativeTo(call.shell.findings.workspace, path) ?? "";
+  // A folder of tests says what its files are. A folder called `app` or `server` does not.
+  const folder = /(?:^|\/)(tests?|spec|examples?|bench(?:marks?)?)\//.exec(relative)?.[1] ?? "";
+  runTask(call, file, rest, TASK_FILE.test(relative) ? rest[0]?.text : `${folder} ${posix.parse(relative).name}`);
 }
 
 /** Code that cannot be read may still name a path that nothing is allowed to touch. */

@@ -14,10 +14,11 @@ export function readShell(command: string, cwd: string | null, snapshot: Json, f
   const shell: Shell = {
     findings,
     snapshot,
+    source: command,
     steps: 0,
     depth: 0,
     changed: [],
-    script: (text, scope, parsed) => readScript(shell, scope, text, parsed ?? (() => parse(text))),
+    script: (text, scope, parsed) => readScript(shell, scope, text, parsed),
     run: (words, scope) => deeper(shell, () => runProgram(shell, scope, words)),
   };
   // Shells drop a NUL or stop at it, so the text that runs is not the text that was parsed.
@@ -25,12 +26,18 @@ export function readShell(command: string, cwd: string | null, snapshot: Json, f
   shell.script(command, { directories: [cwd], variables: new Map() });
 }
 
-function readScript(shell: Shell, scope: Scope, text: string, tree: () => ParsedScript | undefined): Outcome {
+function readScript(shell: Shell, scope: Scope, text: string, parsed?: () => ParsedScript | undefined): Outcome {
   // The parser scans the text once more for each level of substitution, up to 256, so that is paid for in advance.
   const levels = Math.min(text.match(/[$<>]\(|<</g)?.length ?? 0, 256);
   spend(shell, (text.length * (levels + 1)) >> 7);
-  const script = tree();
+  const script = parsed === undefined ? parse(text) : parsed();
   const error = script === undefined ? "a substitution is malformed" : script.errors?.[0]?.message;
   if (error !== undefined) doubt(shell, undefined, `it does not parse as Bash (${error.slice(0, 80)})`);
-  return script === undefined ? unchanged(scope) : deeper(shell, () => walkList(shell, scope, script.commands));
+  if (script === undefined) return unchanged(scope);
+
+  const outer = shell.source;
+  shell.source = parsed === undefined ? text : (script.source ?? outer);
+  const outcome = deeper(shell, () => walkList(shell, scope, script.commands));
+  shell.source = outer;
+  return outcome;
 }

@@ -14,6 +14,8 @@ const MAX_VARIABLES = 200;
 export type Shell = {
   findings: Findings;
   snapshot: Json;
+  /** The text that the positions in the current tree refer to. */
+  source: string;
   steps: number;
   depth: number;
   /** The variables set so far, in order, so that a loop can tell what its body changes. */

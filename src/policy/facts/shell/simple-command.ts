@@ -4,8 +4,14 @@ import { forget, type Outcome, type Scope, unchanged } from "./scope.ts";
 import { act, assign, doubt, READ, type Shell, touch, WRITE } from "./shell.ts";
 import { isExact, literal, unknown, type Word, withText } from "./word.ts";
 
+const OPENS_PARENTHESIS = /(?:[ \t]|\\\n)*\(/y;
+
 /** Reads assignments, words and redirections, then hands the words to the program that they name. */
 export function readCommand(shell: Shell, scope: Scope, command: Command): Outcome {
+  // The parser drops a `(` that follows a program's name without reporting it.
+  OPENS_PARENTHESIS.lastIndex = command.name?.end ?? shell.source.length;
+  if (OPENS_PARENTHESIS.test(shell.source)) doubt(shell, undefined, "it does not parse as Bash (unexpected '(')");
+
   const words: Word[] = [];
   for (const argument of command.name === undefined ? command.args : [command.name, ...command.args]) {
     if (argument.type === "Word") {

@@ -74,6 +74,7 @@ function walkNode(shell: Shell, scope: Scope, node: Node): Outcome {
       return inSubshell(shell, scope, node.body);
     default:
       doubt(shell, undefined, "it uses select, coproc or an arithmetic for loop");
+      readSubstitutions(shell, scope, shell.source.slice(node.pos, node.body.pos));
       return inSubshell(shell, scope, node.body);
   }
 }

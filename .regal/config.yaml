@@ -1,0 +1,18 @@
+rules:
+  idiomatic:
+    # Every package starts with `throughline`, which the folders under policies/ do not repeat.
+    directory-package-mismatch:
+      level: ignore
+    # The build names the entry points, so that a team's policy and the built-in one cannot differ in them.
+    no-defined-entrypoint:
+      level: ignore
+  imports:
+    # The settings are data that the server supplies at run time. `opa check --schema` checks references to them.
+    unresolved-reference:
+      except-paths:
+        - data.settings
+        - data.settings.**
+  style:
+    # Functions read the one input and the settings directly. Passing them along costs time in WASM.
+    external-reference:
+      level: ignore
