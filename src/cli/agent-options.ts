@@ -4,6 +4,7 @@ import { type AccountInput, type AgentSession, createClient, ThroughlineError } 
 import { findWorkplace } from "../integrations/workplace/workplace.ts";
 import { messageOf } from "../model/errors.ts";
 import { visible } from "../model/visible.ts";
+import { parseAccount } from "./accounts.ts";
 
 /** What the commands that act as an agent have in common. */
 export type AgentOptions = Partial<Record<"project" | "agent" | "role" | "task" | "thread", string>> & {
@@ -20,7 +21,7 @@ export function addAgentOptions(command: Command, defaultWaitSeconds: number): C
     .option("--role <name>", 'default: THROUGHLINE_ROLE, else "developer"')
     .option("--task <name>", "default: THROUGHLINE_TASK, else the branch")
     .option("--thread <name>", "default: THROUGHLINE_THREAD, else the worktree's path")
-    .option("--account <provider:id>", "the account in use, for a key that may attest it", attested)
+    .option("--account <provider:id>", "the account in use, for a key that may attest it", parseAccount)
     .addOption(
       new Option("--account-token-file <path>", "a trusted issuer's token, read on each call").conflicts("account"),
     );
@@ -61,10 +62,4 @@ async function readToken(path: string): Promise<AccountInput> {
 export function seconds(text: string): number {
   if (!/^\d+(\.\d+)?$/.test(text.trim())) throw new InvalidArgumentError("Give a number of seconds, such as 90.");
   return Number(text);
-}
-
-function attested(text: string): AccountInput {
-  const [, provider, id] = text.match(/^([^:]+):(.+)$/) ?? [];
-  if (id === undefined) throw new InvalidArgumentError("Give the provider, a colon and the account's id.");
-  return { provider, id };
 }

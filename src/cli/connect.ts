@@ -4,9 +4,14 @@ import { type Connection, DEFAULT_URL, endpointOf } from "../client/connection.t
 import { ThroughlineError } from "../model/errors.ts";
 import { readAddress } from "../store/address-file.ts";
 import { defaultDataDir } from "../store/data-dir.ts";
+import { confirm } from "./terminal/confirm.ts";
 
 /** `isAdminKey` says that the key was found in the data directory, and that nobody chose to give it. */
 export type PersonConnection = Connection & { isAdminKey: boolean };
+
+export const CONNECTION_HELP = `
+The server and the key come from THROUGHLINE_URL and THROUGHLINE_KEY.
+On the server's own machine neither is needed: its address and admin key are read from the data directory.`;
 
 const LOOPBACK: readonly string[] = ["127.0.0.1", "localhost", "[::1]"];
 
@@ -29,4 +34,12 @@ export function connect(env: NodeJS.ProcessEnv = process.env): PersonConnection 
     const remedy = "Set THROUGHLINE_KEY, or start a server here with `throughline serve`.";
     throw new ThroughlineError("UNAUTHENTICATED", `No key was given, and ${path} cannot be read. ${remedy}`, { cause });
   }
+}
+
+/** A key that was found, and not given, permits an agent nothing unless a person at a terminal says so. */
+export async function confirmAdminKey(connection: PersonConnection, question: string, lines: string[]): Promise<void> {
+  if (!connection.isAdminKey) return;
+  const refusal =
+    "With this machine's admin key, a person must confirm this at a terminal. A script needs THROUGHLINE_KEY.";
+  await confirm(question, refusal, [...lines, ""]);
 }

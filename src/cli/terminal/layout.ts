@@ -6,9 +6,9 @@ const GAP = "  ";
 /** A label and its value. A list takes a line for each item, and a row with no value is left out. */
 export type Detail = [label: string, value: Text | Text[] | null | undefined];
 
-/** Lines up rows under their headings. Every cell is escaped, and none is cut. */
+/** Lines up rows under their headings, if they have any. Every cell is escaped, and none is cut. */
 export function table(headings: string[], rows: Text[][]): string[] {
-  return align([headings.map((heading) => styled("dim", heading)), ...rows]);
+  return align(headings.length === 0 ? rows : [headings.map((heading) => styled("dim", heading)), ...rows]);
 }
 
 /** Lines up values beside their labels. Every value is escaped, and none is cut. */

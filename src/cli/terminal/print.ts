@@ -10,6 +10,11 @@ export type JsonOptions = { json?: boolean };
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
 
+// A reader that has had enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 export function styled(style: Style, text: string): Text {
   return { text, style };
 }

@@ -1,0 +1,23 @@
+// How accounts are typed and shown on the command line.
+import { InvalidArgumentError } from "commander";
+import type { Principal } from "../client/types.ts";
+
+export type AccountName = { provider: string; id: string };
+
+export function parseAccount(text: string): AccountName {
+  const [, provider, id] = text.trim().match(/^([^:]+):(.+)$/) ?? [];
+  if (provider === undefined || id === undefined) {
+    throw new InvalidArgumentError("Give the provider, a colon and the account's id.");
+  }
+  return { provider, id };
+}
+
+export function accountName({ provider, id, organization }: AccountName & { organization?: string | null }): string {
+  return `${provider}:${id}${organization == null ? "" : ` in ${organization}`}`;
+}
+
+/** The account, and how well it is proved. */
+export function describeAccount({ account }: Principal): string {
+  if (account === null) return "none named";
+  return `${accountName(account)} (${account.assurance}${account.issuer === null ? "" : ` by ${account.issuer}`})`;
+}

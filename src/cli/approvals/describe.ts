@@ -1,0 +1,176 @@
+// An approval as a person must see it. Nothing is cut off, and an agent's text never starts a line of its own.
+import type { ApprovalStatus, ContinuityStatus } from "../../client/schema.generated.ts";
+import type { Continuity } from "../../client/types.ts";
+import { isJsonObject, type Json } from "../../model/json.ts";
+import { accountName, describeAccount } from "../accounts.ts";
+import { formatDuration, fromNow } from "../terminal/duration.ts";
+import { type Detail, details, table } from "../terminal/layout.ts";
+import { render, type Style, safeJson, styled, type Text } from "../terminal/print.ts";
+import type { FullApproval } from "./documents.ts";
+
+const INDENT = "  ";
+
+const STATUS_STYLES: Record<ApprovalStatus | ContinuityStatus, Style> = {
+  ...{ PENDING: "yellow", APPROVED: "green", REJECTED: "red", REVOKED: "red" },
+  ...{ CONSUMED: "dim", EXPIRED: "dim", STALE: "dim" },
+  ...{ HOLDS: "green", BROKEN: "red", NOT_APPLICABLE: "dim" },
+};
+
+const QUESTIONS: Record<keyof Continuity, string> = {
+  conversation: "Is it the same work context?",
+  authority: "Does the approval still cover this?",
+  principal: "Does the same principal execute?",
+  attribution: "Does the call name a session of its own?",
+};
+
+export function statusText(status: ApprovalStatus | ContinuityStatus): Text {
+  return styled(STATUS_STYLES[status], status);
+}
+
+export function describeApproval(approval: FullApproval): string[] {
+  const { id, status, replaces, changes, continuity, justification } = approval;
+  const changed = changes.length > 0 ? changeLines(changes, INDENT) : [`${INDENT}Nothing. It is the same request.`];
+  return [
+    `${render(styled("bold", id))}  ${render(statusText(status))}`,
+    ...(replaces ? section(`What changed since ${replaces.id}, which is ${replaces.status}`, changed) : []),
+    ...section("Whether it ran before", earlierRunLines(approval)),
+    ...section("Operation", details(operationRows(approval), INDENT)),
+    ...section("Asked by", details(askerRows(approval), INDENT)),
+    ...section("The agent's own words, unchecked", details([["justification", lines(justification)]], INDENT)),
+    ...section("Why it needs a person", details(reasonRows(approval), INDENT)),
+    ...section("Continuity", continuity && replaces ? findingLines(continuity, INDENT) : []),
+    ...section("Terms", details(termRows(approval), INDENT)),
+    ...section("History", details(historyRows(approval), INDENT)),
+  ];
+}
+
+export function changeLines(changes: FullApproval["changes"], indent: string): string[] {
+  const rows = changes.map(
+    ({ field, before, after }): Detail => [
+      field,
+      [styled("red", `was ${safeJson(before, 0)}`), styled("green", `now ${safeJson(after, 0)}`)],
+    ],
+  );
+  return details(rows, indent);
+}
+
+export function findingLines(continuity: Continuity, indent: string): string[] {
+  const rows = Object.entries(QUESTIONS).map(([name, question]) => [
+    name,
+    statusText(continuity[name as keyof Continuity].status),
+    styled("dim", question),
+  ]);
+  return table([], rows).map((line) => indent + line);
+}
+
+function section(title: string, body: string[]): string[] {
+  return body.length === 0 ? [] : ["", render(styled("bold", title)), ...body];
+}
+
+function earlierRunLines({ replaces, earlierRuns }: FullApproval): string[] {
+  if (earlierRuns.length === 0) return replaces ? [`${INDENT}No. No earlier approval of this work was spent.`] : [];
+  const runs = earlierRuns.map((run) => styled("yellow", `${when(run.at)}: ${describeRun(run)}`));
+  return details([["Yes, allowed", runs]], INDENT);
+}
+
+function describeRun({ result, receiptId }: FullApproval["runs"][number]): string {
+  return `${result ?? "no result was recorded, so it may have run"} (${receiptId})`;
+}
+
+function operationRows({ operation }: FullApproval): Detail[] {
+  const { action, targets, params, snapshot, parts, digest, redacted, erased } = operation;
+  const described = parts.map(
+    (part) => [part.action, ...part.targets].join(" ") + (part.understood ? "" : " (not understood)"),
+  );
+  const addsNothing = described.length === 1 && described[0] === [action, ...targets].join(" ");
+  return [
+    ["action", action],
+    ["targets", targets],
+    ...valueRows("params", params),
+    ...valueRows("snapshot", snapshot),
+    ["read as", addsNothing ? null : described],
+    ["digest", digest],
+    ["note", redacted ? styled("yellow", "Secrets are replaced here. The approval covers the real values.") : null],
+    ["note", erased ? styled("yellow", "The content has been erased.") : null],
+  ];
+}
+
+/** A row for each field. Text is shown as text, so that a command or a file can be read. */
+function valueRows(label: string, value: Json): Detail[] {
+  if (value === null) return [];
+  const shown = (field: Json): string[] => (typeof field === "string" ? lines(field) : safeJson(field).split("\n"));
+  const fields = isJsonObject(value) ? Object.entries(value) : [];
+  // A key is an agent's text too, and one that is long or odd would garble the column of labels.
+  const arePlain = fields.length > 0 && fields.every(([key]) => /^[\w-]{1,24}$/.test(key));
+  return arePlain ? fields.map(([key, field]) => [`${label}.${key}`, shown(field)]) : [[label, shown(value)]];
+}
+
+/** Several lines get a gutter, so that none of them can pass for a part of the page. */
+function lines(text: string | null): string[] {
+  if (text === null) return [];
+  return text.includes("\n") ? text.split("\n").map((line) => `| ${line}`) : [text || '""'];
+}
+
+function askerRows({ requestedIn }: FullApproval): Detail[] {
+  const { id, project, agent, role, task, thread, conversation, principal, contract, parent } = requestedIn;
+  return [
+    ["caller", principal.caller],
+    ["account", describeAccount(principal)],
+    ...Object.entries({ project, agent, role, task, thread, conversation }),
+    ["sub-agent of", parent && `${parent.agent} as ${parent.role} (${parent.id})`],
+    ["workspace", contract.workspace],
+    ["host", contract.host],
+    ["tools", contract.tools?.join(", ")],
+    ["goal", lines(contract.goal)],
+    ["session", id],
+  ];
+}
+
+/** A reason's message is written for the agent. The rules that ask say the same to a person. */
+function reasonRows({ reasons, rulings }: FullApproval): Detail[] {
+  const asks = rulings.filter(({ effect }) => effect === "ASK");
+  const others = reasons.filter(({ code }) => code !== "APPROVAL_REQUIRED");
+  return [
+    ...asks.map(({ rule, message }): Detail => [rule, message]),
+    ...others.map(({ code, message }): Detail => [code, message]),
+  ];
+}
+
+function termRows({ status, terms, usesGranted, usesSpent, accounts, votes }: FullApproval): Detail[] {
+  const groups = terms.groups.map((anyOf) => anyOf.join(" or ")).join(", and in ");
+  const approvers = new Set(votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller));
+  const limits = [
+    `${terms.maxUses} ${terms.maxUses === 1 ? "use" : "uses"}`,
+    formatDuration(terms.validSeconds),
+    terms.otherAccounts ? "other accounts may be named" : "this account only",
+  ];
+  return [
+    ["approvals", `${approvers.size} of ${terms.approvers}${groups && `, from people in ${groups}`}`],
+    ["comment", terms.comment ? "required" : null],
+    ["at most", status === "PENDING" ? limits.join("; ") : null],
+    ["uses", usesGranted > 0 ? `${usesSpent} of ${usesGranted} spent` : null],
+    ["also covers", accounts.map(accountName)],
+  ];
+}
+
+function historyRows({ status, requestedAt, expiresAt, votes, runs, url }: FullApproval): Detail[] {
+  const verbs = { APPROVE: "approved", REJECT: "rejected", REVOKE: "revoked" };
+  const events: [at: string, row: Detail][] = [
+    ...votes.map(({ kind, caller, at, comment }): [string, Detail] => [
+      at,
+      [verbs[kind], [`${when(at)} by ${caller}`, ...lines(comment)]],
+    ]),
+    ...runs.map((run): [string, Detail] => [run.at, ["spent", `${when(run.at)}: ${describeRun(run)}`]]),
+  ];
+  const lapses = ["PENDING", "APPROVED", "REJECTED", "EXPIRED"].includes(status);
+  return [
+    ["asked", when(requestedAt)],
+    ...events.sort(([a], [b]) => a.localeCompare(b)).map(([, row]) => row),
+    ["expiry", lapses ? when(expiresAt) : null],
+    ["page", url],
+  ];
+}
+
+function when(time: string): string {
+  return `${time.replace(/\.\d+Z$/, "Z")} (${fromNow(time)})`;
+}

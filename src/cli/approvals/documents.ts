@@ -1,0 +1,38 @@
+import type { Connection } from "../../client/connection.ts";
+import { graphql } from "../../client/graphql.ts";
+import { type ResultOf, request } from "../../client/transport.ts";
+import { notFound } from "../../model/errors.ts";
+
+const APPROVAL = graphql(`
+  query ($id: ID!) {
+    approval(id: $id) {
+      id status url justification requestedAt grantedAt expiresAt usesGranted usesSpent
+      operation { action targets params snapshot digest redacted erased parts { action targets understood } }
+      requestedIn {
+        id project agent role task thread conversation
+        principal { caller account { provider id organization assurance issuer } }
+        contract { workspace host tools goal }
+        parent { id agent role }
+      }
+      replaces { id status }
+      changes { field before after }
+      reasons { code message }
+      rulings { rule effect part message }
+      continuity { conversation { status } authority { status } principal { status } attribution { status } }
+      terms { groups approvers comment selfApproval validSeconds maxUses otherAccounts standingSeconds }
+      votes { kind caller at comment }
+      accounts { provider id organization }
+      runs { at receiptId result }
+      earlierRuns { at receiptId result }
+    }
+  }
+`);
+
+/** All that a person is shown before they decide. */
+export type FullApproval = NonNullable<ResultOf<typeof APPROVAL>["approval"]>;
+
+export async function findApproval(connection: Connection, id: string): Promise<FullApproval> {
+  const { approval } = await request(connection, APPROVAL, { id: id.trim() });
+  if (approval === null) throw notFound("approval", id);
+  return approval;
+}

@@ -1,0 +1,65 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Connection } from "../../client/connection.ts";
+import { graphql } from "../../client/graphql.ts";
+import type { CreateApiKeyInput } from "../../client/schema.generated.ts";
+import { request } from "../../client/transport.ts";
+import type { Log } from "../../model/log.ts";
+import { readConfig } from "../../server/config.ts";
+import { type RunningServer, startServer } from "../../server/server.ts";
+import { note } from "../terminal/print.ts";
+
+/** A temporary server, and the credentials of those who appear in the demo. */
+export type Stage = { server: RunningServer; admin: Connection; agent: Connection; approver: Connection };
+
+const CREATE_KEY = graphql("mutation ($input: CreateApiKeyInput!) { createApiKey(input: $input) { secret } }");
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+const LOG: Log = {
+  debug: () => {},
+  info: () => {},
+  warn: () => {},
+  error: (...said: unknown[]) => note(String(said.at(-1))),
+};
+
+/**
+ * Runs `play` against a real server in a directory of its own, and leaves nothing behind. None of the user's server
+ * settings reach it. Ctrl-C aborts the signal, and `play` should then end.
+ */
+export async function withStage(play: (stage: Stage, interrupted: AbortSignal) => Promise<void>): Promise<void> {
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort(new Error("The demo was interrupted."));
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  const dataDir = mkdtempSync(join(tmpdir(), "throughline-demo-"));
+  let server: RunningServer | undefined;
+  try {
+    const config = readConfig({
+      PORT: "0",
+      THROUGHLINE_DATA_DIR: dataDir,
+      THROUGHLINE_ENGINE: process.env.THROUGHLINE_ENGINE,
+    });
+    server = await startServer(config, { log: LOG });
+    await play(await cast(server), interruption.signal);
+  } finally {
+    await server?.stop();
+    rmSync(dataDir, { recursive: true, force: true, maxRetries: 3 });
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+  }
+}
+
+async function cast(server: RunningServer): Promise<Stage> {
+  const { url, dataDir } = server;
+  const admin = { url, key: readFileSync(join(dataDir, "admin.key"), "utf8").trim() };
+  const holder = async (input: CreateApiKeyInput): Promise<Connection> => ({
+    url,
+    key: (await request(admin, CREATE_KEY, { input })).createApiKey.secret,
+  });
+  return {
+    server,
+    admin,
+    agent: await holder({ subject: "laptop", permissions: ["ACT"], attests: ["anthropic"] }),
+    approver: await holder({ subject: "reviewer", permissions: ["APPROVE"] }),
+  };
+}
