@@ -14,9 +14,7 @@ check() {
   npm install --prefer-offline --no-audit --no-fund --loglevel=error "$1"
   node_modules/.bin/throughline --version
   node --input-type=module --eval 'await import("throughline/client")'
-  if [ -f "$checkout/src/cli/commands/demo.ts" ]; then
-    env -i PATH="$PATH" HOME="$PWD" ${2:+THROUGHLINE_ENGINE=$2} node_modules/.bin/throughline demo </dev/null
-  fi
+  env -i PATH="$PATH" HOME="$PWD" ${2:+THROUGHLINE_ENGINE=$2} node_modules/.bin/throughline demo </dev/null
 }
 
 cd "$checkout"

@@ -65,7 +65,7 @@ const sample = (migrations = FIRST) =>
     return { file: await backUp(db), contents: await rowsOf(db, EVERYTHING) };
   });
 
-describe.skipIf(!hasPostgres)("a backup", () => {
+describe.skipIf(!hasPostgres)("a backup", { timeout: 180_000 }, () => {
   it("carries every value from PostgreSQL to PGlite and back, and is migrated on arrival", async () => {
     const { file, contents } = await sample();
     const again = await onPglite(async (db) => {

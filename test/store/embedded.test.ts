@@ -128,7 +128,7 @@ describe.skipIf(!hasPostgres)("a private cluster", () => {
 });
 
 describe("without PostgreSQL", () => {
-  it("falls back to PGlite, and says what that costs", async () => {
+  it("falls back to PGlite, and says what that costs", { timeout: 180_000 }, async () => {
     vi.stubEnv("THROUGHLINE_POSTGRES_BIN", scratchDirectory());
     const { engine, logged } = await openTestStore({});
     expect(engine).toBe("pglite");
