@@ -16,3 +16,6 @@ rules:
     # Functions read the one input and the settings directly. Passing them along costs time in WASM.
     external-reference:
       level: ignore
+    # An interpolated message cannot be continued on the next line.
+    line-length:
+      max-line-length: 140

@@ -4,6 +4,7 @@ package throughline.lib.identity
 
 # METADATA
 # description: Whether `now` is the principal that `before` was, and no less well proved.
+# scope: document
 same_principal(now, before) if now == before
 
 same_principal(now, before) if {
@@ -16,6 +17,7 @@ same_principal(now, before) if {
 
 # METADATA
 # description: Whether an account has no weaker assurance than another and, where both are VERIFIED, the same issuer.
+# scope: document
 as_well_proved(_, before) if before.assurance == "ATTESTED"
 
 as_well_proved(now, before) if {
@@ -29,6 +31,7 @@ owner(session) := [session.project, session.agent, session.role, session.task, s
 
 # METADATA
 # description: A principal in words, with all that a comparison looks at.
+# scope: document
 describe(principal) := $"{principal.caller} with no account" if principal.account == null
 
 describe(principal) := $"{principal.caller} on {account.provider} account {account.id} ({detail})" if {

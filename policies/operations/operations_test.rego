@@ -9,9 +9,10 @@ test_a_part_that_no_rule_knows_is_asked if {
 	]
 	message := "The action warehouse.reorder on sku-1 needs approval: no rule allows it."
 
-	operations.rulings == {
+	found := operations.rulings with input.parts as parts
+
+	found == {
 		{"effect": "allow", "rule": "actions", "part": 0, "message": "It is allowed."},
 		{"effect": "ask", "rule": "default", "part": 1, "message": message},
 	}
-		with input.parts as parts
 }

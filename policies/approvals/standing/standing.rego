@@ -21,12 +21,13 @@ covering(indexes) := {min(_grants_for(input.parts[index])) | some index in index
 }
 
 _in_force contains grant if {
+	terms.current.approvers == 1
+
 	some grant in input.standingGrants
 	grant.expiresAt > input.now
 	_scope(grant.session) == _scope(input.session)
 	identity.same_principal(input.principal, grant.session.principal)
 
-	terms.current.approvers == 1
 	input.now - grant.grantedAt < terms.current.standingSeconds * 1000
 	count(terms.objections(grant.grantor, input.principal)) == 0
 }

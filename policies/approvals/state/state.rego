@@ -25,6 +25,7 @@ rejects(approval) if {
 
 # METADATA
 # description: What stops it from being spent. Empty for a grant on terms that the policy still accepts.
+# scope: document
 obstacles(approval) := _terms_changed(approval, terms.shortfalls(approval)) if status(approval) == "APPROVED"
 
 obstacles(approval) := {obstacle(approval, status(approval))} if status(approval) != "APPROVED"

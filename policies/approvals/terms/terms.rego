@@ -33,11 +33,13 @@ shortfalls(approval) := {text | some [text, true] in checks} if {
 		count(objections(voter, approval.session.principal)) == 0
 	})
 
+	valid_ms := current.validSeconds * 1000
+
 	# Outside the comprehension, so that a check which cannot be made leaves the answer undefined and not empty.
 	checks := [
 		[$"it needs {current.approvers} eligible approvals and has {counted}", counted < current.approvers],
 		[$"a grant may be used {current.maxUses} times", approval.usesSpent >= current.maxUses],
-		[$"a grant lasts {current.validSeconds} seconds", _age(approval) >= current.validSeconds * 1000],
+		[$"a grant lasts {current.validSeconds} seconds", _age(approval) >= valid_ms],
 		["a grant may not name other accounts", [count(approval.accounts) > 0, current.otherAccounts] == [true, false]],
 	]
 }

@@ -40,10 +40,9 @@ default _grant := null
 
 # Nobody is taken to have agreed to more than they offered.
 _grant := {
-	"validSeconds": min({terms.current.validSeconds} | {seconds |
+	"validSeconds": min({terms.current.validSeconds} | {vote.offer.validSeconds |
 		some vote in _counted
-		seconds := vote.offer.validSeconds
-		is_number(seconds)
+		is_number(vote.offer.validSeconds)
 	}),
 	"uses": min({vote.offer.uses | some vote in _counted}),
 	"accounts": intersection({{account | some account in vote.offer.accounts} | some vote in _counted}),

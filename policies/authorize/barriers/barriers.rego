@@ -43,17 +43,17 @@ reasons contains {
 	"code": "ACCOUNT_REQUIRED",
 	"message": $"The policy ({name}) requires a provider account for this. Open a session that names one.",
 } if {
-	some name, _ in _requirements
 	input.principal.account == null
+	some name, _ in _requirements
 }
 
 reasons contains {
 	"code": "ASSURANCE_TOO_LOW",
 	"message": $"The policy ({name}) requires a VERIFIED account for this. Send a token from a trusted issuer.",
 } if {
+	input.principal.account.assurance != "VERIFIED"
 	some name, requirement in _requirements
 	requirement.assurance == "VERIFIED"
-	input.principal.account.assurance != "VERIFIED"
 }
 
 # A retry repeats an answer that has been counted already.
@@ -61,8 +61,8 @@ reasons contains {
 	"code": "LIMIT_REACHED",
 	"message": $"The limit {name} allows a {scope} {most} in {counter.windowSeconds} seconds, and is reached. Try later.",
 } if {
-	some name, counts in input.history
 	input.retry == null
+	some name, counts in input.history
 	counter := data.settings.counters[name]
 	some scope, setting in {"task": "maxPerTask", "principal": "maxPerPrincipal"}
 	most := counter[setting]

@@ -14,6 +14,8 @@ own := operations.rulings
 # description: What a parent would be asked or denied. A sub-agent gets no more than its parent would.
 inherited contains ruling if {
 	some ancestor in input.ancestors
+
+	# regal ignore:with-outside-test-context
 	rulings := operations.rulings with input.session as ancestor
 	some ruling in rulings
 	ruling.effect != "allow"
@@ -31,6 +33,9 @@ asks contains ruling if {
 # description: Allowing is a positive result. Every part needs a ruling that allows it, and none may say otherwise.
 allowed if {
 	{ruling.effect | some ruling in rulings} == {"allow"}
+
+	# The parts are an array, which has no keys.
+	# regal ignore:use-object-keys
 	{ruling.part | some ruling in rulings} == {index | some index, _ in input.parts}
 }
 

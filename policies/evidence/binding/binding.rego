@@ -47,10 +47,12 @@ _faults contains {
 
 _faults contains {
 	"code": $"{upper(field)}_MISMATCH",
-	"message": $"The session's {field} is {input.session[field]}, not {input.claim[field]}. Name the session that ran it.",
+	"message": $"The session's {field} is {actual}, not {claimed}. Name the session that ran it.",
 } if {
 	some field in ["project", "agent", "task", "thread"]
-	input.session[field] != input.claim[field]
+	actual := input.session[field]
+	claimed := input.claim[field]
+	actual != claimed
 }
 
 _faults contains {"code": "SESSION_PRINCIPAL_MISMATCH", "message": message} if {
