@@ -5,8 +5,8 @@ import type { Db } from "../store/tables.ts";
 import { type Content, type Draft, entryOf } from "./draft.ts";
 import { type Head, signHead } from "./head.ts";
 import { extend, type Tree } from "./merkle.ts";
-import type { Signer } from "./note.ts";
 import { type Change, CONTROL_EVENTS, changesOf, type Update } from "./projection.ts";
+import type { Keyring } from "./signing-key.ts";
 
 type Leaf = { index: number; body: string; hashes: Buffer[]; content: Content | null; changes: Change[] };
 
@@ -17,6 +17,7 @@ export class Batch {
   #tree: Tree;
   #control: number;
   #unwritten: Leaf[] = [];
+  #rotatedTo: string | undefined;
 
   constructor(base: Head) {
     this.base = base;
@@ -41,6 +42,7 @@ export class Batch {
     this.entries.push(entry);
     this.#tree = tree;
     if (CONTROL_EVENTS.has(entry.type)) this.#control += 1;
+    if (entry.type === "signer.rotated") this.#rotatedTo = entry.next;
     return entry;
   }
 
@@ -53,8 +55,10 @@ export class Batch {
    * Writes the rest and the new head, provided that the head is still the base. Rows and head go in one statement,
    * so a batch that updates no other row is atomic even outside a transaction.
    */
-  async seal(db: Db, signer: Signer): Promise<Head | null> {
+  async seal(db: Db, keys: Keyring): Promise<Head | null> {
     if (this.size === this.base.size) return this.base;
+    const signer = this.#rotatedTo ? keys.read().find((key) => key.verifierKey === this.#rotatedTo) : this.base.signer;
+    if (!signer) throw new Error("The next signing key has gone from the data directory.");
     const head = signHead(this.#tree, this.#control, signer);
     const moved = await this.#write(
       db,
@@ -92,9 +96,10 @@ function leafInserts(leaves: Leaf[]): RawBuilder<unknown>[] {
       from unnest(${lines(leaves.map(({ index }) => index))}, ${lines(leaves.map(({ body }) => body))},
         ${lines(leaves.map(({ hashes }) => Buffer.concat(hashes).toString("hex")))}) as leaf (index, body, hashes)
       where exists (select from guard)`,
-    sql`insert into contents (index, body, salt) select index::bigint, body, decode(salt, 'hex')
+    sql`insert into contents (index, body, salt, targets) select index::bigint, body, decode(salt, 'hex'), targets::text[]
       from unnest(${lines(contents.map(({ index }) => index))}, ${lines(contents.map(({ body }) => body))},
-        ${lines(contents.map(({ salt }) => salt.toString("hex")))}) as content (index, body, salt)
+        ${lines(contents.map(({ salt }) => salt.toString("hex")))},
+        ${lines(contents.map(({ targets }) => `{${targets}}`))}) as content (index, body, salt, targets)
       where exists (select from guard)`,
   ];
 }

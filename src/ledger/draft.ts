@@ -2,9 +2,10 @@ import { randomFillSync } from "node:crypto";
 import { digestOfBytes } from "../model/digest.ts";
 import type { Entry, Event, EventType } from "../model/events.ts";
 import { timestamp } from "../model/time.ts";
+import { targetKeysOf } from "./target-keys.ts";
 
 /** Free text and data, kept beside an entry. The salt makes its digest useless to a guesser once it is erased. */
-export type Content = { salt: Buffer; body: string; digest: string };
+export type Content = { salt: Buffer; body: string; digest: string; targets: string[] };
 
 /** An entry that has no index yet. */
 export type Draft<Type extends EventType = EventType> = {
@@ -22,7 +23,7 @@ export function draftOf<Type extends EventType>(
   now: number,
   content?: object | null,
 ): Draft<Type> {
-  return { event, actor, at: timestamp(now), content: content ? seal(JSON.stringify(content)) : null };
+  return { event, actor, at: timestamp(now), content: content ? seal(event.type, content) : null };
 }
 
 export function entryOf<Type extends EventType>(
@@ -32,7 +33,8 @@ export function entryOf<Type extends EventType>(
   return { ...event, v: 1, index, at, actor, content: content?.digest ?? null };
 }
 
-function seal(body: string): Content {
+function seal(type: EventType, content: object): Content {
+  const body = JSON.stringify(content);
   const salt = randomFillSync(Buffer.allocUnsafe(SALT_BYTES));
-  return { salt, body, digest: digestOfBytes(salt, body) };
+  return { salt, body, digest: digestOfBytes(salt, body), targets: targetKeysOf(type, content) };
 }

@@ -7,6 +7,7 @@ import { Batch } from "./batch.ts";
 import { type Draft, draftOf, entryOf } from "./draft.ts";
 import { type Head, readHead } from "./head.ts";
 import type { Signer } from "./note.ts";
+import type { Keyring } from "./signing-key.ts";
 
 /** One job's turn under the ledger's lock. */
 export type Transaction = {
@@ -33,7 +34,7 @@ type Settled = { result: unknown } | { error: unknown };
 
 type Written = { entries: Entry[]; settled: Map<Call, Settled> };
 
-export type LedgerOptions = { db: Db; signer: Signer; now(): number; queuedCommits: number };
+export type LedgerOptions = { db: Db; keys: Keyring; now(): number; queuedCommits: number };
 
 const BATCH_ENTRIES = 512;
 const BATCH_JOBS = 32;
@@ -41,7 +42,7 @@ const BATCH_BYTES = 8 * 1024 * 1024;
 
 /** The signed log. Calls that arrive during one commit form the next, and none is answered before it is durable. */
 export class Ledger extends EventEmitter<{ commit: [entries: Entry[], milliseconds: number] }> {
-  readonly signer: Signer;
+  readonly keys: Keyring;
   readonly #options: LedgerOptions;
   #head: Head;
   #queue: Call[] = [];
@@ -51,12 +52,12 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   #lastWritten = 0;
 
   static async open(options: LedgerOptions): Promise<Ledger> {
-    return new Ledger(options, await readHead(options.db, options.signer, undefined, false));
+    return new Ledger(options, await readHead(options.db, options.keys, undefined, false));
   }
 
   private constructor(options: LedgerOptions, head: Head) {
     super();
-    this.signer = options.signer;
+    this.keys = options.keys;
     this.#options = options;
     this.#head = head;
   }
@@ -66,13 +67,18 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
     return this.#head;
   }
 
+  /** The key that signed that head. */
+  get signer(): Signer {
+    return this.#head.signer;
+  }
+
   get queued(): number {
     return this.#queue.length;
   }
 
   /** The head as of now, with its signature checked. */
   async refresh(): Promise<Head> {
-    return this.#saw(await readHead(this.#options.db, this.signer, this.#head, false));
+    return this.#saw(await readHead(this.#options.db, this.keys, this.#head, false));
   }
 
   /** Runs a job under the lock, and resolves once what it appended is durable. */
@@ -141,7 +147,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
     if (!this.#alone || calls.some((call) => "job" in call)) return null;
     const batch = new Batch(this.#head);
     const settled = addDrafts(batch, calls, new Map());
-    const head = await batch.seal(this.#options.db, this.signer);
+    const head = await batch.seal(this.#options.db, this.keys);
     if (!head) return null;
     this.#lastWritten = this.#saw(head).size;
     return { entries: batch.entries, settled };
@@ -150,11 +156,11 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   async #writeLocked(calls: Call[]): Promise<Written> {
     const settled = new Map<Call, Settled>();
     const { head, entries } = await this.#options.db.transaction().execute(async (db) => {
-      const batch = new Batch(this.#saw(await readHead(db, this.signer, this.#head, true)));
+      const batch = new Batch(this.#saw(await readHead(db, this.keys, this.#head, true)));
       this.#alone = batch.base.size === this.#lastWritten;
       for (const call of calls) if ("job" in call) settled.set(call, await this.#run(call.job, batch, db));
       addDrafts(batch, calls, settled);
-      const sealed = await batch.seal(db, this.signer);
+      const sealed = await batch.seal(db, this.keys);
       if (!sealed) throw new Error("The ledger's head moved while it was locked.");
       return { head: sealed, entries: batch.entries };
     });

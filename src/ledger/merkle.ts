@@ -67,6 +67,42 @@ export function inclusionRanges(index: number, size: number): Range[] {
   return ranges;
 }
 
+/** The ranges whose roots prove that the tree of `size` leaves extends that of `earlier`, in the order of RFC 6962. */
+export function consistencyRanges(earlier: number, size: number): Range[] {
+  if (earlier === 0) return [];
+  const ranges: Range[] = [];
+  let [start, end] = [0, size];
+  while (end > earlier) {
+    const middle = start + splitPoint(end - start);
+    if (earlier <= middle) {
+      ranges.unshift({ start: middle, end });
+      end = middle;
+    } else {
+      ranges.unshift({ start, end: middle });
+      start = middle;
+    }
+  }
+  return start === 0 ? ranges : [{ start, end }, ...ranges];
+}
+
+type Rooted = { size: number; root: Buffer };
+
+export function provesConsistency(earlier: Rooted, later: Rooted, proof: Buffer[]): boolean {
+  if (earlier.size > later.size) return false;
+  const ranges = consistencyRanges(earlier.size, later.size);
+  if (proof.length !== ranges.length) return false;
+  if (earlier.size === 0) return earlier.root.equals(rootOf([]));
+  // An earlier tree that is a subtree of the later one is left out of the proof, since the verifier has its root.
+  const skipped = ranges[0]?.end === earlier.size ? 1 : 0;
+  let before = skipped ? (proof[0] as Buffer) : earlier.root;
+  let after = before;
+  for (const [position, hash] of [...proof.entries()].slice(skipped)) {
+    if ((ranges[position] as Range).start >= earlier.size) after = nodeHash(after, hash);
+    else [before, after] = [nodeHash(hash, before), nodeHash(hash, after)];
+  }
+  return before.equals(earlier.root) && after.equals(later.root);
+}
+
 export function provesInclusion(leaf: Buffer, index: number, size: number, proof: Buffer[], root: Buffer): boolean {
   const ranges = inclusionRanges(index, size);
   if (index < 0 || index >= size || proof.length !== ranges.length) return false;

@@ -29,27 +29,45 @@ export function parseVerifierKey(text: string): Verifier | null {
   return parseKey(text, verifierOf);
 }
 
-export function signCheckpoint({ size, root }: Checkpoint, signer: Signer): string {
-  const text = `${signer.name}\n${size}\n${root.toString("base64")}\n`;
-  const signature = Buffer.concat([signer.keyId, sign(null, Buffer.from(text), signer.privateKey)]);
-  return `${text}\n— ${signer.name} ${signature.toString("base64")}\n`;
+export function signNote(lines: (string | number)[], signers: Signer[]): string {
+  const text = `${lines.join("\n")}\n`;
+  const signatures = signers.map(({ name, keyId, privateKey }) => {
+    const signature = Buffer.concat([keyId, sign(null, Buffer.from(text), privateKey)]);
+    return `— ${name} ${signature.toString("base64")}\n`;
+  });
+  return `${text}\n${signatures.join("")}`;
 }
 
-/** What a checkpoint says, or null unless this key signed it. */
-export function openCheckpoint(note: string, verifier: Verifier): Checkpoint | null {
-  const textEnd = note.lastIndexOf("\n\n") + 1;
-  const text = note.slice(0, textEnd);
+export function isSignedBy(note: string, verifier: Verifier): boolean {
+  const textEnd = note.indexOf("\n\n") + 1;
+  const text = Buffer.from(note.slice(0, textEnd));
   const prefix = `— ${verifier.name} `;
-  const signed = note
+  return note
     .slice(textEnd + 1)
     .split("\n")
     .filter((line) => line.startsWith(prefix))
     .map((line) => Buffer.from(line.slice(prefix.length), "base64"))
     .filter((signature) => signature.subarray(0, KEY_ID_BYTES).equals(verifier.keyId))
-    .some((signature) => verify(null, Buffer.from(text), verifier.publicKey, signature.subarray(KEY_ID_BYTES)));
-  const [origin, size = "", root = ""] = text.split("\n");
-  if (!signed || origin !== verifier.name || !/^(0|[1-9]\d*)$/.test(size)) return null;
-  return { size: Number(size), root: Buffer.from(root, "base64") };
+    .some((signature) => verify(null, text, verifier.publicKey, signature.subarray(KEY_ID_BYTES)));
+}
+
+export function signCheckpoint({ size, root }: Checkpoint, signer: Signer): string {
+  return signNote([signer.name, size, root.toString("base64")], [signer]);
+}
+
+/** What a note says as a checkpoint, whoever signed it. */
+export function parseCheckpoint(note: string): (Checkpoint & { origin: string }) | null {
+  const [origin = "", size = "", root = ""] = note.split("\n");
+  if (!/^(0|[1-9]\d{0,14})$/.test(size) || !/^[A-Za-z0-9+/]{43}=$/.test(root)) return null;
+  return { origin, size: Number(size), root: Buffer.from(root, "base64") };
+}
+
+/** What a checkpoint says, or null unless this key signed it. */
+export function openCheckpoint(note: string, verifier: Verifier): Checkpoint | null {
+  const parsed = parseCheckpoint(note);
+  return parsed?.origin === verifier.name && isSignedBy(note, verifier)
+    ? { size: parsed.size, root: parsed.root }
+    : null;
 }
 
 function parseKey<Key extends Verifier>(text: string, make: (name: string, bytes: Buffer) => Key): Key | null {

@@ -41,12 +41,24 @@ export function changesOf(entry: Entry): Change[] {
       const { session, retry } = entry;
       const { id, conversation } = session;
       const row = { ...ownerOf(session), ...principalColumns(session.principal), id, index, at, conversation };
-      return [{ table: "sessions", row: { ...row, retry_key: retry?.key ?? null, closed_at: null } }];
+      const account_organization = session.principal.account?.organization ?? null;
+      return [
+        { table: "sessions", row: { ...row, account_organization, retry_key: retry?.key ?? null, closed_at: null } },
+      ];
     }
     case "session.closed":
-      return [{ table: "sessions", ids: [entry.session], set: { closed_at: at } }];
+      return [
+        { table: "sessions", ids: [entry.session], set: { closed_at: at } },
+        mention(entry, entry.type, entry.session),
+      ];
     case "decision.made":
-      return [decisionRow(entry), ...tallyRows(entry), ...requestRows(entry), ...spendChanges(entry)];
+      return [
+        decisionRow(entry),
+        ...tallyRows(entry),
+        ...requestRows(entry),
+        ...spendChanges(entry),
+        ...[...new Set(entry.decision.standingGrants)].map((grant) => mention(entry, "grant.used", grant)),
+      ];
     case "approval.voted": {
       const { approval, terms, grant } = entry;
       const granted = grant && {
@@ -82,7 +94,10 @@ export function changesOf(entry: Entry): Change[] {
       return [{ table: "standing_grants", row }];
     }
     case "grant.revoked":
-      return [{ table: "standing_grants", ids: [entry.grant], set: { revoked_at: at } }];
+      return [
+        { table: "standing_grants", ids: [entry.grant], set: { revoked_at: at } },
+        mention(entry, entry.type, entry.grant),
+      ];
     case "freeze.set": {
       const { account, ...freeze } = entry.freeze;
       const columns = { account_provider: account?.provider ?? null, account_id: account?.id ?? null };
@@ -105,8 +120,16 @@ export function changesOf(entry: Entry): Change[] {
       return [{ table: "policy_activations", row: { ...switchRow(entry), proposer: entry.proposer } }];
     case "invocation.recorded":
       return [invocationRow(entry)];
-    case "account.refused":
     case "decision.replayed":
+      return [mention(entry, entry.type, entry.decision)];
+    case "content.erased":
+      return entry.ranges.map(([first, last]) => ({
+        table: "erasures",
+        row: { index, at, actor: entry.actor, first, last },
+      }));
+    case "signer.rotated":
+      return [{ table: "rotations", row: { index, at, note: entry.note } }];
+    case "account.refused":
       return [];
   }
 }
@@ -121,6 +144,10 @@ export function tallyKeys(counter: string, owner: Owner, principal: Principal): 
 
 function principalColumns({ caller, account }: Principal): PrincipalColumns {
   return { caller, account_provider: account?.provider ?? null, account_id: account?.id ?? null };
+}
+
+function mention({ index, at }: Entry, kind: Projections["mentions"]["kind"], subject: string): Change {
+  return { table: "mentions", row: { index, at, kind, subject } };
 }
 
 function setApprovals(index: number, ids: string[], set: Partial<Projections["approvals"]>): Change[] {
@@ -199,6 +226,7 @@ function invocationRow({ index, at, invocation, retry }: Entry<"invocation.recor
   const row = { index, at, id, project, agent, role, task, thread, name, result, operation, binding, codes };
   const links = {
     session_id: invocation.session,
+    policy: invocation.policy,
     claimed_receipt_id: invocation.claimedReceipt,
     receipt_id: invocation.receipt,
     retry_key: retry?.key ?? null,

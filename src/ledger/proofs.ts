@@ -1,5 +1,7 @@
+import { sql } from "kysely";
 import type { Db } from "../store/tables.ts";
 import {
+  consistencyRanges,
   HASH_BYTES,
   inclusionRanges,
   leafHash,
@@ -10,27 +12,41 @@ import {
   type Tree,
 } from "./merkle.ts";
 
-/** The root of each range, from the hashes that are stored with the entries. A missing hash reads as empty. */
-export async function rangeRoots(db: Db, ranges: Range[]): Promise<Buffer[]> {
-  const subtrees = ranges.map(completeSubtrees);
-  const lastLeaves = [...new Set(subtrees.flat().map(({ end }) => end - 1))];
-  if (lastLeaves.length === 0) return [];
-  const rows = await db.selectFrom("entries").select(["index", "hashes"]).where("index", "in", lastLeaves).execute();
+/** Gives the root of any of these ranges, from the hashes that are stored with the entries. A missing hash reads as empty. */
+async function rootsOf(db: Db, ranges: Range[]): Promise<(range: Range) => Buffer> {
+  const nameOf = ({ start, end }: Range): string => `${start} ${end}`;
+  const distinct = new Map(ranges.map((range) => [nameOf(range), range]));
+  const subtrees = [...distinct].map(([name, range]) => ({ name, parts: completeSubtrees(range) }));
+  const lastLeaves = [...new Set(subtrees.flatMap(({ parts }) => parts.map(({ end }) => end - 1)))];
+  const rows = await db
+    .selectFrom("entries")
+    .select(["index", "hashes"])
+    .where("index", "=", sql<number>`any(${lastLeaves})`)
+    .execute();
   const stored = new Map(rows.map(({ index, hashes }) => [index, hashes]));
   const hashOf = ({ start, end }: Range): Buffer => {
     const offset = Math.round(Math.log2(end - start)) * HASH_BYTES;
     return stored.get(end - 1)?.subarray(offset, offset + HASH_BYTES) ?? Buffer.alloc(0);
   };
-  return subtrees.map((parts) => rootOf(parts.map(hashOf)));
+  const roots = new Map(subtrees.map(({ name, parts }) => [name, rootOf(parts.map(hashOf))]));
+  return (range) => roots.get(nameOf(range)) as Buffer;
 }
 
-export function inclusionProof(db: Db, index: number, size: number): Promise<Buffer[]> {
-  return rangeRoots(db, inclusionRanges(index, size));
+/** One proof for each index, in one query. */
+export async function inclusionProofs(db: Db, indexes: number[], size: number): Promise<Buffer[][]> {
+  const paths = indexes.map((index) => inclusionRanges(index, size));
+  const root = await rootsOf(db, paths.flat());
+  return paths.map((path) => path.map(root));
+}
+
+export async function consistencyProof(db: Db, earlier: number, size: number): Promise<Buffer[]> {
+  const ranges = consistencyRanges(earlier, size);
+  return ranges.map(await rootsOf(db, ranges));
 }
 
 /** Whether these bytes are the leaf at that index of a tree whose signature has been checked. */
 export async function isIncluded(db: Db, tree: Tree, index: number, body: string): Promise<boolean> {
-  const proof = await inclusionProof(db, index, tree.size);
+  const [proof = []] = await inclusionProofs(db, [index], tree.size);
   return provesInclusion(leafHash(body), index, tree.size, proof, rootOf(tree.frontier));
 }
 

@@ -51,6 +51,10 @@ type Events = {
   "policy.proposed": Switch & { proposal: string; expiresAt: string };
   "policy.withdrawn": { proposal: string };
   "policy.activated": Switch & { proposer: string | null };
+  /** Each range holds the first and the last index of a run of entries whose content is gone. */
+  "content.erased": { cause: "decision" | "age"; ranges: [first: number, last: number][] };
+  /** Two verifier keys, and a note that both have signed. */
+  "signer.rotated": { previous: string; next: string; note: string };
   "invocation.recorded": { invocation: InvocationRecord; retry: Retry | null };
 };
 

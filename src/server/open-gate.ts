@@ -7,7 +7,7 @@ import { Views } from "../gate/view.ts";
 import { isSecret, newSecret } from "../identity/api-keys.ts";
 import { trustIssuers } from "../identity/issuers.ts";
 import { Ledger } from "../ledger/ledger.ts";
-import { loadSigner } from "../ledger/signing-key.ts";
+import { loadKeyring } from "../ledger/signing-key.ts";
 import { SetupError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import { builtInPolicy } from "../policy/built-in.ts";
@@ -37,7 +37,7 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
     const { db } = store;
     const ledger = await Ledger.open({
       db,
-      signer: await loadSigner(dataDir, db),
+      keys: await loadKeyring(dataDir, db, log),
       now,
       queuedCommits: limits.queuedCommits,
     });

@@ -22,7 +22,13 @@ export type Projections = {
     Scope & { id: string; created_by: string; subject: string; secret_digest: string; revoked_at: string | null };
   sessions: Origin &
     Owner &
-    PrincipalColumns & { id: string; conversation: string; retry_key: string | null; closed_at: string | null };
+    PrincipalColumns & {
+      id: string;
+      conversation: string;
+      account_organization: string | null;
+      retry_key: string | null;
+      closed_at: string | null;
+    };
   decisions: Origin &
     Nullable<Owner> &
     PrincipalColumns &
@@ -92,6 +98,10 @@ export type Projections = {
     };
   policy_activations: SwitchColumns & { proposer: string | null };
   policy_proposals: SwitchColumns & { id: string; expires_at: string };
+  /** Finds the entries that bear on a record but make no other row that names it. */
+  mentions: Origin & { kind: "session.closed" | "decision.replayed" | "grant.used" | "grant.revoked"; subject: string };
+  rotations: Origin & { note: string };
+  erasures: Origin & { actor: string; first: number; last: number };
   invocations: Origin &
     PrincipalColumns &
     Nullable<Pick<Owner, "role" | "task" | "thread">> & {
@@ -104,6 +114,7 @@ export type Projections = {
       binding: Binding;
       codes: string[];
       session_id: string | null;
+      policy: string;
       claimed_receipt_id: string | null;
       receipt_id: string | null;
       retry_key: string | null;
@@ -130,7 +141,9 @@ export type Tables = Projections & {
   /** `credential` is JSON. A session's `digest` is of both its secrets. */
   sign_ins: { digest: string; kind: "link" | "session"; credential: string; expires_at: string };
   webhook_cursors: { name: string; next_index: number; failures: number; due_at: string };
-  contents: { index: number; salt: Buffer; body: string };
+  contents: { index: number; salt: Buffer; body: string; targets: string[] };
+  search_spans: { span: number; earliest: string; latest: string };
+  search_marks: { facet: string; value: string; block: number };
 };
 
 export type Db = Kysely<Tables>;
