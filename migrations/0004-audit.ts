@@ -25,7 +25,6 @@ const STATEMENTS: readonly string[] = [
   `create table search_marks (
     facet ${NAME} not null, value ${NAME} not null, block integer not null, primary key (facet, value, block)
   )`,
-  "create index search_marks_by_block on search_marks using brin (block) with (pages_per_range = 16)",
   "drop index decisions_by_project, decisions_by_task, invocations_by_project, invocations_by_task",
   "create index sessions_by_conversation on sessions (conversation, index)",
   "create index approvals_by_task on approvals (task, index)",

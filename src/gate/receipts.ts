@@ -1,6 +1,6 @@
 import { type JSONWebKeySet, SignJWT } from "jose";
-import type { Verifier } from "../ledger/note.ts";
 import { isIncluded } from "../ledger/proofs.ts";
+import type { ChainedKey } from "../ledger/rotation.ts";
 import { canonicalJson } from "../model/digest.ts";
 import { ThroughlineError } from "../model/errors.ts";
 import { receiptIdOf } from "../model/ids.ts";
@@ -34,13 +34,15 @@ export async function receiptToken(gate: Gate, { entry, fresh }: Decision): Prom
     .sign(signer.privateKey);
 }
 
-export function jwksOf(verifiers: Verifier[]): JSONWebKeySet {
+/** A retired key stays, for the receipts that it signed. `retiredAt` is in seconds, like their `iat`. */
+export function jwksOf(chain: ChainedKey[]): JSONWebKeySet {
   return {
-    keys: verifiers.map(({ publicKey, keyId }) => ({
+    keys: chain.toReversed().map(({ verifier: { publicKey, keyId }, ended }) => ({
       ...publicKey.export({ format: "jwk" }),
       kid: keyId.toString("hex"),
       alg: "EdDSA",
       use: "sig",
+      ...(ended && { retiredAt: Math.ceil(Date.parse(ended.at) / 1000) }),
     })),
   };
 }

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { keepMarking } from "../audit/search/marks.ts";
 import type { Gate } from "../gate/gate.ts";
 import { registerAdminKey } from "../gate/keys.ts";
 import { installBuiltIn } from "../gate/policy-start.ts";
@@ -60,7 +61,9 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
     await ensureAdminKey(gate, join(dataDir, "admin.key"), newAdminKey);
     await installBuiltIn(gate);
     const stopWebhooks = await startWebhooks(gate, destinations);
+    const stopMarking = keepMarking(db, ledger, log);
     const close = async (): Promise<void> => {
+      await stopMarking();
       await stopWebhooks();
       await ledger.idle();
       live.stop();

@@ -3,6 +3,7 @@ import type { IncomingMessage, RequestListener } from "node:http";
 import { graphqlEndpoint, type Handler } from "../api/endpoint.ts";
 import { sendError, sendJson } from "../api/respond.ts";
 import { signInRoutes } from "../api/sign-in.ts";
+import { signingKeys } from "../audit/rotate.ts";
 import type { Gate } from "../gate/gate.ts";
 import { jwksOf } from "../gate/receipts.ts";
 import { consoleFiles } from "./console-files.ts";
@@ -14,7 +15,11 @@ export function createRouter(gate: Gate, metrics: Metrics): RequestListener {
     ["/healthz", (_, response) => sendJson(response, 200, { status: "ok" })],
     ["/metrics", metrics.serve],
     ["/readyz", readiness(gate)],
-    ["/.well-known/jwks.json", (_, response) => sendJson(response, 200, jwksOf([gate.ledger.signer]))],
+    [
+      "/.well-known/jwks.json",
+      async (_, response) =>
+        sendJson(response, 200, jwksOf(await signingKeys(gate.db, (await gate.ledger.refresh()).signer))),
+    ],
     ...signInRoutes(gate),
   ]);
   const fallback = consoleFiles();

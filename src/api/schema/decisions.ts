@@ -3,7 +3,6 @@ import type { DecisionContent } from "../../gate/decision-entry.ts";
 import { receiptToken } from "../../gate/receipts.ts";
 import { findDecisions } from "../../gate/records.ts";
 import { mayRead, requirePermission } from "../../identity/access.ts";
-import { parseEntry } from "../../ledger/read.ts";
 import type { Approval } from "../../model/approval.ts";
 import type { Finding, Question } from "../../model/decision.ts";
 import { receiptIdOf } from "../../model/ids.ts";
@@ -11,9 +10,7 @@ import { checkId } from "../../model/limits.ts";
 import type { Session } from "../../model/session.ts";
 import { builder } from "../builder.ts";
 import type { Context } from "../context.ts";
-import { matching, pageOf, readableBy } from "../paging.ts";
 import { ApprovalType } from "./approvals.ts";
-import { connectionOf, pageArgs } from "./connection.ts";
 import { PrincipalType } from "./identity.ts";
 import { SessionType } from "./sessions.ts";
 import { StandingGrantType } from "./standing-grants.ts";
@@ -181,17 +178,6 @@ export async function loadDecision(id: string, { gate, credential, load }: Conte
   return entry && mayRead(credential, place, entry.decision.principal.caller) ? { entry, replayed: false } : null;
 }
 
-const DecisionFilter = builder.inputType("DecisionFilter", {
-  description: "Every field that is given must match.",
-  fields: (t) => ({
-    project: t.string({ description: "The project of the session that was named." }),
-    task: t.string({ description: "Its task." }),
-    outcome: t.field({ type: OutcomeType, description: "The answer." }),
-  }),
-});
-
-const DecisionConnection = connectionOf(DecisionType);
-
 builder.queryFields((t) => ({
   decision: t.field({
     type: DecisionType,
@@ -201,24 +187,6 @@ builder.queryFields((t) => ({
     resolve: (_, { id }, context) => {
       requirePermission(context.credential, "AUDIT", "ACT");
       return loadDecision(checkId("id", id, context.gate.limits.identifierLength), context);
-    },
-  }),
-  decisions: t.field({
-    type: DecisionConnection,
-    description: "Decision history, newest first. Takes AUDIT, or ACT for the caller's own.",
-    args: { filter: t.arg({ type: DecisionFilter, description: "Which decisions." }), ...pageArgs(t.arg) },
-    resolve: (_, { filter, ...page }, { gate, credential }) => {
-      requirePermission(credential, "AUDIT", "ACT");
-      const query = gate.db
-        .selectFrom("decisions")
-        .innerJoin("entries", "entries.index", "decisions.index")
-        .select(["decisions.index", "body"])
-        .where(readableBy(credential))
-        .where(matching({ project: filter?.project, task: filter?.task, outcome: filter?.outcome }));
-      return pageOf(query, "decisions", page, gate.limits, (row) => ({
-        entry: parseEntry<"decision.made">(row),
-        replayed: false,
-      }));
     },
   }),
 }));

@@ -1,6 +1,8 @@
 import type { GraphQLSchema } from "graphql";
 import { builder } from "../builder.ts";
 import type { Context } from "../context.ts";
+import "./audit-proofs.ts";
+import "./audit-timeline.ts";
 import "./authorize.ts";
 import "./freezes.ts";
 import "./invocations.ts";

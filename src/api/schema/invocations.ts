@@ -1,14 +1,10 @@
 import { type InvocationContent, recordInvocation } from "../../gate/invocations.ts";
-import { requirePermission } from "../../identity/access.ts";
-import { parseEntry } from "../../ledger/read.ts";
 import type { Binding } from "../../model/decision.ts";
 import type { Entry } from "../../model/events.ts";
 import { decisionIdOf } from "../../model/ids.ts";
 import { builder, describedEnum } from "../builder.ts";
 import type { Context } from "../context.ts";
-import { matching, pageOf, readableBy } from "../paging.ts";
 import { InvocationResultType } from "./approvals.ts";
-import { connectionOf, pageArgs } from "./connection.ts";
 import { loadDecision, ReceiptType } from "./decisions.ts";
 import { AccountInput, PrincipalType } from "./identity.ts";
 import { SessionType } from "./sessions.ts";
@@ -129,35 +125,6 @@ const RecordInvocationInput = builder.inputType("RecordInvocationInput", {
     idempotencyKey: t.string({ description: "A retry by the same caller with the same key records nothing new." }),
   }),
 });
-
-const InvocationFilter = builder.inputType("InvocationFilter", {
-  description: "Every field that is given must match.",
-  fields: (t) => ({
-    project: t.string({ description: "The project that it claims." }),
-    task: t.string({ description: "The task that it claims." }),
-    binding: t.field({ type: BindingType, description: "Whether its claim is true." }),
-  }),
-});
-
-const InvocationConnection = connectionOf(InvocationType);
-
-builder.queryField("invocations", (t) =>
-  t.field({
-    type: InvocationConnection,
-    description: "Records of what ran, newest first. Takes AUDIT, or ACT for the caller's own.",
-    args: { filter: t.arg({ type: InvocationFilter, description: "Which records." }), ...pageArgs(t.arg) },
-    resolve: (_, { filter, ...page }, { gate, credential }) => {
-      requirePermission(credential, "AUDIT", "ACT");
-      const query = gate.db
-        .selectFrom("invocations")
-        .innerJoin("entries", "entries.index", "invocations.index")
-        .select(["invocations.index", "body"])
-        .where(readableBy(credential))
-        .where(matching({ project: filter?.project, task: filter?.task, binding: filter?.binding }));
-      return pageOf(query, "invocations", page, gate.limits, parseEntry<"invocation.recorded">);
-    },
-  }),
-);
 
 builder.mutationField("recordInvocation", (t) =>
   t.field({

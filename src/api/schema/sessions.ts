@@ -1,13 +1,9 @@
-import { toSession } from "../../gate/records.ts";
 import { closeSession, openSession, type SessionContent } from "../../gate/sessions.ts";
 import { requirePermission } from "../../identity/access.ts";
-import { parseEntry } from "../../ledger/read.ts";
 import { checkId } from "../../model/limits.ts";
 import type { Session } from "../../model/session.ts";
 import { builder } from "../builder.ts";
 import type { Context } from "../context.ts";
-import { matching, pageOf, readableBy } from "../paging.ts";
-import { connectionOf, pageArgs } from "./connection.ts";
 import { AccountInput, PrincipalType } from "./identity.ts";
 
 export async function goalOf(session: Session, { load }: Context): Promise<string | null> {
@@ -104,16 +100,6 @@ const OpenSessionInput = builder.inputType("OpenSessionInput", {
   }),
 });
 
-const SessionFilter = builder.inputType("SessionFilter", {
-  description: "Every field that is given must match.",
-  fields: (t) => ({
-    project: t.string({ description: "The session's project." }),
-    task: t.string({ description: "The session's task." }),
-  }),
-});
-
-const SessionConnection = connectionOf(SessionType);
-
 builder.queryFields((t) => ({
   session: t.field({
     type: SessionType,
@@ -123,21 +109,6 @@ builder.queryFields((t) => ({
     resolve: (_, { id }, { gate, credential, load }) => {
       requirePermission(credential, "ACT", "APPROVE", "AUDIT");
       return load.session(checkId("id", id, gate.limits.identifierLength));
-    },
-  }),
-  sessions: t.field({
-    type: SessionConnection,
-    description: "Sessions, newest first. Takes AUDIT, or ACT for the caller's own.",
-    args: { filter: t.arg({ type: SessionFilter, description: "Which sessions." }), ...pageArgs(t.arg) },
-    resolve: (_, { filter, ...page }, { gate, credential }) => {
-      requirePermission(credential, "AUDIT", "ACT");
-      const query = gate.db
-        .selectFrom("sessions")
-        .innerJoin("entries", "entries.index", "sessions.index")
-        .select(["sessions.index", "body", "closed_at"])
-        .where(readableBy(credential))
-        .where(matching({ project: filter?.project, task: filter?.task }));
-      return pageOf(query, "sessions", page, gate.limits, (row) => toSession(parseEntry(row), row.closed_at));
     },
   }),
 }));

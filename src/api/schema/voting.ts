@@ -1,14 +1,8 @@
-import { type Expression, type SqlBool, sql } from "kysely";
-import { toApproval } from "../../gate/records.ts";
 import { approve, reject, revokeApproval, reworkTask } from "../../gate/votes.ts";
 import { requirePermission } from "../../identity/access.ts";
-import type { ApprovalStatus } from "../../model/approval.ts";
 import { checkId } from "../../model/limits.ts";
-import { timestamp } from "../../model/time.ts";
 import { builder } from "../builder.ts";
-import { matching, pageOf, readableBy } from "../paging.ts";
-import { ApprovalStatusType, ApprovalType } from "./approvals.ts";
-import { connectionOf, pageArgs } from "./connection.ts";
+import { ApprovalType } from "./approvals.ts";
 
 const NamedAccountInput = builder.inputType("NamedAccountInput", {
   description: "An account that an approver lets spend a grant.",
@@ -33,24 +27,6 @@ const ApproveInput = builder.inputType("ApproveInput", {
   }),
 });
 
-const ApprovalFilter = builder.inputType("ApprovalFilter", {
-  description: "Every field that is given must match.",
-  fields: (t) => ({
-    status: t.field({ type: ApprovalStatusType, description: "Where the approval stands now." }),
-    project: t.string({ description: "The project that asked." }),
-    task: t.string({ description: "The task that asked." }),
-  }),
-});
-
-const ApprovalConnection = connectionOf(ApprovalType);
-
-function hasStatus(status: ApprovalStatus | null | undefined, now: number): Expression<SqlBool> {
-  if (status === "EXPIRED") return sql`(status in ('PENDING', 'APPROVED') and expires_at <= ${timestamp(now)})`;
-  if (status === "PENDING" || status === "APPROVED")
-    return sql`(status = ${status} and expires_at > ${timestamp(now)})`;
-  return matching({ status });
-}
-
 builder.queryFields((t) => ({
   approval: t.field({
     type: ApprovalType,
@@ -60,21 +36,6 @@ builder.queryFields((t) => ({
     resolve: (_, { id }, { gate, credential, load }) => {
       requirePermission(credential, "APPROVE", "AUDIT", "ACT");
       return load.approval(checkId("id", id, gate.limits.identifierLength));
-    },
-  }),
-  approvals: t.field({
-    type: ApprovalConnection,
-    description: "Approvals, newest first. Takes APPROVE or AUDIT, or ACT for the caller's own.",
-    args: { filter: t.arg({ type: ApprovalFilter, description: "Which approvals." }), ...pageArgs(t.arg) },
-    resolve: (_, { filter, ...page }, { gate, credential }) => {
-      requirePermission(credential, "APPROVE", "AUDIT", "ACT");
-      const query = gate.db
-        .selectFrom("approvals")
-        .selectAll()
-        .where(readableBy(credential))
-        .where(hasStatus(filter?.status, gate.now()))
-        .where(matching({ project: filter?.project, task: filter?.task }));
-      return pageOf(query, "approvals", page, gate.limits, toApproval);
     },
   }),
 }));

@@ -1,0 +1,109 @@
+// Each record's proof and integrity, and the erasure of its content.
+import type { ObjectRef } from "@pothos/core";
+import { type Erased, type Erasure, erase, findErasures } from "../../audit/erase.ts";
+import { checkRecords, type Integrity, type RecordTable } from "../../audit/integrity.ts";
+import { builder } from "../builder.ts";
+import { ApprovalType } from "./approvals.ts";
+import { DecisionType } from "./decisions.ts";
+import { InvocationType } from "./invocations.ts";
+import { InclusionProofType, loadProof } from "./ledger.ts";
+import { SessionType } from "./sessions.ts";
+
+const IntegrityType = builder.objectRef<Integrity>("Integrity").implement({
+  description: "The server's own check of one record against the signed ledger. It is only as honest as the server.",
+  fields: (t) => ({
+    intact: t.boolean({
+      description:
+        "True when its entries are the signed ones, their content is unchanged or erased on record, and its row agrees.",
+      resolve: ({ problems }) => problems.length === 0,
+    }),
+    problems: t.exposeStringList("problems", { description: "What is wrong, a sentence each." }),
+  }),
+});
+
+const ErasureType = builder.objectRef<Erasure>("Erasure").implement({
+  description: "The entry that records the removal of some content.",
+  fields: (t) => ({
+    index: t.string({ description: "Its index in the ledger.", resolve: ({ index }) => String(index) }),
+    at: t.expose("at", { type: "DateTime", description: "When." }),
+    actor: t.exposeString("actor", { description: "The admin who erased." }),
+  }),
+});
+
+function addProofs<Shape>(
+  type: ObjectRef<typeof builder.$inferSchemaTypes, Shape>,
+  table: RecordTable,
+  indexOf: (record: Shape) => number,
+): void {
+  builder.objectFields(type as ObjectRef<typeof builder.$inferSchemaTypes, unknown>, (t) => ({
+    proof: t.field({
+      type: InclusionProofType,
+      description: "The entry that made it, and what it takes to check that entry without trusting the server.",
+      resolve: (record, _, context) => loadProof(indexOf(record as Shape), context.gate.ledger.head, context),
+    }),
+    integrity: t.field({
+      type: IntegrityType,
+      description: "Whether the database still holds it as it was signed.",
+      resolve: async (record, _, { gate, load }) => {
+        const check = (indexes: number[]): Promise<Integrity[]> => checkRecords(gate.db, gate.ledger, table, indexes);
+        return (
+          await load.rows(`integrity ${table}`, indexOf(record as Shape), check, ({ index }) => index)
+        )[0] as Integrity;
+      },
+    }),
+    erasure: t.field({
+      type: ErasureType,
+      nullable: true,
+      description: "Who erased its content, and when. Null when nobody has.",
+      resolve: async (record, _, { gate, load }) => {
+        const find = (indexes: number[]): ReturnType<typeof findErasures> => findErasures(gate.db, indexes);
+        return (await load.rows("erasure", indexOf(record as Shape), find, ({ erased }) => erased))[0];
+      },
+    }),
+  }));
+}
+
+addProofs(DecisionType, "decisions", ({ entry }) => entry.index);
+addProofs(ApprovalType, "approvals", ({ index }) => index);
+addProofs(SessionType, "sessions", ({ index }) => index);
+addProofs(InvocationType, "invocations", ({ index }) => index);
+
+const EraseInput = builder.inputType("EraseInput", {
+  description: "What to erase: either `decision` or `before`.",
+  fields: (t) => ({
+    decision: t.id({
+      description:
+        "Erases this decision's content, that of its retries and of the invocations on its receipt. If it made a request, also the votes' comments and the later decisions that quote one.",
+    }),
+    before: t.field({
+      type: "DateTime",
+      description: "Erases all content from before this time, within the caller's projects.",
+    }),
+    project: t.string({ description: "With `before`, only this project's." }),
+    reason: t.string({ required: true, description: "Why. It is kept as the erasure's own content." }),
+    dryRun: t.boolean({ description: "Counts what would go, and changes nothing." }),
+  }),
+});
+
+const ErasedType = builder.objectRef<Erased>("Erased").implement({
+  description: "What an erasure did.",
+  fields: (t) => ({
+    count: t.exposeInt("count", {
+      description: "How many entries lost their content. What was gone already is not counted.",
+    }),
+    entries: t.stringList({
+      description: "The indexes of the entries that record it.",
+      resolve: ({ entries }) => entries.map(String),
+    }),
+  }),
+});
+
+builder.mutationField("erase", (t) =>
+  t.field({
+    type: ErasedType,
+    description:
+      "Removes stored content for good. The entries stay, and the log still verifies. It is safe to repeat. Takes ADMIN.",
+    args: { input: t.arg({ type: EraseInput, required: true, description: "What to erase." }) },
+    resolve: (_, { input }, { gate, credential }) => erase(gate, credential, input),
+  }),
+);

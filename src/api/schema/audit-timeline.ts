@@ -1,0 +1,181 @@
+import { TASK_LISTS } from "../../audit/search/facets.ts";
+import { searchOf } from "../../audit/search/filter.ts";
+import { indexesOf } from "../../audit/search/indexes.ts";
+import type { Comment } from "../../gate/state.ts";
+import { requirePermission } from "../../identity/access.ts";
+import { parseEntry } from "../../ledger/read.ts";
+import type { Entry } from "../../model/events.ts";
+import { decisionIdOf } from "../../model/ids.ts";
+import type { Session } from "../../model/session.ts";
+import { builder, describedEnum } from "../builder.ts";
+import type { Context } from "../context.ts";
+import { checkPageRows, DEFAULT_PAGE_ROWS, parseIndex } from "../paging.ts";
+import { ApprovalType, VoteType } from "./approvals.ts";
+import { previousSession } from "./audit-findings.ts";
+import { connectionOf, pageArgs } from "./connection.ts";
+import { DecisionType, loadDecision } from "./decisions.ts";
+import { InvocationType } from "./invocations.ts";
+import { SessionType } from "./sessions.ts";
+import { StandingGrantType } from "./standing-grants.ts";
+
+const KINDS = {
+  SESSION_OPENED: "A session began. It may resume another, have a parent, or have changed account.",
+  SESSION_CLOSED: "A session ended.",
+  REQUESTED: "A decision asked for a new approval.",
+  DECIDED: "Any other decision. An ALLOW has its receipt.",
+  REPLAYED: "A retry was given an earlier decision again.",
+  VOTED: "A person approved, rejected or revoked.",
+  REWORKED: "A person sent the task back.",
+  GRANT_ISSUED: "A person gave a standing grant.",
+  GRANT_REVOKED: "A person withdrew one.",
+  INVOKED: "A run was recorded.",
+};
+
+/** An entry, and the ids of the records that it is about. */
+type Event = { entry: Entry; kind: keyof typeof KINDS } & Partial<
+  Record<"session" | "decision" | "approval" | "grant", string | null>
+>;
+
+function eventOf(entry: Entry): Event {
+  switch (entry.type) {
+    case "session.opened":
+      return { entry, kind: "SESSION_OPENED", session: entry.session.id };
+    case "session.closed":
+      return { entry, kind: "SESSION_CLOSED", session: entry.session };
+    case "decision.made": {
+      const { id, session, approval } = entry.decision;
+      return { entry, kind: entry.request ? "REQUESTED" : "DECIDED", decision: id, session, approval };
+    }
+    case "decision.replayed":
+      return { entry, kind: "REPLAYED", decision: entry.decision };
+    case "approval.voted":
+    case "approval.rejected":
+    case "approval.revoked":
+      return { entry, kind: "VOTED", approval: entry.approval };
+    case "task.reworked":
+      return { entry, kind: "REWORKED" };
+    case "grant.issued":
+      return { entry, kind: "GRANT_ISSUED", grant: entry.grant.id, session: entry.grant.sessionId };
+    case "grant.revoked":
+      return { entry, kind: "GRANT_REVOKED", grant: entry.grant };
+    case "invocation.recorded": {
+      const { session, receipt } = entry.invocation;
+      return { entry, kind: "INVOKED", session, decision: receipt && decisionIdOf(receipt) };
+    }
+    default:
+      throw new Error(`Entry ${entry.index} belongs to no task, but a table says that it does.`);
+  }
+}
+
+async function accountChangedFrom({ entry }: Event, context: Context): Promise<Session | null> {
+  if (entry.type !== "session.opened") return null;
+  const { id, resumes, principal } = entry.session;
+  const earlier = await Promise.all([previousSession(id, context), context.load.session(resumes)]);
+  const differs = (session: Session | null): boolean =>
+    session !== null &&
+    (["provider", "id", "organization"] as const).some(
+      (field) => session.principal.account?.[field] !== principal.account?.[field],
+    );
+  return earlier.find(differs) ?? null;
+}
+
+const KindType = describedEnum("TimelineEventKind", "What happened in a task.", KINDS);
+
+const EventType = builder.objectRef<Event>("TimelineEvent").implement({
+  description: "One entry of the ledger that belongs to a task. The records that it names are as they stand now.",
+  fields: (t) => ({
+    kind: t.expose("kind", { type: KindType, description: "What happened." }),
+    index: t.string({ description: "Its index in the ledger.", resolve: ({ entry }) => String(entry.index) }),
+    at: t.field({ type: "DateTime", description: "When.", resolve: ({ entry }) => entry.at }),
+    actor: t.string({ description: "The caller who caused it.", resolve: ({ entry }) => entry.actor }),
+    session: t.field({
+      type: SessionType,
+      nullable: true,
+      description: "The session that opened, closed, asked or ran, or that a standing grant was made from.",
+      resolve: ({ session }, _, { load }) => load.session(session ?? null),
+    }),
+    accountChangedFrom: t.field({
+      type: SessionType,
+      nullable: true,
+      description:
+        "For SESSION_OPENED, the session before it in its conversation, or the one that it resumes, if that had another account.",
+      resolve: (event, _, context) => accountChangedFrom(event, context),
+    }),
+    decision: t.field({
+      type: DecisionType,
+      nullable: true,
+      description: "The decision that was made or repeated, or whose receipt an invocation holds.",
+      resolve: ({ entry, decision }, _, context) => {
+        if (entry.type === "decision.made") return { entry, replayed: false };
+        return decision ? loadDecision(decision, context) : null;
+      },
+    }),
+    approval: t.field({
+      type: ApprovalType,
+      nullable: true,
+      description: "The approval that a decision or a vote is about.",
+      resolve: ({ approval }, _, { load }) => load.approval(approval ?? null),
+    }),
+    vote: t.field({
+      type: VoteType,
+      nullable: true,
+      description: "For VOTED, the vote.",
+      resolve: async ({ kind, entry, approval: id }, _, { load }) => {
+        const approval = kind === "VOTED" ? await load.approval(id ?? null) : null;
+        return approval && (await load.votes(approval)).find(({ index }) => index === entry.index);
+      },
+    }),
+    standingGrant: t.field({
+      type: StandingGrantType,
+      nullable: true,
+      description: "For GRANT_ISSUED and GRANT_REVOKED, the grant.",
+      resolve: ({ grant }, _, { load }) => (grant ? load.standingGrant(grant) : null),
+    }),
+    invocation: t.field({
+      type: InvocationType,
+      nullable: true,
+      description: "For INVOKED, the record.",
+      resolve: ({ entry }) => (entry.type === "invocation.recorded" ? entry : null),
+    }),
+    comment: t.string({
+      nullable: true,
+      description: "What the person wrote with a vote, a rework or a standing grant.",
+      resolve: async ({ entry }, _, { load }) =>
+        entry.content === null ? null : (await load.content<Partial<Comment>>(entry.index))?.comment,
+    }),
+    erased: t.boolean({
+      description: "True when the entry's content has been erased.",
+      resolve: async ({ entry }, _, { load }) => entry.content !== null && (await load.content(entry.index)) === null,
+    }),
+  }),
+});
+
+const EventConnection = connectionOf(EventType);
+
+builder.queryField("timeline", (t) =>
+  t.field({
+    type: EventConnection,
+    description: "All that happened in one task, in ledger order, oldest first. Takes AUDIT.",
+    args: {
+      project: t.arg.string({ required: true, description: "The task's project." }),
+      task: t.arg.string({ required: true, description: "The task." }),
+      ...pageArgs(t.arg),
+    },
+    resolve: async (_, { first, after, project, task }, { gate, credential }) => {
+      requirePermission(credential, "AUDIT");
+      const count = checkPageRows(first ?? DEFAULT_PAGE_ROWS, gate.limits);
+      const window = { start: after == null ? 0 : parseIndex("after", after) + 1, end: gate.ledger.head.size };
+      const searches = TASK_LISTS.map((list) => searchOf(list, credential, { project, task }));
+      const indexes: number[] = (await indexesOf(gate.db, searches, window, count + 1).next()).value ?? [];
+      const shown = [-1, ...indexes.slice(0, count)];
+      const rows = await gate.db
+        .selectFrom("entries")
+        .select(["index", "body"])
+        .where("index", "in", shown)
+        .orderBy("index")
+        .execute();
+      const edges = rows.map((row) => ({ cursor: String(row.index), node: eventOf(parseEntry(row)) }));
+      return { edges, hasNextPage: indexes.length > count };
+    },
+  }),
+);

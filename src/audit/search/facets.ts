@@ -1,0 +1,200 @@
+// What each list can be filtered by. A facet is said once, for both the search index and the test on a row.
+import { type RawBuilder, sql } from "kysely";
+import { QUESTIONS } from "../../model/decision.ts";
+
+export type Sql = RawBuilder<unknown>;
+
+export type Facet = {
+  /** A query of `index` and `value`, with a row for each value that a record has. */
+  values: Sql;
+  /** Whether the row `t`, whose index is within the range `r`, has one of these values. */
+  has(wanted: string[]): Sql;
+  /** A facet that a record can gain later is left out of the search index, which is written once. */
+  marked: boolean;
+};
+
+/** Rows with an `index` and an `at`. Only a list with a `name` is in the search index. */
+export type List = { name: string | null; rows: Sql; facets: Record<string, Facet> };
+
+const OWNER = ["project", "agent", "role", "task", "thread"];
+
+function among(expression: Sql, wanted: string[]): Sql {
+  // An index keeps its order under `=`, and not under `= any`.
+  return wanted.length === 1 ? sql`${expression} = ${wanted[0]}` : sql`${expression} = any(${wanted}::text[])`;
+}
+
+function column(rows: Sql, name: string): Facet {
+  const value = sql.ref(`t.${name}`);
+  return {
+    values: sql`select index, ${value} as value from ${rows} t`,
+    has: (wanted) => among(value, wanted),
+    marked: true,
+  };
+}
+
+function array(rows: Sql, items: Sql): Facet {
+  return {
+    values: sql`select index, unnest(${items}) as value from ${rows} t`,
+    has: (wanted) => sql`${items} && ${wanted}::text[]`,
+    marked: true,
+  };
+}
+
+/** A facet that is read from other tables. */
+function related(values: Sql, marked = true): Facet {
+  const has = (wanted: string[]): Sql => sql`t.index in (
+    select index from (${values}) v where ${among(sql`v.value`, wanted)} and v.index >= r.start and v.index < r.stop)`;
+  return { values, has, marked };
+}
+
+/** Has the value `yes` for the rows that pass a test. A row may stop passing, but must never start to. */
+function flag(rows: Sql, test: Sql): Facet {
+  return { values: sql`select index, 'yes' as value from ${rows} t where ${test}`, has: () => test, marked: true };
+}
+
+/** A facet of the entry at the same index, taken from the rows of another table. */
+function borrowed(rows: Sql, from: Sql, facet: Facet): Facet {
+  return {
+    values: sql`select v.* from (${facet.values}) v where v.index in (select index from ${rows})`,
+    has: (wanted) => sql`t.index in (
+      select index from ${from} t where ${facet.has(wanted)} and t.index >= r.start and t.index < r.stop)`,
+    marked: true,
+  };
+}
+
+function columns(rows: Sql, names: string[]): Record<string, Facet> {
+  return Object.fromEntries(names.map((name) => [name, column(rows, name)]));
+}
+
+function ownerAndPrincipal(rows: Sql): Record<string, Facet> {
+  return {
+    ...columns(rows, [...OWNER, "caller"]),
+    provider: column(rows, "account_provider"),
+    account: column(rows, "account_id"),
+  };
+}
+
+const sessions = sql`sessions`;
+const decisions = sql`decisions`;
+const approvals = sql`approvals`;
+const invocations = sql`invocations`;
+const contents = sql`contents`;
+
+/** The session before the session `t` in its conversation. */
+export const PREVIOUS_SESSION: Sql = sql`from sessions p
+  where p.conversation = t.conversation and p.project = t.project and p.index < t.index order by p.index desc limit 1`;
+
+export const SESSIONS: List = {
+  name: "sessions",
+  rows: sessions,
+  facets: {
+    ...ownerAndPrincipal(sessions),
+    conversation: column(sessions, "conversation"),
+    ACCOUNT_CHANGED: flag(
+      sessions,
+      sql`(select (p.account_provider, p.account_id, p.account_organization)
+        is distinct from (t.account_provider, t.account_id, t.account_organization) ${PREVIOUS_SESSION})`,
+    ),
+  },
+};
+
+const target = array(contents, sql`t.targets`);
+
+/** What an approval has from the decision that asked for it. */
+const ASKED: Record<string, Facet> = {
+  action: array(decisions, sql`(t.actions || t.action)`),
+  code: array(decisions, sql`t.codes`),
+  policyRevision: column(decisions, "policy"),
+  ...Object.fromEntries(QUESTIONS.map((question) => [`continuity.${question}`, column(decisions, question)])),
+};
+
+export const DECISIONS: List = {
+  name: "decisions",
+  rows: decisions,
+  facets: {
+    ...ownerAndPrincipal(decisions),
+    ...ASKED,
+    outcome: column(decisions, "outcome"),
+    session: column(decisions, "session_id"),
+    approval: column(decisions, "approval_id"),
+    target: { ...borrowed(decisions, contents, target), values: target.values },
+    approver: related(sql`
+      select spends.index, votes.caller as value from spends join votes using (approval_id) where votes.kind = 'APPROVE'
+      union all select mentions.index, grantor ->> 'caller' from mentions join standing_grants on id = subject
+        where kind = 'grant.used'`),
+    NO_RESULT: related(sql`select index, 'yes' as value from spends where not exists (
+      select from invocations i where i.claimed_receipt_id = spends.receipt_id and i.receipt_id is not null offset 0)`),
+  },
+};
+
+export const APPROVALS: List = {
+  name: "approvals",
+  rows: approvals,
+  facets: {
+    ...ownerAndPrincipal(approvals),
+    ...Object.fromEntries(Object.entries(ASKED).map(([name, facet]) => [name, borrowed(approvals, decisions, facet)])),
+    session: column(approvals, "session_id"),
+    target: borrowed(approvals, contents, target),
+    approver: related(
+      sql`select a.index, votes.caller as value from votes join approvals a on a.id = approval_id where kind = 'APPROVE'`,
+      false,
+    ),
+  },
+};
+
+/** The decision whose receipt the invocation `t` holds. */
+const ALLOWED_BY = sql`from decisions d where d.id = 'dec' || substr(t.receipt_id, 4)`;
+
+export const INVOCATIONS: List = {
+  name: "invocations",
+  rows: invocations,
+  facets: {
+    ...ownerAndPrincipal(invocations),
+    ...columns(invocations, ["name", "result", "binding"]),
+    session: column(invocations, "session_id"),
+    receipt: { ...column(invocations, "claimed_receipt_id"), marked: false },
+    code: array(invocations, sql`t.codes`),
+    policyRevision: column(invocations, "policy"),
+    action: array(invocations, sql`(select d.actions || d.action ${ALLOWED_BY})`),
+    NO_RECEIPT: flag(invocations, sql`(t.binding = 'VERIFIED' and t.receipt_id is null)`),
+    OPERATION_MISMATCH: flag(invocations, sql`t.operation <> (select d.operation ${ALLOWED_BY})`),
+    RECEIPT_REUSED: flag(
+      invocations,
+      sql`(select true from invocations p
+        where p.claimed_receipt_id = t.receipt_id and p.receipt_id is not null and p.index < t.index limit 1)`,
+    ),
+  },
+};
+
+export const MARKED_LISTS: readonly List[] = [SESSIONS, DECISIONS, APPROVALS, INVOCATIONS];
+
+/** An entry's time, without parsing it. Within a JSON string each quote is escaped, so only the field can match. */
+export const ENTRY_TIME: Sql = sql`left(split_part(body, '"at":"', 2), 24) collate "C"`;
+
+/** Entries that belong to a project and a task through another record. `query` gives the columns that are named here. */
+function through(query: Sql): List {
+  const rows = sql`(${query})`;
+  return { name: null, rows, facets: columns(rows, ["project", "agent", "role", "task", "caller"]) };
+}
+
+function mentioning(table: Sql, kind: string): List {
+  return through(sql`select m.index, m.at, project, agent, role, task, caller
+    from mentions m join ${table} on id = subject where kind = ${sql.lit(kind)}`);
+}
+
+/** Between them, these hold each entry that belongs to a task, once. */
+export const TASK_LISTS: readonly List[] = [
+  SESSIONS,
+  DECISIONS,
+  INVOCATIONS,
+  through(
+    sql`select v.index, v.at, project, agent, role, task, a.caller from votes v join approvals a on id = approval_id`,
+  ),
+  through(sql`select index, at, project, null as agent, null as role, task, null as caller from reworks`),
+  through(sql`select * from standing_grants`),
+  mentioning(sessions, "session.closed"),
+  mentioning(decisions, "decision.replayed"),
+  mentioning(sql`standing_grants`, "grant.revoked"),
+];
+
+export const ENTRIES: List = { name: null, rows: sql`(select index, ${ENTRY_TIME} as at from entries)`, facets: {} };

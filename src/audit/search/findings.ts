@@ -1,0 +1,25 @@
+// The questions that every audit asks, each as a search of one list.
+import type { Credential } from "../../model/principal.ts";
+import { DECISIONS, INVOCATIONS, type List, SESSIONS } from "./facets.ts";
+import { type Filter, searchOf } from "./filter.ts";
+import type { Criterion, Search } from "./search.ts";
+
+const FINDINGS = {
+  ACCOUNT_CHANGED: { list: SESSIONS, criterion: ["ACCOUNT_CHANGED", ["yes"]] },
+  INVALID_CLAIM: { list: INVOCATIONS, criterion: ["binding", ["INVALID_CLAIM"]] },
+  NO_RECEIPT: { list: INVOCATIONS, criterion: ["NO_RECEIPT", ["yes"]] },
+  OPERATION_MISMATCH: { list: INVOCATIONS, criterion: ["OPERATION_MISMATCH", ["yes"]] },
+  NO_RESULT: { list: DECISIONS, criterion: ["NO_RESULT", ["yes"]] },
+  RECEIPT_REUSED: { list: INVOCATIONS, criterion: ["RECEIPT_REUSED", ["yes"]] },
+  SYSTEM_ACTION: { list: INVOCATIONS, criterion: ["binding", ["NOT_APPLICABLE"]] },
+} satisfies Record<string, { list: List; criterion: Criterion }>;
+
+export type FindingKind = keyof typeof FINDINGS;
+
+export const FINDING_KINDS = Object.keys(FINDINGS) as FindingKind[];
+
+export function findingSearchOf(kind: FindingKind, credential: Credential, filter: Filter | null | undefined): Search {
+  const { list, criterion } = FINDINGS[kind];
+  const search = searchOf(list, credential, filter);
+  return { ...search, criteria: [criterion, ...search.criteria] };
+}
