@@ -98,13 +98,19 @@ async function signedClaims(
   // Outside the try: a malformed key set is the verifier's fault, not the receipt's.
   const keys = createLocalJWKSet(jwks);
   try {
-    const { payload } = await jwtVerify<Claims>(token, keys, {
+    const { payload, protectedHeader } = await jwtVerify<Claims>(token, keys, {
       algorithms: ["EdDSA"],
       typ: "throughline-receipt+jwt",
       requiredClaims: ["iss", "jti", "iat", "exp", "sub", "operation"],
       clockTolerance: clockToleranceSeconds,
       currentDate: now,
     });
+    // Whoever holds a copy of a retired key must not be able to make fresh receipts with it.
+    const key: { kid?: string; notAfter?: number } | undefined = jwks.keys.find(
+      ({ kid }) => kid === protectedHeader.kid,
+    );
+    if (key?.notAfter !== undefined && payload.exp > key.notAfter + clockToleranceSeconds)
+      throw new Error("its key had been retired");
     return payload;
   } catch (cause) {
     if (cause instanceof JWTExpired) throw new InvalidReceiptError("EXPIRED", "The receipt has expired.", { cause });

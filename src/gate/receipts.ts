@@ -34,15 +34,15 @@ export async function receiptToken(gate: Gate, { entry, fresh }: Decision): Prom
     .sign(signer.privateKey);
 }
 
-/** A retired key stays, for the receipts that it signed. `retiredAt` is in seconds, like their `iat`. */
-export function jwksOf(chain: ChainedKey[]): JSONWebKeySet {
+/** A retired key stays, for the receipts that it signed. `notAfter` is the latest `exp` that one of those can have. */
+export function jwksOf(chain: ChainedKey[], receiptSeconds: number): JSONWebKeySet {
   return {
     keys: chain.toReversed().map(({ verifier: { publicKey, keyId }, ended }) => ({
       ...publicKey.export({ format: "jwk" }),
       kid: keyId.toString("hex"),
       alg: "EdDSA",
       use: "sig",
-      ...(ended && { retiredAt: Math.ceil(Date.parse(ended.at) / 1000) }),
+      ...(ended && { notAfter: Math.ceil(Date.parse(ended.at) / 1000) + receiptSeconds }),
     })),
   };
 }

@@ -15,11 +15,7 @@ export function createRouter(gate: Gate, metrics: Metrics): RequestListener {
     ["/healthz", (_, response) => sendJson(response, 200, { status: "ok" })],
     ["/metrics", metrics.serve],
     ["/readyz", readiness(gate)],
-    [
-      "/.well-known/jwks.json",
-      async (_, response) =>
-        sendJson(response, 200, jwksOf(await signingKeys(gate.db, (await gate.ledger.refresh()).signer))),
-    ],
+    ["/.well-known/jwks.json", publicKeys(gate)],
     ...signInRoutes(gate),
   ]);
   const fallback = consoleFiles();
@@ -62,5 +58,12 @@ function readiness(gate: Gate): Handler {
       });
     await probe;
     sendJson(response, 200, { status: "ready" });
+  };
+}
+
+function publicKeys({ db, ledger, receiptSeconds }: Gate): Handler {
+  return async (_, response) => {
+    const { signer } = await ledger.refresh();
+    sendJson(response, 200, jwksOf(await signingKeys(db, signer), receiptSeconds));
   };
 }
