@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// Nothing is imported up here: a hook must be able to block even when the rest of the package cannot load.
+// Nothing of ours is imported up here: a hook must be able to block even when the rest of the package cannot load.
+import { createRequire } from "node:module";
 
 const argv: string[] = process.argv.slice(2);
 
@@ -13,13 +14,24 @@ function block(cause: unknown): never {
   }
 }
 
+/** The bundle that `npm run build` makes, or after `tsc` alone the same code as modules, which load more slowly. */
+async function loadHook(): Promise<typeof import("../integrations/hooks/run-hook.ts")> {
+  try {
+    return createRequire(import.meta.url)("../hook-bundle/run-hook.js");
+  } catch {
+    return import("../integrations/hooks/run-hook.ts");
+  }
+}
+
 // A hook runs before each of an agent's tool calls, so it does without the command-line library.
 if (argv[0] === "hook" && !argv.includes("--help") && !argv.includes("-h")) {
   process.exitCode = 2;
   for (const event of ["uncaughtException", "unhandledRejection", "SIGTERM", "SIGINT", "SIGHUP"]) {
     process.on(event, block);
   }
-  await import("../integrations/hooks/run-hook.ts").then(({ runHook }) => runHook(argv.slice(1))).catch(block);
+  await loadHook()
+    .then(({ runHook }) => runHook(argv.slice(1)))
+    .catch(block);
 } else {
   const { runProgram } = await import("./program.ts");
   await runProgram(argv);

@@ -1,5 +1,6 @@
 import { Argument, type Command } from "commander";
-import { HOST_NAMES, type HostName, loadHost } from "../../integrations/hooks/host.ts";
+import { HOST_NAMES, type HostName } from "../../integrations/hooks/host.ts";
+import { HOSTS } from "../../integrations/hooks/hosts.ts";
 import { diagnose, isSetUp } from "../../integrations/install/doctor.ts";
 import { SetupError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
@@ -12,8 +13,8 @@ export function register(program: Command): void {
     .addArgument(new Argument("[host]", "by default, each one that is set up").choices(HOST_NAMES))
     .action(async (name: HostName | undefined): Promise<void> => {
       const [directory, env] = [process.cwd(), process.env];
-      const known = await Promise.all((name === undefined ? HOST_NAMES : [name]).map(loadHost));
-      const hosts = known.filter((host) => name !== undefined || isSetUp(host, directory, env));
+      const hosts =
+        name === undefined ? Object.values(HOSTS).filter((host) => isSetUp(host, directory, env)) : [HOSTS[name]];
       if (hosts.length === 0) {
         throw new SetupError(`No agent host is gated. Run throughline install ${HOST_NAMES.join(" or ")}.`);
       }

@@ -1,6 +1,5 @@
 import { Argument, type Command } from "commander";
-import { HOST_NAMES } from "../../integrations/hooks/host.ts";
-import { MAX_WAIT_SECONDS } from "../../integrations/hooks/run-hook.ts";
+import { HOST_NAMES, MAX_WAIT_SECONDS } from "../../integrations/hooks/host.ts";
 
 /** Only the help. main.ts runs the command itself. */
 export function register(program: Command): void {

@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError } from "commander";
-import { HOST_NAMES, type HostName, loadHost } from "../../integrations/hooks/host.ts";
-import { MAX_WAIT_SECONDS } from "../../integrations/hooks/run-hook.ts";
+import { HOST_NAMES, type HostName, MAX_WAIT_SECONDS } from "../../integrations/hooks/host.ts";
+import { HOSTS } from "../../integrations/hooks/hosts.ts";
 import { PROGRAM } from "../../integrations/hooks/wait-command.ts";
 import { type InstallOptions, install } from "../../integrations/install/install.ts";
 import { visible } from "../../model/visible.ts";
@@ -21,7 +21,7 @@ export function register(program: Command): void {
     .option("--project <name...>", "limit the key to these projects")
     .option("--subject <name>", "who holds the key (default: HOST/USER@MACHINE)")
     .action(async (name: HostName, options: InstallOptions): Promise<void> => {
-      const lines = await install(await loadHost(name), connect(), options, process.env);
+      const lines = await install(HOSTS[name], connect(), options, process.env);
       if (PROGRAM.includes("/_npx/")) {
         lines.push("The hooks run from npx's cache, and block every call once it is cleared. Install the package.");
       }

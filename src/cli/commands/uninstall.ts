@@ -1,5 +1,6 @@
 import { Argument, type Command } from "commander";
-import { HOST_NAMES, type HostName, loadHost } from "../../integrations/hooks/host.ts";
+import { HOST_NAMES, type HostName } from "../../integrations/hooks/host.ts";
+import { HOSTS } from "../../integrations/hooks/hosts.ts";
 import { uninstall } from "../../integrations/install/install.ts";
 import { visible } from "../../model/visible.ts";
 import { connect } from "../connect.ts";
@@ -10,6 +11,6 @@ export function register(program: Command): void {
     .description("take the hooks out of an agent host's settings and revoke their key")
     .addArgument(new Argument("<host>").choices(HOST_NAMES))
     .action(async (name: HostName): Promise<void> => {
-      for await (const line of uninstall(await loadHost(name), connect, process.env)) console.log(visible(line));
+      for await (const line of uninstall(HOSTS[name], connect, process.env)) console.log(visible(line));
     });
 }

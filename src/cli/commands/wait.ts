@@ -4,7 +4,7 @@ import { isTransient } from "../../client/retry.ts";
 import type { ApprovalStatus } from "../../client/schema.generated.ts";
 import type { Approval } from "../../client/types.ts";
 import { findApproval, waitForApproval } from "../../client/wait-for-approval.ts";
-import { HOST_NAMES, loadHost } from "../../integrations/hooks/host.ts";
+import { HOSTS } from "../../integrations/hooks/hosts.ts";
 import { installationFile, readInstallation } from "../../integrations/hooks/installation.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
@@ -49,7 +49,7 @@ export function register(program: Command): void {
 
 /** The model's shell does not say which hook asked, so each agent's key that this user has is tried at its own gate. */
 async function locate(id: string): Promise<{ connection: Connection; approval: Approval }> {
-  const hosts = await Promise.all(HOST_NAMES.map(loadHost));
+  const hosts = Object.values(HOSTS);
   const connections: Connection[] = hosts.flatMap(
     (host) => readInstallation(installationFile(host, process.env)) ?? [],
   );

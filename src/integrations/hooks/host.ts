@@ -6,6 +6,12 @@ export const HOST_NAMES = ["claude-code", "codex"] as const;
 
 export type HostName = (typeof HOST_NAMES)[number];
 
+/** Both hosts' default, and what `install` writes. A hook that takes longer is ignored and the tool runs. */
+export const HOST_TIMEOUT_SECONDS = 600;
+
+/** Leaves time within the host's timeout to ask before the wait and after it. */
+export const MAX_WAIT_SECONDS = 540;
+
 /** A login, by its ids; or a key, by a secret that must not leave this machine. */
 export type Identity = { id: string; organization?: string | undefined } | { kind: string; secret: string };
 
@@ -35,8 +41,4 @@ export type Host = {
 
 export function isHostName(name: string | undefined): name is HostName {
   return HOST_NAMES.some((known) => known === name);
-}
-
-export async function loadHost(name: HostName): Promise<Host> {
-  return (await (name === "codex" ? import("./codex/host.ts") : import("./claude-code/host.ts"))).host;
 }

@@ -3,18 +3,14 @@ import { parseArgs } from "node:util";
 import { SetupError, ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
 import { askGate } from "./ask-gate.ts";
-import { HOST_NAMES, type HostName, isHostName, loadHost } from "./host.ts";
+import { HOST_NAMES, type HostName, isHostName, MAX_WAIT_SECONDS } from "./host.ts";
+import { HOSTS } from "./hosts.ts";
 import { hookConnection } from "./installation.ts";
 import { badInput, nameIn, type Payload, payloadOf, readFields } from "./payload.ts";
+import { recordResult } from "./record-result.ts";
 import { blocked, NO_OBJECTION, type Reply, replyTo, unrecorded } from "./replies.ts";
 import type { Hook } from "./session.ts";
 import { type State, stateOf } from "./state.ts";
-
-/** Both hosts' default, and what `install` writes. A hook that takes longer is ignored and the tool runs. */
-export const HOST_TIMEOUT_SECONDS = 600;
-
-/** Leaves time within the host's timeout to ask before the wait and after it. */
-export const MAX_WAIT_SECONDS = 540;
 
 /** The server's share of the 10 seconds. The rest is for Node to start and for the reply. */
 const SERVER_MS = 8_500;
@@ -34,17 +30,18 @@ export async function runHook(args: string[]): Promise<void> {
   let serverDeadline = 0;
   // Whatever hangs, be it stdin, git or a name lookup, the hook ends by itself.
   const allowTime = (extraMs: number): void => {
-    serverDeadline = performance.now() + extraMs + SERVER_MS;
+    serverDeadline = now() + extraMs + SERVER_MS;
     clearTimeout(watchdog);
     const late = new ThroughlineError("UNAVAILABLE", "The hook did not finish in time.");
     watchdog = setTimeout(() => finish(fail(late)), extraMs + WATCHDOG_MS);
   };
-  allowTime(-Math.min(performance.now(), 2_000));
+  allowTime(-Math.min(now(), 2_000));
 
   const answer = async (): Promise<Reply> => {
     const { env } = process;
     const { hostName, connectionFile, wait } = settingsOf(args, env);
-    const [host, fields] = await Promise.all([loadHost(hostName), readFields(process.stdin)]);
+    const host = HOSTS[hostName];
+    const fields = await readFields(process.stdin);
     const event = nameIn(fields, "hook_event_name");
     if (AFTER_TOOL.has(event)) fail = unrecorded;
     else if (event !== "PreToolUse" && event !== "SessionStart") {
@@ -56,10 +53,10 @@ export async function runHook(args: string[]): Promise<void> {
     const state = stateOf(hostName, payload.conversation, env);
     if (event === "SessionStart") return noteStart(payload, state);
     const connection = hookConnection(host, connectionFile, env);
-    const callOptions: Hook["callOptions"] = () => ({ timeoutMs: serverDeadline - performance.now() });
+    const callOptions: Hook["callOptions"] = () => ({ timeoutMs: serverDeadline - now() });
     const hook: Hook = { host, payload, connection, state, env, callOptions };
     if (event === "PreToolUse") return beforeTool(hook, waitMsOf(wait), allowTime);
-    await (await import("./record-result.ts")).recordResult(hook);
+    await recordResult(hook);
     return NO_OBJECTION;
   };
   finish(await answer().catch((error: unknown) => fail(error)));
@@ -113,4 +110,9 @@ function finish({ exitCode, stdout, stderr }: Reply): void {
   if (text === undefined) process.exit(exitCode);
   // A verdict that could not be written must not end as a silent 0.
   process[stdout === undefined ? "stderr" : "stdout"].write(`${text}\n`, (error) => process.exit(error ? 2 : exitCode));
+}
+
+/** Milliseconds since the process began. The `performance` global would load a module of its own. */
+function now(): number {
+  return process.uptime() * 1000;
 }

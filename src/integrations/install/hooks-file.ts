@@ -103,6 +103,17 @@ function mergeGroups(groups: Json[], host: Host, handler: JsonObject | undefined
 
 function edit(text: string, path: string[], value: Json | undefined): string {
   const indent = text.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
-  return applyEdits(text, modify(text, path, value, { formattingOptions }));
+  const [change] = modify(text, path, value, {});
+  if (change === undefined) return text;
+  if (text[change.offset - 1] === "{") {
+    const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
+    return applyEdits(text, modify(text, path, value, { formattingOptions }));
+  }
+  if (value === undefined) return applyEdits(text, [change]);
+
+  // After another property, the library would lay out that property's line afresh too.
+  const newLine = (text.includes("\r\n") ? "\r\n" : "\n") + indent.repeat(path.length);
+  const name = change.content.startsWith(",") ? `,${newLine}${JSON.stringify(path.at(-1))}: ` : "";
+  const content = name + JSON.stringify(value, null, indent).replaceAll("\n", newLine);
+  return applyEdits(text, [{ ...change, content }]);
 }
