@@ -39,7 +39,10 @@ try {
   const runs = (quick ? [32] : [32, 1]).flatMap((connections) =>
     contenders.map((contender) => ({ turn: contender.server.turn, ...contender, connections })),
   );
-  const results = await interleave(runs, quick ? { rounds: 3, seconds: 2, warmSeconds: 4 } : { rounds: 5, seconds: 2, warmSeconds: 3 });
+  const results = await interleave(
+    runs,
+    quick ? { rounds: 3, seconds: 2, warmSeconds: 4 } : { rounds: 5, seconds: 2, warmSeconds: 3 },
+  );
   results.forEach((result, position) => {
     result.memory = residentMegabytes(runs[position].server.pid);
   });
@@ -67,7 +70,16 @@ function report(results) {
   console.log("| Server | Connections | Per second | p50 ms | p99 ms | CPU µs each | Bytes each | Memory MB |");
   console.log("|---|--:|--:|--:|--:|--:|--:|--:|");
   for (const { name, connections, rate, p50, p99, cpu, bytes, memory } of results) {
-    const cells = [name, connections, shown(rate), shown(p50, 1), shown(p99, 1), shown(cpu), shown(bytes), shown(memory)];
+    const cells = [
+      name,
+      connections,
+      shown(rate),
+      shown(p50, 1),
+      shown(p99, 1),
+      shown(cpu),
+      shown(bytes),
+      shown(memory),
+    ];
     console.log(`| ${cells.join(" | ")} |`);
   }
   console.log(`\n${JSON.stringify(ratios)}`);

@@ -48,16 +48,29 @@ export async function startThroughline(scratch, { name = "throughline", env, nod
     { input: { subject: "bench", permissions: ["ACT"], attests: [ACCOUNT.provider] } },
   );
   const key = createApiKey.secret;
-  const { openSession } = await request({ url, key }, "mutation ($input: OpenSessionInput!) { openSession(input: $input) { id } }", {
-    input: { ...OWNER, account: ACCOUNT, contract: { workspace: WORKSPACE } },
+  const { openSession } = await request(
+    { url, key },
+    "mutation ($input: OpenSessionInput!) { openSession(input: $input) { id } }",
+    {
+      input: { ...OWNER, account: ACCOUNT, contract: { workspace: WORKSPACE } },
+    },
+  );
+  const inputOf = (operation) => ({
+    sessionId: openSession.id,
+    account: ACCOUNT,
+    operation,
+    idempotencyKey: randomUUID(),
   });
-  const inputOf = (operation) => ({ sessionId: openSession.id, account: ACCOUNT, operation, idempotencyKey: randomUUID() });
-  const post = (query, variables, bearer = key) => httpRequest(url, { query, variables }, { authorization: `Bearer ${bearer}` });
+  const post = (query, variables, bearer = key) =>
+    httpRequest(url, { query, variables }, { authorization: `Bearer ${bearer}` });
 
   const batches = Array.from({ length: CASES.length / BATCH }, (_, n) => {
     const cases = CASES.slice(n * BATCH, (n + 1) * BATCH);
     const inputs = cases.map(({ operation }) => inputOf(operation));
-    return { request: post(AUTHORIZE_MANY, { inputs }), expected: cases.map(({ outcome }) => `"outcome":"${outcome}"`).join() };
+    return {
+      request: post(AUTHORIZE_MANY, { inputs }),
+      expected: cases.map(({ outcome }) => `"outcome":"${outcome}"`).join(),
+    };
   });
 
   return {
@@ -67,7 +80,9 @@ export async function startThroughline(scratch, { name = "throughline", env, nod
     async storedBytes() {
       const client = new pg.Client({ ...LOCAL_CONNECTION, host: join(dataDir, "database/postgres") });
       await client.connect();
-      const { rows } = await client.query("select pg_database_size(current_database()) as size").finally(() => client.end());
+      const { rows } = await client
+        .query("select pg_database_size(current_database()) as size")
+        .finally(() => client.end());
       return Number(rows[0].size);
     },
     turn: turnOver(
@@ -99,7 +114,13 @@ export async function startOpa(scratch, { logged }) {
   const logFile = join(home, "log");
   writeFileSync(join(home, "data.json"), JSON.stringify({ settings: resolveSettings() }));
   const sources = regoSources(BUILT_IN_DIRECTORY).map((source) => join(BUILT_IN_DIRECTORY, source));
-  const flags = ["--server", `--addr=127.0.0.1:${port}`, "--skip-version-check", "--log-level=error", "--optimize-store-for-read-speed"];
+  const flags = [
+    "--server",
+    `--addr=127.0.0.1:${port}`,
+    "--skip-version-check",
+    "--log-level=error",
+    "--optimize-store-for-read-speed",
+  ];
   if (logged) flags.push("--set=decision_logs.console=true");
   const server = await startProcess(process.env.OPA_BIN || "opa", ["run", ...flags, ...sources, "data.json"], {
     home,
@@ -115,9 +136,20 @@ export async function startOpa(scratch, { logged }) {
 }
 
 export function policyInput(operation) {
-  const principal = { caller: "key:bench", account: { ...ACCOUNT, organization: null, assurance: "ATTESTED", issuer: null } };
+  const principal = {
+    caller: "key:bench",
+    account: { ...ACCOUNT, organization: null, assurance: "ATTESTED", issuer: null },
+  };
   const contract = { workspace: WORKSPACE, host: null, tools: null, goalDigest: null };
-  const session = { id: "ses_bench", ...OWNER, conversation: OWNER.thread, principal, contract, delegation: [], closed: false };
+  const session = {
+    id: "ses_bench",
+    ...OWNER,
+    conversation: OWNER.thread,
+    principal,
+    contract,
+    delegation: [],
+    closed: false,
+  };
   return {
     now: Date.now(),
     server: { protectedPaths: ["/var/lib/throughline"] },
@@ -137,15 +169,25 @@ export function policyInput(operation) {
 /** Cerbos with its audit log in a file, on a rule that gives the same answers for these operations. */
 export async function startCerbos(scratch) {
   const peers = fileURLToPath(new URL("cerbos/", import.meta.url));
-  const program = join(peers, `node_modules/@cerbos/cerbos-${process.platform}-${process.arch}/cerbos-${process.platform}-${process.arch}`);
-  if (!existsSync(program)) execFileSync("npm", ["install", "--no-package-lock", "--silent"], { cwd: peers, stdio: "inherit" });
+  const program = join(
+    peers,
+    `node_modules/@cerbos/cerbos-${process.platform}-${process.arch}/cerbos-${process.platform}-${process.arch}`,
+  );
+  if (!existsSync(program))
+    execFileSync("npm", ["install", "--no-package-lock", "--silent"], { cwd: peers, stdio: "inherit" });
   const home = homeIn(scratch, "cerbos");
   const [port, grpcPort] = [await freePort(), await freePort()];
   const auditFile = join(home, "audit.log");
   const config = {
     server: { httpListenAddr: `127.0.0.1:${port}`, grpcListenAddr: `127.0.0.1:${grpcPort}` },
     storage: { driver: "disk", disk: { directory: join(peers, "policies"), watchForChanges: false } },
-    audit: { enabled: true, accessLogsEnabled: false, decisionLogsEnabled: true, backend: "file", file: { path: auditFile } },
+    audit: {
+      enabled: true,
+      accessLogsEnabled: false,
+      decisionLogsEnabled: true,
+      backend: "file",
+      file: { path: auditFile },
+    },
     telemetry: { disabled: true },
   };
   writeFileSync(join(home, "config.yaml"), JSON.stringify(config));
@@ -160,7 +202,12 @@ export async function startCerbos(scratch) {
     const { principal, session, parts, digests } = policyInput(toOperation(operation));
     return httpRequest(url, {
       principal: { id: principal.caller, roles: [session.role], attr: { account: principal.account } },
-      resources: [{ actions: ["run"], resource: { kind: "operation", id: String(n), attr: { session, operation, digests, parts } } }],
+      resources: [
+        {
+          actions: ["run"],
+          resource: { kind: "operation", id: String(n), attr: { session, operation, digests, parts } },
+        },
+      ],
     });
   };
   const turn = turnOver(requestOf, ({ outcome }) => `EFFECT_${outcome}`);

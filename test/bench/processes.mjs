@@ -18,11 +18,21 @@ export async function freePort() {
 /** Runs a server with a cleared environment, and waits until `readyUrl` answers. */
 export async function startProcess(command, args, { home, env, logFile, readyUrl }) {
   const log = openSync(logFile, "a");
-  const child = spawn(command, args, { cwd: home, env: { PATH: process.env.PATH, HOME: home, ...env }, stdio: ["ignore", log, log] });
+  const child = spawn(command, args, {
+    cwd: home,
+    env: { PATH: process.env.PATH, HOME: home, ...env },
+    stdio: ["ignore", log, log],
+  });
   await once(child, "spawn");
   const exited = once(child, "exit");
-  while (!(await fetch(readyUrl).then(({ ok }) => ok, () => false))) {
-    if (child.exitCode !== null) throw new Error(`${command} did not start:\n${readFileSync(logFile, "utf8").slice(-2000)}`);
+  while (
+    !(await fetch(readyUrl).then(
+      ({ ok }) => ok,
+      () => false,
+    ))
+  ) {
+    if (child.exitCode !== null)
+      throw new Error(`${command} did not start:\n${readFileSync(logFile, "utf8").slice(-2000)}`);
     await sleep(100);
   }
   return {
@@ -36,7 +46,10 @@ export async function startProcess(command, args, { home, env, logFile, readyUrl
 
 function statOf(pid) {
   try {
-    const fields = readFileSync(`/proc/${pid}/stat`, "utf8").replace(/^.*\) /s, "").split(" ").map(Number);
+    const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
+      .replace(/^.*\) /s, "")
+      .split(" ")
+      .map(Number);
     return { pid, parent: fields[1], ticks: fields[11] + fields[12] + fields[13] + fields[14] };
   } catch {
     return { pid, parent: -1, ticks: 0 };
@@ -44,7 +57,9 @@ function statOf(pid) {
 }
 
 function family(root) {
-  const all = readdirSync("/proc").filter((name) => /^\d+$/.test(name)).map((name) => statOf(Number(name)));
+  const all = readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .map((name) => statOf(Number(name)));
   const members = all.filter(({ pid }) => pid === root);
   for (const member of members) members.push(...all.filter(({ parent }) => parent === member.pid));
   return members;

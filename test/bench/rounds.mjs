@@ -12,7 +12,8 @@ export function median(values) {
  */
 export async function interleave(runs, { rounds, seconds, warmSeconds }) {
   const samples = new Map(runs.map((run) => [run, []]));
-  for (const { server, turn, connections } of runs) await drive(server.url, turn, { connections, seconds: warmSeconds });
+  for (const { server, turn, connections } of runs)
+    await drive(server.url, turn, { connections, seconds: warmSeconds });
   for (let round = 1; round <= rounds; round++) {
     process.stderr.write(`round ${round} of ${rounds}\n`);
     for (const run of runs) {
