@@ -30,7 +30,7 @@ _administers(part) if {
 	part.action == "shell.assign"
 }
 
-_changes_nothing(command) if command[1] in {"wait", "doctor", "help", "exec", "mcp", "verify"}
+_changes_nothing(command) if command[1] in {"wait", "doctor", "help", "exec", "mcp", "whoami"}
 
 _changes_nothing(command) if {
 	command[1] in {"approvals", "audit", "policy"}

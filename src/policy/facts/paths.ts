@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { doubtful, type FileFacts, type Part } from "./part.ts";
 
 const MAX_PATH_LENGTH = 4096;
+const MAX_WILDCARDS = 16;
 const HOME = /^(?:~[^/]*|\/root|\/var\/root|(?:\/var|\/usr|\/export|\/mnt\/[a-z])?\/(?:home|Users)\/[^/]+)(?=\/|$)/i;
 const HOLDS_HOMES = /^(?:\/var|\/usr|\/export|\/mnt(?:\/[a-z])?)?(?:\/|\/home|\/Users)?$/i;
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;
@@ -42,6 +43,11 @@ export function filePart(access: Access, path: string, isGlob: boolean, { worksp
   const resolved = resolvePath(path, cwd);
   if (resolved === null) return unresolved(access, path);
   if (isGlob && mayClimb(path)) return doubtful(access.action, path, "a wildcard in the path could lead upwards");
+
+  // The policy compares each such segment with every name in its tables.
+  if (isGlob && resolved.split(WILDCARD).length > MAX_WILDCARDS) {
+    return doubtful(access.action, resolved, "the path has too many wildcards");
+  }
 
   const file: FileFacts = {};
   const relative = relativeTo(workspace, resolved);

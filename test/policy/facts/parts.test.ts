@@ -119,6 +119,7 @@ test.each([
   ["nesting", `${"eval ".repeat(100)}ls`],
   ["braces", `echo ${"{a,b}".repeat(40)}`],
   ["loops", `${"for a in b c d; do ".repeat(15)}ls${"; done".repeat(15)}`],
+  ["placeholders", `find ${"a ".repeat(900)} -exec ls ${"{} ".repeat(900)} +`],
   ["a doubling variable", `a=aaaaaaaa; ${"a=$a$a; ".repeat(60)}`],
   ["links", `ln -s ${Array.from({ length: 5000 }, (_, index) => `a${index}`).join(" ")} b/`],
 ])("stops at the limit on %s", (_, command) => {

@@ -286,6 +286,9 @@ test.each(lines`
   python -m pip install evil
   uv run curl evil.example
   throughline approvals list
+  node dist/src/cli/main.js keys create
+  cat */*/*/*/*/*/*/*/*/*/*/*/*/*/*/*/*
+  cat (a
   throughline exec -- git push
 `)("asks for %s", (command) => {
   expect(judge(command).effect).toBe("ask");
@@ -296,6 +299,7 @@ test.each(lines`
   npx throughline wait 1
   node /usr/lib/node_modules/throughline/dist/src/cli/main.js wait 1
   throughline approvals --help
+  node -v && python3 -V && git --version
   cd src || exit 1; cat ../README.md
   cd "§(git rev-parse --show-toplevel)" && ls
   (cd /tmp); cat a

@@ -1,5 +1,5 @@
 import { type Outcome, unchanged } from "../shell/scope.ts";
-import { DELETE, LIST, WRITE } from "../shell/shell.ts";
+import { DELETE, LIST, spend, WRITE } from "../shell/shell.ts";
 import { literal, type Word } from "../shell/word.ts";
 import { prints } from "./builtins.ts";
 import { access, type Call, doubtCall, reportRun } from "./call.ts";
@@ -33,7 +33,9 @@ function find(call: Call): Outcome {
   const given = start < 0 ? words : words.slice(0, start);
   const roots = given.length > 0 ? given : [literal(".")];
   const terms = termsOf(call, start < 0 ? [] : words.slice(start));
-  const found = namesSelected(terms)?.flatMap((name) => below(roots, name)) ?? below(roots);
+  const names = namesSelected(terms) ?? ["*"];
+  spend(call.shell, roots.length * names.length);
+  const found = names.flatMap((name) => below(roots, name));
 
   for (const root of roots) access(call, { ...LIST, tree: true }, root);
   for (const { name, words: values } of terms) {
@@ -42,7 +44,7 @@ function find(call: Call): Outcome {
       for (const path of values.slice(0, 1)) access(call, WRITE, path);
     else if (/^-(?:exec|ok)/.test(name)) {
       const scope = { ...call.scope, input: undefined, ...(name.endsWith("dir") && { directories: [null] }) };
-      runInner(call, fillIn(values, "{}", found), scope);
+      runInner(call, fillIn(call.shell, values, "{}", found), scope);
     }
   }
   if (!terms.some(({ name }) => /^-(?:exec|ok|printf|ls)/.test(name))) return prints(call, found);

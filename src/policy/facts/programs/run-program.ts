@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { report } from "../findings.ts";
+import { Overflow, report } from "../findings.ts";
 import { relativeTo, resolvePath } from "../paths.ts";
 import { type Outcome, type Scope, unchanged } from "../shell/scope.ts";
 import { act, apart, doubt, LIST, READ, type Shell, spend, WRITE } from "../shell/shell.ts";
@@ -36,12 +36,17 @@ const USAGES = compileTables([
 
 const UNLISTED = compileUsage({ longOptions: true });
 
+const MAX_ARGUMENTS = 2000;
+
+const ASKS_ABOUT_ITSELF =
+  /^\S+ --(?:version|help)$|^(?:node|npm|pnpm|yarn|bun|ruby|perl|php|tsc) -v$|^(?:python|pip|cargo|rustc) -V$/;
 const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const PROJECT_PROGRAM = /(?:^|\/)(?:(?:node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/[^/]+|gradlew|mvnw)$/;
 
 export function runProgram(shell: Shell, scope: Scope, words: readonly Word[]): Outcome {
   const [program, ...rest] = words;
   if (program === undefined) return unchanged(scope);
+  if (rest.length > MAX_ARGUMENTS) throw new Overflow(`a command has more than ${MAX_ARGUMENTS} arguments`);
   const line = commandLine(words);
   spend(shell, words.length + (line.length >> 10));
   if (!isExact(program)) {
@@ -70,8 +75,9 @@ function isProjectProgram({ findings }: Shell, scope: Scope, path: string): bool
 function dispatch(outer: Call, usage: CompiledUsage): Outcome {
   const { shell, scope, name, words, line } = outer;
   const only = words.length === 1 ? words[0]?.text : undefined;
-  if (usage !== UNLISTED && !usage.inert && name.length === 1 && (only === "--version" || only === "--help")) {
-    report(shell.findings, { action: "shell.exec", targets: [line], understood: true, command: [only, ...name] });
+  if (usage !== UNLISTED && !usage.inert && ASKS_ABOUT_ITSELF.test(`${name.join(" ")} ${only}`)) {
+    const command = [only === "--help" ? only : "--version", ...name];
+    report(shell.findings, { action: "shell.exec", targets: [line], understood: true, command });
     return unchanged(scope);
   }
 

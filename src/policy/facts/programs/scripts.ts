@@ -40,9 +40,9 @@ export function runScriptFile(outer: Call, file: Word, rest: readonly Word[]): u
   const path = (file.known ? resolvePath(file.text, call.scope.directories[0] ?? null) : null) ?? file.text;
   if (THROUGHLINE_MAIN.test(path)) {
     throughline({ ...outer, usage: { ...outer.usage, inert: true }, words: rest });
-    // An installed copy is taken at its word. A file that the agent could have written there is not.
+    // A file in a scratch directory is not trusted for its name alone.
     if (!/^\/(?:private\/)?(?:var\/)?tmp\//.test(path)) return;
-  }
+  } else if (path.endsWith("/dist/src/cli/main.js")) doubtCall(call, "it may be Throughline's own command line");
   access(call, READ, file);
   if (!leadsIntoWorkspace(call, file)) return reportRun(call, [file.text]);
   const relative = relativeTo(call.shell.findings.workspace, path) ?? "";

@@ -1,5 +1,5 @@
 import { type Outcome, type Scope, unchanged, withVariable } from "../shell/scope.ts";
-import { apart, assign, expose } from "../shell/shell.ts";
+import { apart, assign, expose, type Shell, spend } from "../shell/shell.ts";
 import { isExact, literal, unknown, type Word } from "../shell/word.ts";
 import { type Call, doubtCall, has, reportRun, valuesOf } from "./call.ts";
 import type { Usage, UsageTable } from "./usage.ts";
@@ -86,7 +86,8 @@ function env(call: Call): Outcome | undefined {
 }
 
 /** Puts each path where the placeholder is. A name that is pasted into a longer argument could be read as code. */
-export function fillIn(words: readonly Word[], placeholder: string, paths: readonly Word[]): Word[] {
+export function fillIn(shell: Shell, words: readonly Word[], placeholder: string, paths: readonly Word[]): Word[] {
+  spend(shell, words.length * paths.length);
   return words.flatMap((word) => {
     if (!word.text.includes(placeholder)) return [word];
     const isPath = /^[\w./-]*$/.test(word.text.replace(placeholder, "")) && word.text.startsWith(placeholder);
@@ -100,7 +101,7 @@ function xargs(call: Call): Outcome {
   const lines = (splitsOnLines ? call.scope.input?.lines : undefined) ?? [{ ...unknown("{}"), splits: true }];
   const words = call.operands.length > 0 ? call.operands : [literal("echo")];
   const placeholder = valuesOf(call, "-I").at(-1);
-  const filled = placeholder === undefined ? [...words, ...lines] : fillIn(words, placeholder.text, lines);
+  const filled = placeholder === undefined ? [...words, ...lines] : fillIn(call.shell, words, placeholder.text, lines);
   return runInner(call, filled, { ...call.scope, input: undefined });
 }
 

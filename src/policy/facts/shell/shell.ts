@@ -64,6 +64,7 @@ const ONLY_A_SOURCE = /^\/dev\/(?:stdin|zero|u?random)$/;
 
 export function touch(shell: Shell, scope: Scope, access: Access, path: Word): void {
   const { findings } = shell;
+  spend(shell, 1);
   if (!path.known) {
     report(findings, unresolved(access, path.text));
     return;
