@@ -24,7 +24,6 @@ export const OperationCard = memo(function OperationCard({ operation }: { operat
       {targets.length > 0 && (
         <Piece title={targets.length === 1 ? "Target" : `${targets.length} targets`}>
           {targets.map((target, position) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: targets are ordered and may repeat
             <div key={position} className="target">
               <Code>{target}</Code>
             </div>

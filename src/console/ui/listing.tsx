@@ -21,7 +21,6 @@ function Lines({ lines, isDiff = false }: { lines: Line[]; isDiff?: boolean }): 
       {starts.map((start) => (
         <div key={start} className={start > 0 ? "later" : undefined}>
           {lines.slice(start, start + BLOCK_LINES).map(({ kind, number, content }, position) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a line is its position
             <div key={position} className={`line ${kind}`} data-number={number} data-sign={SIGNS[kind]}>
               <code>{content}</code>
             </div>
