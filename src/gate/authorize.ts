@@ -1,4 +1,3 @@
-import DataLoader from "dataloader";
 import { requirePermission } from "../identity/access.ts";
 import { draftOf } from "../ledger/draft.ts";
 import type { Transaction } from "../ledger/ledger.ts";
@@ -15,7 +14,6 @@ import type { Credential } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
 import { secondsAfter, timestamp } from "../model/time.ts";
 import type { AuthorizeVerdict } from "../policy/verdict.ts";
-import type { Db } from "../store/tables.ts";
 import { type AccountInput, commitAs, provePrincipal, requireStillValid } from "./authenticate.ts";
 import { type DecisionContent, decisionContent, decisionRecord } from "./decision-entry.ts";
 import { type Call, digestsOf } from "./facts.ts";
@@ -23,7 +21,7 @@ import type { Gate } from "./gate.ts";
 import { enforced, type Judgement, judgeCall, judgeWithState, needsState } from "./judge.ts";
 import { toApproval } from "./records.ts";
 import { sessionFor } from "./sessions.ts";
-import { findPins, rivalsOf, workOf } from "./state.ts";
+import { rivalsOf, workOf } from "./state.ts";
 
 export type AuthorizeInput = {
   sessionId: string;
@@ -46,9 +44,9 @@ export async function authorize(gate: Gate, credential: Credential, input: Autho
   const view = gate.views.current();
   const now = gate.now();
   await requireStillValid(view, credential, now);
-  const [first, pinned] = await Promise.all([judgeCall(gate, view, call, now), isPinned(gate, call)]);
+  const first = await judgeCall(gate, view, call, now);
 
-  if (!pinned && !needsState(first)) {
+  if (!needsState(first)) {
     const judgement = enforced(call, first);
     const decision = decisionRecord(call, judgement, judgement.verdict, judgement.policy, null);
     const content = decisionContent(call, judgement.input, judgement.verdict);
@@ -58,7 +56,7 @@ export async function authorize(gate: Gate, credential: Credential, input: Autho
       now,
       content,
     );
-    const entry = await gate.ledger.append(draft, view.control);
+    const entry = await gate.ledger.append(draft, { control: view.control, retryKey: call.retryKey });
     if (entry) return { entry, replayed: false, fresh: { content, session: first.session, approval: undefined } };
   }
 
@@ -98,23 +96,6 @@ async function toCall(gate: Gate, credential: Credential, input: AuthorizeInput,
     justification: input.justification ?? null,
     retryKey: key === null ? null : digestOf([sessionId, key]),
   };
-}
-
-const pinFinders = new WeakMap<Db, DataLoader<string, boolean>>();
-
-/** Needs no lock: a call that pins nothing may be put before a concurrent one that does. */
-function isPinned({ db }: Gate, { retryKey }: Call): Promise<boolean> | boolean {
-  if (retryKey === null) return false;
-  let finder = pinFinders.get(db);
-  if (!finder) {
-    const find = async (keys: readonly string[]): Promise<boolean[]> => {
-      const pinned = new Set((await findPins(db, keys)).map((pin) => pin.retry_key));
-      return keys.map((key) => pinned.has(key));
-    };
-    finder = new DataLoader(find, { cache: false, maxBatchSize: 1_000, batchScheduleFn: setImmediate });
-    pinFinders.set(db, finder);
-  }
-  return finder.load(retryKey);
 }
 
 async function record(gate: Gate, transaction: Transaction, call: Call, judgement: Judgement): Promise<Decision> {

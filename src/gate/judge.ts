@@ -12,10 +12,10 @@ export type Judgement = Facts & { verdict: AuthorizeVerdict; state: State | null
 
 /** The first evaluation, from the call and the caches alone. Most calls need no other. */
 export async function judgeCall(gate: Gate, view: View, call: Call, now: number): Promise<Judgement> {
-  const facts = await gatherFacts(gate, view, call, now);
+  const { session, input } = await gatherFacts(gate, view, call, now);
   const policy = await view.policy();
-  const verdict = await policy.authorize(facts.input);
-  return { ...facts, verdict, state: null, policy: policy.revision, control: view.control };
+  const verdict = await policy.authorize(input);
+  return { session, input, verdict, state: null, policy: policy.revision, control: view.control };
 }
 
 /** Whether approvals or counters could change a first evaluation's answer. */

@@ -35,7 +35,7 @@ export async function gatherState(
   input: AuthorizeInput,
   counters: Record<string, number>,
 ): Promise<State> {
-  const pin = call.retryKey === null ? null : ((await findPins(db, [call.retryKey]))[0] ?? null);
+  const pin = call.retryKey === null ? null : await findPin(db, call.retryKey);
   const namedIds = [call.approvalId, pin?.approval_id].filter((id) => id != null);
   const named = namedIds.length > 0 ? await findApprovals(db, namedIds) : [];
   const found = [
@@ -54,8 +54,8 @@ export async function gatherState(
   return { facts, approvals, pin };
 }
 
-export function findPins(db: Db, retryKeys: readonly string[]): Promise<Tables["spends"][]> {
-  return db.selectFrom("spends").selectAll().where("retry_key", "in", retryKeys).execute();
+async function findPin(db: Db, retryKey: string): Promise<Tables["spends"] | null> {
+  return (await db.selectFrom("spends").selectAll().where("retry_key", "=", retryKey).executeTakeFirst()) ?? null;
 }
 
 /** The requests and grants of one piece of work that have not ended, but for one. */

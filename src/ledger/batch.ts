@@ -51,11 +51,18 @@ export class Batch {
     if (this.#unwritten.length > 0) await this.#write(db, sql`select`);
   }
 
+  /** Those of these idempotency keys that have spent an approval, in this batch or before it. */
+  async pinnedAmong(db: Db, retryKeys: string[]): Promise<string[]> {
+    if (retryKeys.length === 0) return [];
+    await this.flush(db);
+    return (await pins(retryKeys).execute(db)).rows.map((row) => row.retry_key);
+  }
+
   /**
-   * Writes the rest and the new head, provided that the head is still the base. Rows and head go in one statement,
-   * so a batch that updates no other row is atomic even outside a transaction.
+   * Writes the rest and the new head, provided that the head is still the base and that none of the keys is pinned.
+   * Rows and head go in one statement, so a batch that updates no other row is atomic even outside a transaction.
    */
-  async seal(db: Db, keys: Keyring): Promise<Head | null> {
+  async seal(db: Db, keys: Keyring, unpinned: string[] = []): Promise<Head | null> {
     if (this.size === this.base.size) return this.base;
     const signer = this.#rotatedTo ? keys.read().find((key) => key.verifierKey === this.#rotatedTo) : this.base.signer;
     if (!signer) throw new Error("The next signing key has gone from the data directory.");
@@ -65,7 +72,7 @@ export class Batch {
       sql`update ledger_head set size = ${head.size}, frontier = ${Buffer.concat(head.frontier)},
           checkpoint = ${head.checkpoint}, control = ${head.control}
         where size = ${this.base.size} and control = ${this.base.control}
-          and (checkpoint = ${this.base.checkpoint} or size = 0)
+          and (checkpoint = ${this.base.checkpoint} or size = 0) and not exists (${pins(unpinned)})
         returning 1`,
     );
     return moved ? head : null;
@@ -89,17 +96,24 @@ function lines(values: (string | number)[]): RawBuilder<unknown> {
   return sql`string_to_array(${values.join("\n")}, E'\\n')`;
 }
 
+function pins(retryKeys: string[]): RawBuilder<{ retry_key: string }> {
+  return sql`select retry_key from spends where retry_key = any(${lines(retryKeys)})`;
+}
+
 function leafInserts(leaves: Leaf[]): RawBuilder<unknown>[] {
-  const contents = leaves.flatMap(({ index, content }) => (content ? [{ index, ...content }] : []));
+  const column = (pick: (leaf: Leaf) => string | number): RawBuilder<unknown> => lines(leaves.map(pick));
+  const contents = leaves.flatMap(({ index, content }) => (content ? [{ index, content }] : []));
+  const contentColumn = (pick: (content: Content) => string): RawBuilder<unknown> =>
+    lines(contents.map(({ content }) => pick(content)));
   return [
     sql`insert into entries (index, body, hashes) select index::bigint, body, decode(hashes, 'hex')
-      from unnest(${lines(leaves.map(({ index }) => index))}, ${lines(leaves.map(({ body }) => body))},
-        ${lines(leaves.map(({ hashes }) => Buffer.concat(hashes).toString("hex")))}) as leaf (index, body, hashes)
+      from unnest(${column(({ index }) => index)}, ${column(({ body }) => body)},
+        ${column(({ hashes }) => Buffer.concat(hashes).toString("hex"))}) as leaf (index, body, hashes)
       where exists (select from guard)`,
     sql`insert into contents (index, body, salt, targets) select index::bigint, body, decode(salt, 'hex'), targets::text[]
-      from unnest(${lines(contents.map(({ index }) => index))}, ${lines(contents.map(({ body }) => body))},
-        ${lines(contents.map(({ salt }) => salt.toString("hex")))},
-        ${lines(contents.map(({ targets }) => `{${targets}}`))}) as content (index, body, salt, targets)
+      from unnest(${lines(contents.map(({ index }) => index))}, ${contentColumn(({ body }) => body)},
+        ${contentColumn(({ salt }) => salt.toString("hex"))},
+        ${contentColumn(({ targets }) => `{${targets}}`)}) as content (index, body, salt, targets)
       where exists (select from guard)`,
   ];
 }

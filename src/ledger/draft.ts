@@ -1,4 +1,4 @@
-import { randomFillSync } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { digestOfBytes } from "../model/digest.ts";
 import type { Entry, Event, EventType } from "../model/events.ts";
 import { timestamp } from "../model/time.ts";
@@ -17,6 +17,16 @@ export type Draft<Type extends EventType = EventType> = {
 
 const SALT_BYTES = 16;
 
+let unusedSalt = Buffer.alloc(0);
+
+/** A call for random bytes costs the same for one salt as for hundreds. */
+function newSalt(): Buffer {
+  if (unusedSalt.length === 0) unusedSalt = randomBytes(256 * SALT_BYTES);
+  const salt = unusedSalt.subarray(0, SALT_BYTES);
+  unusedSalt = unusedSalt.subarray(SALT_BYTES);
+  return salt;
+}
+
 export function draftOf<Type extends EventType>(
   event: Event<Type> & { type: Type },
   actor: string,
@@ -30,11 +40,11 @@ export function entryOf<Type extends EventType>(
   { event, actor, at, content }: Draft<Type>,
   index: number,
 ): Entry<Type> {
-  return { ...event, v: 1, index, at, actor, content: content?.digest ?? null };
+  return Object.assign({ v: 1 as const, index, at, actor, content: content?.digest ?? null }, event);
 }
 
 function seal(type: EventType, content: object): Content {
   const body = JSON.stringify(content);
-  const salt = randomFillSync(Buffer.allocUnsafe(SALT_BYTES));
+  const salt = newSalt();
   return { salt, body, digest: digestOfBytes(salt, body), targets: targetKeysOf(type, content) };
 }

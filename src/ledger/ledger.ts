@@ -26,9 +26,12 @@ export type Transaction = {
 /** A job may run more than once, so it does nothing but read and append. If it throws, it has appended nothing. */
 export type Job<Result> = (transaction: Transaction) => Promise<Result>;
 
-type Task = { job: Job<unknown> } | { draft: Draft; control: number };
+/** What a draft takes for granted: that its caches are current, and that its idempotency key has spent nothing. */
+export type Premises = { control: number; retryKey: string | null };
 
-type Call = Task & { resolve(result: unknown): void; reject(error: unknown): void };
+type Task = { job: Job<unknown> } | { draft: Draft; premises: Premises };
+
+type Call = { task: Task; resolve(result: unknown): void; reject(error: unknown): void };
 
 type Settled = { result: unknown } | { error: unknown };
 
@@ -88,10 +91,10 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
 
   /**
    * Appends an entry that was worked out from caches and that only adds rows. Resolves with null, and appends nothing,
-   * if the control counter is no longer the one that those caches belong to.
+   * if its premises no longer hold.
    */
-  append<Type extends EventType>(draft: Draft<Type>, control: number): Promise<Entry<Type> | null> {
-    return this.#enqueue({ draft: draft as Draft, control });
+  append<Type extends EventType>(draft: Draft<Type>, premises: Premises): Promise<Entry<Type> | null> {
+    return this.#enqueue({ draft: draft as Draft, premises });
   }
 
   async idle(): Promise<void> {
@@ -109,7 +112,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
       return Promise.reject(new ThroughlineError("UNAVAILABLE", message, { retryAfterSeconds: 1 }));
     }
     return new Promise((resolve, reject) => {
-      this.#queue.push({ ...task, resolve: resolve as Call["resolve"], reject });
+      this.#queue.push({ task, resolve: resolve as Call["resolve"], reject });
       this.#draining ??= this.#drain();
     });
   }
@@ -144,10 +147,10 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
 
   /** While no other server writes, a batch with nothing to read takes one statement instead of four. */
   async #writeUnlocked(calls: Call[]): Promise<Written | null> {
-    if (!this.#alone || calls.some((call) => "job" in call)) return null;
+    if (!this.#alone || calls.some(({ task }) => "job" in task)) return null;
     const batch = new Batch(this.#head);
-    const settled = addDrafts(batch, calls, new Map());
-    const head = await batch.seal(this.#options.db, this.keys);
+    const settled = addDrafts(batch, calls, [], new Map());
+    const head = await batch.seal(this.#options.db, this.keys, retryKeysOf(calls));
     if (!head) return null;
     this.#lastWritten = this.#saw(head).size;
     return { entries: batch.entries, settled };
@@ -158,8 +161,8 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
     const { head, entries } = await this.#options.db.transaction().execute(async (db) => {
       const batch = new Batch(this.#saw(await readHead(db, this.keys, this.#head, true)));
       this.#alone = batch.base.size === this.#lastWritten;
-      for (const call of calls) if ("job" in call) settled.set(call, await this.#run(call.job, batch, db));
-      addDrafts(batch, calls, settled);
+      for (const call of calls) if ("job" in call.task) settled.set(call, await this.#run(call.task.job, batch, db));
+      addDrafts(batch, calls, await batch.pinnedAmong(db, retryKeysOf(calls)), settled);
       const sealed = await batch.seal(db, this.keys);
       if (!sealed) throw new Error("The ledger's head moved while it was locked.");
       return { head: sealed, entries: batch.entries };
@@ -192,20 +195,32 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   }
 }
 
-function addDrafts(batch: Batch, calls: Call[], settled: Map<Call, Settled>): Map<Call, Settled> {
+function retryKeysOf(calls: Call[]): string[] {
+  return calls.flatMap(({ task }) => ("draft" in task ? (task.premises.retryKey ?? []) : []));
+}
+
+function addDrafts(
+  batch: Batch,
+  calls: Call[],
+  pinned: (string | null)[],
+  settled: Map<Call, Settled>,
+): Map<Call, Settled> {
   for (const call of calls) {
-    if ("draft" in call) settled.set(call, { result: call.control === batch.control ? batch.add(call.draft) : null });
+    if (!("draft" in call.task)) continue;
+    const { draft, premises } = call.task;
+    const holds = premises.control === batch.control && !pinned.includes(premises.retryKey);
+    settled.set(call, { result: holds ? batch.add(draft) : null });
   }
   return settled;
 }
 
 function batchLength(queue: Call[]): number {
   let [length, jobs, bytes] = [0, 0, 0];
-  for (const call of queue) {
+  for (const { task } of queue) {
     if (length >= BATCH_ENTRIES || jobs >= BATCH_JOBS || bytes >= BATCH_BYTES) break;
     length += 1;
-    if ("job" in call) jobs += 1;
-    else bytes += call.draft.content?.body.length ?? 0;
+    if ("job" in task) jobs += 1;
+    else bytes += task.draft.content?.body.length ?? 0;
   }
   return length;
 }

@@ -155,11 +155,25 @@ function setApprovals(index: number, ids: string[], set: Partial<Projections["ap
 }
 
 function decisionRow({ index, at, decision }: Entry<"decision.made">): Change {
-  const { id, action, actions, operation, outcome, codes, policy } = decision;
-  const row = { index, at, id, action, actions, operation, outcome, codes, policy };
-  const links = { session_id: decision.session, approval_id: decision.approval };
-  const who = { ...(decision.owner ?? NO_OWNER), ...principalColumns(decision.principal) };
-  return { table: "decisions", row: { ...row, ...links, ...who, ...decision.continuity } };
+  const { id, action, actions, operation, outcome, codes, policy, session, approval } = decision;
+  const row = {
+    index,
+    at,
+    id,
+    action,
+    actions,
+    operation,
+    outcome,
+    codes,
+    policy,
+    session_id: session,
+    approval_id: approval,
+  };
+  // Every decision comes this way, and Object.assign is several times faster than spreading.
+  return {
+    table: "decisions",
+    row: Object.assign(row, decision.owner ?? NO_OWNER, principalColumns(decision.principal), decision.continuity),
+  };
 }
 
 function tallyRows({ index, at, decision }: Entry<"decision.made">): Change[] {

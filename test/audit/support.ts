@@ -47,7 +47,7 @@ export async function fillSpan({ gate }) {
   const { size, control } = await gate.ledger.refresh();
   const event = { type: "account.refused", provider: "filler", account: "filler", project: null };
   const drafts = Array.from({ length: SPAN - (size % SPAN) }, () => draftOf(event, "server", gate.now()));
-  await Promise.all(drafts.map((draft) => gate.ledger.append(draft, control)));
+  await Promise.all(drafts.map((draft) => gate.ledger.append(draft, { control, retryKey: null })));
   await markNextSpan(gate.db, gate.ledger.head.size);
 }
 
