@@ -1,0 +1,63 @@
+# A child inherits no approval, and gets no more than its parent would.
+settings:
+  operations:
+    deny:
+      reviewers-only-read: { roles: [reviewer], actions: [fs.write] }
+    allow:
+      releasers-push: { roles: [releaser], actions: [git.push] }
+
+cases:
+  a child with the very same owner inherits no approval:
+    - approved: parent
+    - { open: child, parent: parent }
+    - { ask: child, naming: A, expect: { outcome: DENY, codes: [PARENT_MISMATCH], says: parent agents } }
+    - { ask: child, expect: { outcome: REQUIRE_APPROVAL, approval: B } }
+    - { ask: parent, expect: { outcome: ALLOW, approval: A } }
+
+  nor does a parent get its child's:
+    - open: parent
+    - { approved: child, parent: parent }
+    - { ask: parent, naming: A, expect: { outcome: DENY, codes: [PARENT_MISMATCH] } }
+
+  a child's approval survives a resume of both:
+    - open: parent
+    - { approved: child, parent: parent, agent: helper }
+    - { open: parent-again, resumes: parent }
+    - { open: child-again, resumes: child, parent: parent-again, agent: helper }
+    - { ask: child-again, expect: { outcome: ALLOW, approval: A } }
+
+  what a parent is denied, its children and theirs are denied, even after a resume:
+    - { open: parent, role: reviewer }
+    - { open: child, parent: parent, agent: helper }
+    - { open: grandchild, parent: child, agent: scribe }
+    - { open: again, resumes: grandchild, agent: scribe, expect: { parent: child } }
+    - { ask: child, operation: &write { action: fs.write, targets: [/srv/shop/a] }, expect: { codes: [PARENT_DENIED] } }
+    - { ask: again, operation: *write, expect: { outcome: DENY, codes: [PARENT_DENIED] } }
+    - { open: free, agent: helper }
+    - { ask: free, operation: *write, expect: { outcome: ALLOW } }
+
+  what a parent is asked, its child is asked:
+    - open: parent
+    - { open: child, parent: parent, role: releaser }
+    - { ask: child, expect: { outcome: REQUIRE_APPROVAL } }
+    - { open: free, role: releaser, thread: thread-2 }
+    - { ask: free, expect: { outcome: ALLOW } }
+
+  a child cannot leave its parent's workspace by declaring another:
+    - open: parent
+    - { open: child, parent: parent, contract: { workspace: /srv/other } }
+    - { ask: child, operation: { action: fs.write, targets: [/srv/other/a] }, expect: { outcome: REQUIRE_APPROVAL } }
+
+  a rejection of the parent's request stops the child:
+    - open: parent
+    - ask: parent
+    - { reject: A, comment: Not yet }
+    - { open: child, parent: parent, agent: helper }
+    - { ask: child, expect: { outcome: DENY, codes: [PARENT_DENIED], says: Not yet } }
+
+  a parent is the same caller's, in the same project:
+    - open: parent
+    - { key: stranger, permissions: [ACT], attests: [anthropic] }
+    - { open: child, parent: parent, by: stranger, expect: { error: FORBIDDEN } }
+    - { open: child, parent: parent, project: other, expect: { error: BAD_USER_INPUT } }
+    - { open: child, parent: made-up, expect: { error: NOT_FOUND } }
