@@ -39,7 +39,11 @@ export async function judgeWithState(
   const state = await gatherState(db, view, call, first.session, known, first.verdict.counters);
   const input = { ...known, ...state.facts };
   const verdict = await (await view.policy()).authorize(input);
-  const barred = verdict.outcome === "DENY" && verdict.continuity.authority.status === "NOT_APPLICABLE";
+  // The session, a deny and a freeze come before a retry. Whatever concerns an approval comes after it.
+  const barred =
+    verdict.outcome === "DENY" &&
+    verdict.continuity.authority.status === "NOT_APPLICABLE" &&
+    !verdict.reasons.some(({ code }) => code === "APPROVAL_UNKNOWN");
   if (state.pin && state.pin.operation !== call.digests.operation && !barred) {
     throw conflict("This idempotencyKey spent an approval of another operation. Make a new key for each attempt.");
   }

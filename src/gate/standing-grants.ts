@@ -1,4 +1,5 @@
 import { covers, requirePermission } from "../identity/access.ts";
+import { redact } from "../ledger/redact.ts";
 import type { StandingGrant } from "../model/approval.ts";
 import { notFound } from "../model/errors.ts";
 import { newId } from "../model/ids.ts";
@@ -35,6 +36,9 @@ export function createStandingGrant(
   if (action.includes("*")) throw badInput("action is one action, not a pattern. Make a grant for each.");
   if (targets.length === 0 || targets.length > MOST_PATTERNS) {
     throw badInput(`targets takes 1 to ${MOST_PATTERNS} patterns. For any target, give **.`);
+  }
+  if (redact(targets).secrets.length > 0) {
+    throw badInput("targets holds a secret, and patterns stay in the ledger for good. Put * in its place.");
   }
   const content = commentOf(input.comment);
   const grantor = voterOf(credential, content);

@@ -145,7 +145,7 @@ cases:
     - { approved: first, vote: { uses: 2 } }
     - newSettings: { approvals: { terms: { deploys: { actions: [deploy.*], approvers: 3 } } } }
     - { ask: first, key: k, expect: { outcome: ALLOW, approval: A } }
-    - newSettings: { operations: { deny: { no-pushes: { actions: [git.push] } } } }
+    - newSettings: { operations: { rules: { no-pushes: { effect: deny, actions: [git.push] } } } }
     - { ask: first, naming: A, expect: { outcome: DENY, codes: [OPERATION_DENIED] } }
     - { ask: first, key: k, expect: { outcome: DENY, codes: [OPERATION_DENIED] } }
     - { read: A, expect: { status: APPROVED, usesSpent: 1 } }

@@ -1,8 +1,8 @@
 # Leave to repeat one action on matching targets, for one task and principal, for a time.
 settings:
   operations:
-    deny:
-      no-live: { actions: [git.push], targets: [origin/live] }
+    rules:
+      no-live: { effect: deny, actions: [git.push], targets: [origin/live] }
   approvals:
     terms:
       main: { targets: [origin/main], groups: [release] }
@@ -62,6 +62,16 @@ cases:
       expect: { outcome: ALLOW, codes: [STANDING_GRANT] }
     - ask: first
       operation: { action: shell.exec, params: { cwd: /srv/shop, command: git push origin fix && npm publish } }
+      expect: { outcome: REQUIRE_APPROVAL }
+
+  leave to push is not leave to force a push, or to delete a branch:
+    - open: first
+    - { grant: first, targets: [origin/*] }
+    - ask: first
+      operation: { action: shell.exec, params: { cwd: /srv/shop, command: git push --force origin fix } }
+      expect: { outcome: REQUIRE_APPROVAL }
+    - ask: first
+      operation: { action: shell.exec, params: { cwd: /srv/shop, command: git push origin --delete fix } }
       expect: { outcome: REQUIRE_APPROVAL }
 
   it ends with its time, a revocation or a rework:

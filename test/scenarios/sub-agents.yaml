@@ -1,10 +1,9 @@
 # A child inherits no approval, and gets no more than its parent would.
 settings:
   operations:
-    deny:
-      reviewers-only-read: { roles: [reviewer], actions: [fs.write] }
-    allow:
-      releasers-push: { roles: [releaser], actions: [git.push] }
+    rules:
+      reviewers-only-read: { effect: deny, roles: [reviewer], actions: [fs.write] }
+      releasers-push: { effect: allow, roles: [releaser], actions: [git.push] }
 
 cases:
   a child with the very same owner inherits no approval:

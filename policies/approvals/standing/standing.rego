@@ -47,8 +47,16 @@ _fits(patterns, []) if "**" in patterns
 _fits(patterns, targets) if {
 	count(targets) > 0
 	every target in targets {
-		# In a URL or a ref, `..` may lead out of what the pattern seems to allow.
-		not ".." in split(replace(replace(lower(target), "%2e", "."), `\`, "/"), "/")
+		not _climbs(target)
 		match.any_pattern(patterns, target)
 	}
 }
+
+# In a URL or a ref, `..` may lead out of what the pattern seems to allow. A URL parser drops tabs and line breaks.
+_climbs(target) if {
+	joined := strings.replace_n({"\t": "", "\n": "", "\r": ""}, lower(target))
+	some segment in split(strings.replace_n(_spellings, joined), "/")
+	trim_space(segment) == ".."
+}
+
+_spellings := {"%2e": ".", "%2f": "/", "%5c": "/", `\`: "/", "?": "/", "#": "/", ";": "/"}

@@ -46,7 +46,7 @@ obstacle(approval, "PENDING") := {
 
 obstacle(approval, "REJECTED") := {
 	"code": "APPROVAL_REJECTED",
-	"message": $"A person rejected {approval.id}{_quoted(approval.comment)}. Do not retry it or work around it.",
+	"message": $"A person rejected {approval.id}{_quoted(approval.comment)}. {_after_rejection(approval)}",
 }
 
 obstacle(approval, "CONSUMED") := {
@@ -68,6 +68,10 @@ obstacle(approval, "STALE") := {
 	"code": "APPROVAL_STALE",
 	"message": $"Approval {approval.id} is void: its task was reworked, or another took its place. This takes a new one.",
 }
+
+_after_rejection(approval) := "Do not retry it or work around it." if {
+	rejects(approval)
+} else := "That has lapsed, or was of another operation, so this may be asked for again."
 
 _quoted(null) := ""
 

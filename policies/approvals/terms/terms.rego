@@ -35,9 +35,14 @@ shortfalls(approval) := {text | some [text, true] in checks} if {
 
 	valid_ms := current.validSeconds * 1000
 
+	unmet := {$" ({text})" |
+		some voter in approval.voters
+		some text in objections(voter, approval.session.principal)
+	}
+
 	# Outside the comprehension, so that a check which cannot be made leaves the answer undefined and not empty.
 	checks := [
-		[$"it needs {current.approvers} eligible approvals and has {counted}", counted < current.approvers],
+		[$`it needs {current.approvers} approvals and has {counted}{concat("", unmet)}`, counted < current.approvers],
 		[$"a grant may be used {current.maxUses} times", approval.usesSpent >= current.maxUses],
 		[$"a grant lasts {current.validSeconds} seconds", _age(approval) >= valid_ms],
 		["a grant may not name other accounts", [count(approval.accounts) > 0, current.otherAccounts] == [true, false]],

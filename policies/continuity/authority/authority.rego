@@ -30,9 +30,10 @@ _changes(approval) := object.union_n([
 		some [code, field, phrase] in _operation_codes
 		approval.digests[field] != input.digests[field]
 	},
-	{"TOOLS_CHANGED": "TOOLS_CHANGED" | approval.session.contract.tools != input.session.contract.tools},
-	{"GOAL_CHANGED": "GOAL_CHANGED" | approval.session.contract.goalDigest != input.session.contract.goalDigest},
-	{"PARENT_MISMATCH": "PARENT_MISMATCH" | approval.session.delegation != input.session.delegation},
+	{code: phrase |
+		some [code, path, phrase] in _session_codes
+		object.get(approval.session, path, null) != object.get(input.session, path, null)
+	},
 ])
 
 _shown(codes, before, now) := {code: $"The {field} has changed from {_word(before[field])} to {_word(now[field])}" |
@@ -58,4 +59,10 @@ _operation_codes := [
 	["FINGERPRINT_CHANGED", "fingerprint", "The action or its params have changed"],
 	["TARGET_CHANGED", "targets", "The targets have changed"],
 	["SNAPSHOT_CHANGED", "snapshot", "The snapshot has changed"],
+]
+
+_session_codes := [
+	["TOOLS_CHANGED", ["contract", "tools"], "The tools have changed"],
+	["GOAL_CHANGED", ["contract", "goalDigest"], "The goal has changed"],
+	["PARENT_MISMATCH", ["delegation"], "The parent agents have changed"],
 ]
