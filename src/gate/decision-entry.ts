@@ -4,10 +4,9 @@ import type { DecisionRecord, Finding, Reason } from "../model/decision.ts";
 import { newId } from "../model/ids.ts";
 import type { Operation } from "../model/operation.ts";
 import { ownerOf } from "../model/session.ts";
-import { partsOf } from "../policy/facts/parts.ts";
 import type { AuthorizeInput } from "../policy/input.ts";
 import type { AuthorizeVerdict } from "../policy/verdict.ts";
-import type { Call, Facts } from "./facts.ts";
+import { type Call, type Facts, partFacts } from "./facts.ts";
 
 /** Enough to evaluate the decision again. Where `redacted` is set, the policy saw more than is kept here. */
 export type DecisionContent = {
@@ -63,8 +62,8 @@ export function decisionContent(call: Call, input: AuthorizeInput, verdict: Auth
   const justification = call.justification && redact(call.justification).value;
   const operation = { action, ...value };
   if (secrets.length === 0) return { input: { ...input, operation }, verdict, justification, redacted: false };
-  const parts = partsOf(operation, { workspace: input.session?.contract.workspace ?? null });
-  return { input: { ...input, operation, parts }, verdict: scrub(verdict, secrets), justification, redacted: true };
+  const parts = partFacts(operation, input.session, input.ancestors);
+  return { input: { ...input, operation, ...parts }, verdict: scrub(verdict, secrets), justification, redacted: true };
 }
 
 /** A policy's messages may quote what it saw. */

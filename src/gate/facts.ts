@@ -47,6 +47,20 @@ export async function knownSession(view: View, id: string): Promise<SessionFacts
   return sessionFacts(session);
 }
 
+/** A part says where it lies in a workspace, so it is read again for each ancestor that has another. */
+export function partFacts(
+  operation: Operation,
+  session: Pick<SessionFacts, "contract"> | null,
+  ancestors: SessionFacts[],
+): Pick<AuthorizeInput, "parts" | "ancestorParts"> {
+  const start = session?.contract.workspace ?? null;
+  const parts = partsOf(operation, { workspace: start });
+  const elsewhere = ancestors.filter(({ contract }) => contract.workspace !== start);
+  if (elsewhere.length === 0) return { parts };
+  const read = elsewhere.map(({ id, contract: { workspace } }) => [id, partsOf(operation, { workspace, start })]);
+  return { parts, ancestorParts: Object.fromEntries(read) };
+}
+
 export async function gatherFacts(gate: Gate, view: View, call: Call, now: number): Promise<Facts> {
   const { credential, principal, sessionId, operation, digests, approvalId } = call;
   const session = await sessionFor(view, credential, sessionId);
@@ -67,7 +81,7 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
     ancestors,
     operation,
     digests,
-    parts: partsOf(operation, { workspace: session?.contract.workspace ?? null }),
+    ...partFacts(operation, session, ancestors),
     approvalId,
     freezes,
   };

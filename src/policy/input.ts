@@ -96,6 +96,10 @@ export const authorizeInputSchema = z.object({
   operation: z.object({ action: text, targets: z.array(text), params: z.unknown(), snapshot: z.unknown() }),
   digests,
   parts: z.array(partSchema),
+  ancestorParts: z
+    .record(text, z.array(partSchema))
+    .optional()
+    .describe("By session id, the parts as read in the workspace of each ancestor that has another."),
   approvalId: maybeText,
   freezes: z.array(freeze),
   ...state.partial().shape,

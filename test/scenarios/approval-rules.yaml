@@ -58,7 +58,8 @@ cases:
     - approved: first
     - ask: first
       params: { branch: release, verbose: true }
-      expect: { outcome: REQUIRE_APPROVAL, codes: [APPROVAL_REQUIRED, FINGERPRINT_CHANGED], approval: B, replaces: null }
+      expect:
+        { outcome: REQUIRE_APPROVAL, codes: [APPROVAL_REQUIRED, FINGERPRINT_CHANGED], approval: B, replaces: null }
     - ask: first
       targets: [mirror/release]
       expect: { codes: [APPROVAL_REQUIRED, TARGET_CHANGED], approval: C, replaces: null }

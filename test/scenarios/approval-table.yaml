@@ -85,8 +85,7 @@ cases:
     - { ask: first, expect: { outcome: DENY } }
     - wait: 400
     - { ask: first, naming: A, expect: { outcome: DENY, codes: [APPROVAL_REJECTED], says: may be asked for again } }
-    - ask: first
-      expect: { outcome: REQUIRE_APPROVAL, approval: B, replaces: A, authoritySays: may be asked for again }
+    - { ask: first, expect: { outcome: REQUIRE_APPROVAL, codes: [APPROVAL_REQUIRED], approval: B, replaces: A } }
     - { read: A, expect: { status: REJECTED } }
 
   a rejection stands until a rework:

@@ -100,7 +100,6 @@ export async function play(firstServer, steps) {
         ...{ receipt: receipt?.id ?? null, executes: receipt?.principal.account?.id, session: receipt?.session.id },
         ...{ ...statuses(decision), reference: continuity.reference?.id ?? null },
         principalCodes: codes(continuity.principal),
-        authoritySays: continuity.authority.reasons.map(({ message }) => message).join(" "),
       };
     },
 
@@ -175,10 +174,9 @@ export async function play(firstServer, steps) {
       return { error: error.code, says: error.message };
     });
     const seen = names.named(result ?? {});
-    const { says, authoritySays, ...exact } = wanted;
+    const { says, ...exact } = wanted;
     if (exact.codes) exact.codes = exact.codes.toSorted();
     expect(seen, where).toMatchObject(exact);
     for (const text of [says ?? []].flat()) expect(seen.says, where).toContain(text);
-    if (authoritySays) expect(seen.authoritySays, where).toContain(authoritySays);
   }
 }

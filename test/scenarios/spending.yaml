@@ -92,7 +92,12 @@ cases:
 
   11. no session:
     - approved: first
-    - { ask: first, sessionId: "", naming: A, expect: { outcome: DENY, codes: [SESSION_REQUIRED], attribution: BROKEN } }
+    - {
+        ask: first,
+        sessionId: "",
+        naming: A,
+        expect: { outcome: DENY, codes: [SESSION_REQUIRED], attribution: BROKEN },
+      }
     - { ask: first, naming: A, expect: { outcome: ALLOW } }
 
   another workspace:

@@ -29,7 +29,11 @@ cases:
   a target cannot climb out of its pattern:
     - open: first
     - { grant: first, action: net.fetch, targets: ["https://docs.example/public/**"] }
-    - { ask: first, operation: { action: net.fetch, targets: ["https://docs.example/public/a"] }, expect: { outcome: ALLOW } }
+    - {
+        ask: first,
+        operation: { action: net.fetch, targets: ["https://docs.example/public/a"] },
+        expect: { outcome: ALLOW },
+      }
     - ask: first
       operation: { action: net.fetch, targets: ["https://docs.example/public/%2E%2e/private"] }
       expect: { outcome: REQUIRE_APPROVAL }

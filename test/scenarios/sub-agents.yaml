@@ -3,6 +3,7 @@ settings:
   operations:
     rules:
       reviewers-only-read: { effect: deny, roles: [reviewer], actions: [fs.write] }
+      no-migrations: { effect: deny, actions: [fs.write], targets: [migrations/**] }
       releasers-push: { effect: allow, roles: [releaser], actions: [git.push] }
 
 cases:
@@ -46,6 +47,19 @@ cases:
     - open: parent
     - { open: child, parent: parent, contract: { workspace: /srv/other } }
     - { ask: child, operation: { action: fs.write, targets: [/srv/other/a] }, expect: { outcome: REQUIRE_APPROVAL } }
+    - { ask: child, operation: { action: fs.write, targets: [a] }, expect: { outcome: REQUIRE_APPROVAL } }
+
+  nor step around a rule by declaring one further in:
+    - open: parent
+    - { open: child, parent: parent, contract: { workspace: /srv/shop/migrations } }
+    - { ask: child, operation: { action: fs.write, targets: [drop.sql] }, expect: { codes: [PARENT_DENIED] } }
+
+  a child works freely in a part of its parent's workspace, and is held to that part:
+    - open: parent
+    - { open: child, parent: parent, contract: { workspace: /srv/shop/web } }
+    - { ask: child, operation: { action: fs.write, targets: [page.html] }, expect: { outcome: ALLOW } }
+    - { ask: child, operation: { action: shell.exec, params: { command: ls && npm test } }, expect: { outcome: ALLOW } }
+    - { ask: child, operation: { action: fs.write, targets: [/srv/shop/a] }, expect: { outcome: REQUIRE_APPROVAL } }
 
   a rejection of the parent's request stops the child:
     - open: parent

@@ -12,15 +12,23 @@ own := operations.rulings
 
 # METADATA
 # description: What a parent would be asked or denied. A sub-agent gets no more than its parent would.
-inherited contains ruling if {
+inherited contains placed if {
 	some ancestor in input.ancestors
+	parts := object.get(input, ["ancestorParts", ancestor.id], input.parts)
 
 	# regal ignore:with-outside-test-context
-	rulings := operations.rulings with input.session as ancestor
+	rulings := operations.rulings with input.session as ancestor with input.parts as parts
 	some ruling in rulings
 	ruling.effect != "allow"
-	not ruling in own
+	placed := object.union(ruling, {"part": _own_position(parts, ruling.part)})
+	not placed in own
 }
+
+# An ancestor's workspace may split a command otherwise. A part that has no match here is -1, which no grant covers.
+_own_position(parts, index) := index if {
+	parts[index].action == input.parts[index].action
+	parts[index].targets == input.parts[index].targets
+} else := -1
 
 rulings := own | inherited
 

@@ -80,7 +80,10 @@ export const RulingType = builder.objectRef<AuthorizeVerdict["rulings"][number]>
       description: "What it says.",
       resolve: ({ effect }) => effect.toUpperCase() as Uppercase<typeof effect>,
     }),
-    part: t.exposeInt("part", { description: "The position of its part in the operation's `parts`." }),
+    part: t.exposeInt("part", {
+      description:
+        "The position of its part in the operation's `parts`. -1 for a part that only a parent agent's rules saw.",
+    }),
     message: t.exposeString("message", { description: "Why." }),
   }),
 });

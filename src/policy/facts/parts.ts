@@ -6,7 +6,8 @@ import { filePart, type Place, resolvePath, resolveWorkspace } from "./paths.ts"
 import { readShell } from "./shell/read-shell.ts";
 import { urlPart } from "./urls.ts";
 
-export type FactsContext = { workspace: string | null };
+/** `start` is where a relative path starts when the operation gives no `cwd`: the workspace, unless it is set. */
+export type FactsContext = { workspace: string | null; start?: string | null };
 
 /** What an operation does, as the policy sees it. Pure and bounded; never throws, and is never empty. */
 export function partsOf(operation: Operation, context: FactsContext): Part[] {
@@ -24,7 +25,8 @@ export function partsOf(operation: Operation, context: FactsContext): Part[] {
 function gather(operation: Operation, context: FactsContext, findings: Findings): void {
   const { action, targets } = operation;
   const params = isJsonObject(operation.params) ? operation.params : {};
-  const place: Place = { workspace: findings.workspace, cwd: startingDirectory(params.cwd, context.workspace) };
+  const { start = context.workspace } = context;
+  const place: Place = { workspace: findings.workspace, cwd: startingDirectory(params.cwd, start) };
 
   if (action === "shell.exec") {
     if (typeof params.command === "string") readShell(params.command, place.cwd, operation.snapshot, findings);
