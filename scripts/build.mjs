@@ -14,7 +14,7 @@ const manifest = readJson("package.json");
 if (Number.parseInt(process.versions.node, 10) < 20)
   fail(`Node 20 or later is needed, and this is ${process.version}.`);
 
-const sources = digest(["src", "migrations", "schema", "scripts/build.mjs", ...configurationFiles()]);
+const sources = digest(["src", "migrations", "schema", "scripts", ...configurationFiles()]);
 // The output is part of the stamp, because tsc run by hand changes it too.
 const stamp = () => `${sources} ${digest(["dist"])}\n`;
 const isCurrent = process.argv.includes("--if-stale") && existsSync(STAMP) && readFileSync(STAMP, "utf8") === stamp();

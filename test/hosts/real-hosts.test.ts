@@ -32,23 +32,25 @@ async function setUp(host: typeof claudeCode | typeof codex, { trusted = true } 
   expect(await throughline(["install", host.name], { cwd: repository, env: admin })).toMatchObject({ code: 0 });
   if (trusted) await host.trustHooks(repository, env);
 
+  const terminal: string[] = [];
   /** One run of the host, to its end. Returns what the model was told of each call. */
   const play = async (resume: boolean, ...steps: Step[]) => {
     const { prompt, results } = model.script(...steps);
     const ending = await start([process.execPath, host.program, ...host.args(prompt, resume)], options);
     expect(ending.code, ending.stderr).toBe(0);
+    terminal.push(ending.stdout + ending.stderr);
     expect(results).toHaveLength(steps.length);
     return results;
   };
   const person = personAt(server);
   const pushed = () => git(remote, "for-each-ref", "--format=%(objectname)");
   const decisions = () => person.decisions(project);
-  return { home, project, repository, remote, head, model, options, play, person, pushed, decisions };
+  return { home, project, repository, remote, head, model, options, play, terminal, person, pushed, decisions };
 }
 
 describe.each([claudeCode, codex])("$name", (host) => {
   test("is blocked at a push, and proceeds once after approval and a resume", async () => {
-    const { project, remote, head, play, person, pushed, decisions } = await setUp(host);
+    const { project, remote, head, play, terminal, person, pushed, decisions } = await setUp(host);
 
     const [status, refusal] = await play(false, host.shell("git status"), host.shell(PUSH));
     expect(status).toContain("On branch main");
@@ -56,6 +58,8 @@ describe.each([claudeCode, codex])("$name", (host) => {
     const id = approvalIdIn(refusal);
     const request = await person.approval(id);
     expect(refusal).toContain(request.url);
+    // With --print, Claude Code shows only the model's last words.
+    if (host === codex) expect(terminal[0]).toContain(request.url);
     expect(request.operation.snapshot.pushes).toMatchObject([{ commit: head, address: remote }]);
 
     await person.approve(id);
