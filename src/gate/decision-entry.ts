@@ -66,12 +66,17 @@ export function decisionContent(call: Call, input: AuthorizeInput, verdict: Auth
   return { input: { ...input, operation, ...parts }, verdict: scrub(verdict, secrets), justification, redacted: true };
 }
 
-/** A policy's messages may quote what it saw. */
+const MAX_SCRUB_SEARCHES = 100_000;
+
+/** A policy's messages may quote what it saw. Where there is too much to search, the messages go whole. */
 function scrub(verdict: AuthorizeVerdict, secrets: string[]): AuthorizeVerdict {
   const longestFirst = distinct(secrets).sort((a, b) => b.length - a.length);
+  const isTooMuch = longestFirst.length * (verdict.rulings.length + verdict.reasons.length) > MAX_SCRUB_SEARCHES;
   const clean = <Item extends Pick<Reason, "message">>(item: Item): Item => ({
     ...item,
-    message: longestFirst.reduce((text, secret) => text.replaceAll(secret, "[REDACTED]"), item.message),
+    message: isTooMuch
+      ? "[REDACTED]"
+      : longestFirst.reduce((text, secret) => text.replaceAll(secret, "[REDACTED]"), item.message),
   });
   const finding = ({ status, reasons }: Finding): Finding => ({ status, reasons: reasons.map(clean) });
   const { conversation, authority, principal, attribution } = verdict.continuity;

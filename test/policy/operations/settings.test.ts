@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { judgeWith, shell } from "./judge.ts";
 
 const effects = (operations: object, ...commands: string[]) => {
@@ -114,4 +116,12 @@ test.each([
   [{ files: { names: { "config/Keys": "secret" } } }, /files\.paths/],
 ])("refuses %j, which would not do what it says", (operations, message) => {
   expect(() => judgeWith(operations)).toThrow(message);
+});
+
+test("the example in the manual does what it says", () => {
+  const page = readFileSync(new URL("../../../docs/default-policy.md", import.meta.url), "utf8");
+  const { operations } = parse(page.split("```yaml\n")[1]?.split("```")[0] ?? "");
+  const allowed = ["git push origin feature/a", "curl localhost:3000/health", "npm run db:seed", "ls /data/fixtures"];
+  expect(effects(operations, ...allowed)).toEqual(allowed.map(() => "allow"));
+  expect(effects(operations, "git push origin main", "cat config/production/a")).toEqual(["deny", "ask"]);
 });
