@@ -1,19 +1,20 @@
-// Compiles policies/ to the committed module, and prints the JSON Schemas of its input and settings.
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// Compiles policies/ to the committed module, and prints the JSON Schemas of its input and settings and the
+// capabilities with which every policy is built.
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import {
   BUILT_IN_DIRECTORY,
+  builtInSources,
   MANIFEST_FILE,
   MODULE_FILE,
   manifestOf,
-  regoSources,
 } from "../dist/src/policy/built-in.js";
-import { ENTRY_POINTS } from "../dist/src/policy/entry-points.js";
+import { ALLOWED_FUNCTIONS } from "../dist/src/policy/functions.js";
 import { authorizeInputSchema, bindingInputSchema, voteInputSchema } from "../dist/src/policy/input.js";
+import { CAPABILITIES_FILE, compile, findOpa, runOpa } from "../dist/src/policy/opa.js";
 import { settingsSchema } from "../dist/src/policy/settings.js";
+import { filesToCompile } from "../dist/src/policy/sources.js";
 
 const write = (file, value) => writeFileSync(join(BUILT_IN_DIRECTORY, file), `${JSON.stringify(value, null, 2)}\n`);
 
@@ -28,15 +29,18 @@ for (const [name, schema] of Object.entries(schemas)) {
   write(`schemas/${name}.json`, z.toJSONSchema(schema, { target: "draft-7" }));
 }
 
-const scratch = mkdtempSync(join(tmpdir(), "throughline-policy-"));
-try {
-  const bundle = join(scratch, "bundle.tar.gz");
-  const entryPoints = Object.values(ENTRY_POINTS).flatMap((entryPoint) => ["-e", entryPoint]);
-  const args = ["build", "-t", "wasm", "-o", bundle, ...entryPoints, ...regoSources(BUILT_IN_DIRECTORY)];
-  execFileSync(process.env.OPA_BIN || "opa", args, { cwd: BUILT_IN_DIRECTORY, stdio: "inherit" });
-  const module = execFileSync("tar", ["-xzOPf", bundle, "/policy.wasm"], { maxBuffer: 1 << 26 });
-  writeFileSync(join(BUILT_IN_DIRECTORY, MODULE_FILE), module);
-  write(MANIFEST_FILE, manifestOf(BUILT_IN_DIRECTORY));
-} finally {
-  rmSync(scratch, { recursive: true });
-}
+const opa = await findOpa();
+const capabilities = JSON.parse((await runOpa(opa, ".", ["capabilities", "--current"])).stdout);
+const builtins = capabilities.builtins
+  .filter(({ name, infix }) => infix || name.startsWith("internal.") || ALLOWED_FUNCTIONS.includes(name))
+  .map(({ name, decl, infix, relation }) => ({ name, decl, infix, relation }));
+// One function a line. With `allow_net` empty, a schema cannot make the compiler fetch anything.
+const rest = JSON.stringify({ features: capabilities.features, allow_net: [] }).slice(1, -1);
+writeFileSync(
+  CAPABILITIES_FILE,
+  `{${rest},"builtins":[\n${builtins.map((each) => JSON.stringify(each)).join(",\n")}\n]}\n`,
+);
+
+const files = filesToCompile({ builtIn: builtInSources(), team: {} });
+writeFileSync(join(BUILT_IN_DIRECTORY, MODULE_FILE), await compile(opa, files));
+write(MANIFEST_FILE, manifestOf(BUILT_IN_DIRECTORY));

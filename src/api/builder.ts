@@ -16,7 +16,9 @@ type Types = {
 export const builder = new SchemaBuilder<Types>({ defaultFieldNullability: false });
 
 builder.queryType({ description: "Reads. Nothing here records, spends or permits anything." });
-builder.mutationType({ description: "Changes. Each is in the signed ledger before it is answered." });
+builder.mutationType({
+  description: "Changes. Each that bears on a decision is in the signed ledger before it is answered.",
+});
 builder.subscriptionType({ description: "News from every server, as server-sent events." });
 
 builder.scalarType("JSON", {

@@ -2,7 +2,7 @@ import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from "kys
 import { has } from "../identity/access.ts";
 import { badInput, checkId, type Limits } from "../model/limits.ts";
 import type { Credential } from "../model/principal.ts";
-import type { Projections } from "../store/tables.ts";
+import type { Tables } from "../store/tables.ts";
 
 export const DEFAULT_PAGE_ROWS = 50;
 
@@ -27,7 +27,7 @@ export function parseIndex(field: string, text: string): number {
  */
 export async function pageOf<Db, Table extends keyof Db, Row extends { index: number }, Node>(
   query: SelectQueryBuilder<Db, Table, Row>,
-  table: keyof Projections,
+  table: keyof Tables,
   { first, after }: PageArgs,
   limits: Limits,
   toNode: (row: Row) => Node,

@@ -9,16 +9,17 @@ import { ThroughlineError } from "../model/errors.ts";
 import type { Entry, Request, Spend } from "../model/events.ts";
 import { newId } from "../model/ids.ts";
 import { checkId, checkName, checkOptionalName } from "../model/limits.ts";
-import { type OperationInput, toOperation } from "../model/operation.ts";
+import { digestsOf, type OperationInput, toOperation } from "../model/operation.ts";
 import type { Credential } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
 import { secondsAfter, timestamp } from "../model/time.ts";
+import { needsState } from "../policy/guarantees.ts";
 import type { AuthorizeVerdict } from "../policy/verdict.ts";
 import { type AccountInput, commitAs, provePrincipal, requireStillValid } from "./authenticate.ts";
 import { type DecisionContent, decisionContent, decisionRecord } from "./decision-entry.ts";
-import { type Call, digestsOf } from "./facts.ts";
+import type { Call } from "./facts.ts";
 import type { Gate } from "./gate.ts";
-import { enforced, type Judgement, judgeCall, judgeWithState, needsState } from "./judge.ts";
+import { enforced, type Judgement, judgeCall, judgeWithState } from "./judge.ts";
 import { toApproval } from "./records.ts";
 import { sessionFor } from "./sessions.ts";
 import { rivalsOf, workOf } from "./state.ts";
@@ -47,7 +48,7 @@ export async function authorize(gate: Gate, credential: Credential, input: Autho
   const first = await judgeCall(gate, view, call, now);
 
   if (!needsState(first)) {
-    const judgement = enforced(call, first);
+    const judgement = enforced(first);
     const decision = decisionRecord(call, judgement, judgement.verdict, judgement.policy, null);
     const content = decisionContent(call, judgement.input, judgement.verdict);
     const draft = draftOf(
@@ -63,7 +64,7 @@ export async function authorize(gate: Gate, credential: Credential, input: Autho
   return commitAs(gate, credential, async (transaction, locked) => {
     const current = locked.control === first.control ? first : await judgeCall(gate, locked, call, transaction.now);
     const judgement = await judgeWithState(transaction.db, locked, call, current, transaction.now);
-    return record(gate, transaction, call, enforced(call, judgement));
+    return record(gate, transaction, call, enforced(judgement));
   });
 }
 
@@ -72,7 +73,7 @@ export async function preview(gate: Gate, credential: Credential, input: Authori
   const view = gate.views.current();
   const now = gate.now();
   const first = await judgeCall(gate, view, call, now);
-  const { input: facts, verdict } = enforced(call, await judgeWithState(gate.db, view, call, first, now));
+  const { input: facts, verdict } = enforced(await judgeWithState(gate.db, view, call, first, now));
   return decisionContent(call, facts, verdict).verdict;
 }
 

@@ -1,7 +1,6 @@
 // What the policy is told of a call, from the call itself and from a view.
 import { requireCovers } from "../identity/access.ts";
 import type { Digests } from "../model/decision.ts";
-import { digestOf } from "../model/digest.ts";
 import type { Operation } from "../model/operation.ts";
 import type { Credential, Principal } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
@@ -24,15 +23,6 @@ export type Call = {
 };
 
 export type Facts = { session: Session | null; input: AuthorizeInput };
-
-export function digestsOf(operation: Operation): Digests {
-  return {
-    operation: digestOf(operation),
-    fingerprint: digestOf([operation.action, operation.params]),
-    targets: digestOf(operation.targets),
-    snapshot: digestOf(operation.snapshot),
-  };
-}
 
 export function sessionFacts(session: Session): SessionFacts {
   const { id, project, agent, role, task, thread, conversation, principal, contract, delegation } = session;

@@ -4,7 +4,7 @@ import { sql } from "kysely";
 import { allows } from "../identity/access.ts";
 import { tallyKeys } from "../ledger/projection.ts";
 import { readContent } from "../ledger/read.ts";
-import { type Approval, statusAt, type Vote } from "../model/approval.ts";
+import type { Approval, Vote } from "../model/approval.ts";
 import type { Digests, Outcome } from "../model/decision.ts";
 import { digestOf } from "../model/digest.ts";
 import { type Owner, ownerOf, type Session } from "../model/session.ts";
@@ -202,8 +202,4 @@ async function countTallies(
     .execute();
   const count = (outcome: Outcome): number => rows.find((row) => row.outcome === outcome)?.count ?? 0;
   return { allowed: count("ALLOW"), denied: count("DENY"), asked: count("REQUIRE_APPROVAL") };
-}
-
-export function isSpendable(approval: Approval | undefined, now: number): approval is Approval {
-  return approval !== undefined && statusAt(approval, now) === "APPROVED" && approval.usesSpent < approval.usesGranted;
 }

@@ -16,6 +16,7 @@ export const DEFAULT_LIMITS = {
   queuedCommits: 5_000,
   policyMilliseconds: 2_000,
   policyMegabytes: 128,
+  policyModuleBytes: 2 * 1024 * 1024,
 };
 
 export type Limits = typeof DEFAULT_LIMITS;

@@ -1,3 +1,4 @@
+import type { Digests } from "./decision.ts";
 import { digestOf } from "./digest.ts";
 import type { Json } from "./json.ts";
 
@@ -24,4 +25,13 @@ export function toOperation({ action, targets, params, snapshot }: OperationInpu
 /** Unsalted, so that the system which executes can compute it too. */
 export function operationDigest(operation: OperationInput): string {
   return digestOf(toOperation(operation));
+}
+
+export function digestsOf(operation: Operation): Digests {
+  return {
+    operation: digestOf(operation),
+    fingerprint: digestOf([operation.action, operation.params]),
+    targets: digestOf(operation.targets),
+    snapshot: digestOf(operation.snapshot),
+  };
 }

@@ -1,18 +1,20 @@
 import { readFileSync } from "node:fs";
-import { parseAllDocuments } from "yaml";
+import { isMap, isNode, isScalar, isSeq, parseAllDocuments, YAMLError } from "yaml";
 import type { z } from "zod";
 import { messageOf, SetupError } from "../model/errors.ts";
 
 /** The value in a YAML or JSON file that a person wrote. An empty file is an empty map. */
 export function readDataFile(path: string): unknown {
-  let text: string;
+  return parseData(readTextFile(path), path);
+}
+
+export function readTextFile(path: string): string {
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
   } catch (error) {
     const cause = error instanceof TypeError ? "it is not UTF-8 text. Save it as UTF-8" : messageOf(error);
     throw new SetupError(`Cannot read ${path}: ${cause}.`);
   }
-  return parseData(text, path);
 }
 
 export function parseData(text: string, source: string): unknown {
@@ -27,19 +29,45 @@ export function parseData(text: string, source: string): unknown {
     if (another !== undefined) throw new Error("It holds several documents. Remove the --- between them");
     return value;
   } catch (error) {
-    throw new SetupError(`${source}: ${messageOf(error).split("\n")[0]?.replace(/:$/, "")}.`);
+    const line = error instanceof YAMLError ? error.linePos?.[0].line : undefined;
+    const problem = messageOf(error)
+      .split("\n")[0]
+      ?.replace(/( at line \d+, column \d+)?:?$/, "");
+    throw new SetupError(`${source}${line === undefined ? "" : `:${line}`}: ${problem}.`);
   }
 }
 
-/** Checks a file's value, and names the first setting that is wrong. */
-export function checkData<Schema extends z.ZodType>(schema: Schema, value: unknown, source: string): z.infer<Schema> {
+/** Checks a file's value, and names the first setting that is wrong. Given the file's text, it names the line too. */
+export function checkData<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  source: string,
+  text: string = "",
+): z.infer<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const { issues } = result.error;
   // A misspelt key also leaves the right one missing, and is the more useful of the two to hear of.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
   if (issue.code === "unrecognized_keys") {
-    throw new SetupError(`${source}: there is no setting ${[...issue.path, issue.keys[0]].join(".")}.`);
+    const path = [...issue.path, issue.keys[0] as string];
+    throw new SetupError(`${placeOf(source, text, path)}: there is no setting ${path.join(".")}.`);
   }
-  throw new SetupError(`${source}: ${issue.path.join(".") || "the top level"}: ${issue.message}.`);
+  throw new SetupError(
+    `${placeOf(source, text, issue.path)}: ${issue.path.join(".") || "the top level"}: ${issue.message}.`,
+  );
+}
+
+/** `file:line` for as much of the path as the text holds. */
+export function placeOf(source: string, text: string, path: PropertyKey[]): string {
+  const lines = text.replace(/\r\n?/g, "\n");
+  let node: unknown = parseAllDocuments(lines).find(({ contents }) => isMap(contents) || isSeq(contents))?.contents;
+  let offset: number | undefined;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    node = isSeq(node) ? node.items[step as number] : pair?.value;
+    const start = pair?.key ?? node;
+    if (isNode(start)) offset = start.range?.[0];
+  }
+  return offset === undefined ? source : `${source}:${lines.slice(0, offset).split("\n").length}`;
 }

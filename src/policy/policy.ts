@@ -38,6 +38,10 @@ export function shortRevision(revision: string): string {
 
 export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
   const module = new WebAssembly.Module(bundle.module as Uint8Array<ArrayBuffer>);
+  // A module with a memory of its own would escape the limit on it.
+  if (!WebAssembly.Module.imports(module).some(({ kind }) => kind === "memory")) {
+    throw new PolicyError("The module was not made by `opa build -t wasm`.");
+  }
   const runner = new Runner(module, { settings: bundle.settings }, limits);
 
   async function ask<Verdict>(entryPoint: EntryPoint, input: object, schema: z.ZodType<Verdict>): Promise<Verdict> {

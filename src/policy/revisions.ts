@@ -28,9 +28,12 @@ export function latestActivation(db: Db): Promise<Activation | undefined> {
 /** Null for a revision that was never stored. Throws if what is stored is not what the revision's digest names. */
 export async function findBundle(db: Db, id: string): Promise<Bundle | null> {
   const revision = await findRevision(db, id);
-  if (!revision) return null;
+  return revision ? readBundle(db, revision) : null;
+}
+
+export async function readBundle(db: Db, revision: Revision): Promise<Bundle> {
   const bundle = { module: await readBlob(db, revision, "module"), settings: await readSettings(db, revision) };
-  if (revisionOf(bundle) !== id) throw damaged(revision, "record");
+  if (revisionOf(bundle) !== revision.id) throw damaged(revision, "record");
   return bundle;
 }
 

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { isJsonObject } from "../model/json.ts";
 import { packagePath } from "../model/package-root.ts";
 import { ASSURANCES } from "../model/principal.ts";
-import { checkData, readDataFile } from "./data-file.ts";
+import { checkData, parseData, readDataFile } from "./data-file.ts";
 import { operationSettingsSchema, selectorShape } from "./operation-settings.ts";
 import { secondsSchema } from "./verdict.ts";
 
@@ -60,12 +60,21 @@ export const settingsSchema = z.strictObject({
 export type Settings = z.infer<typeof settingsSchema>;
 
 /** The built-in settings with a team's laid over them: maps merge, anything else replaces, and null changes nothing. */
-export function resolveSettings(overlay: unknown = {}, source: string = "The built-in settings"): Settings {
+export function resolveSettings(
+  overlay: unknown = {},
+  source: string = "The built-in settings",
+  text?: string,
+): Settings {
   const directory = packagePath("policies/settings");
   const builtIn = readdirSync(directory)
     .filter((file) => file.endsWith(".yaml"))
     .map((file) => readDataFile(join(directory, file)));
-  return checkData(settingsSchema, [...builtIn, overlay].reduce(merge, {}), source);
+  return checkData(settingsSchema, [...builtIn, overlay].reduce(merge, {}), source, text);
+}
+
+/** The same, from the text of a team's file. */
+export function parseSettings(text: string, source: string): Settings {
+  return resolveSettings(parseData(text, source), source, text);
 }
 
 /** The smallest overlay that turns one set of settings into another that was laid over it. */

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { LoadedPolicy } from "@open-policy-agent/opa-wasm";
 import { messageOf } from "../model/errors.ts";
+import { ENTRY_POINTS } from "./entry-points.ts";
 
 export type WorkerSetup = {
   module: WebAssembly.Module;
@@ -30,8 +31,23 @@ let instance: LoadedPolicy | undefined;
 
 function instantiate(): LoadedPolicy {
   const loaded = opa.loadPolicySync(module, { initial: PAGES_PER_MEGABYTE, maximum: megabytes * PAGES_PER_MEGABYTE });
+  const functions = Object.keys(hostFunctionsOf(loaded));
+  if (functions.length > 0) throw new Error(`it calls ${functions.sort().join(", ")}, which a policy cannot use`);
+  const missing = Object.values(ENTRY_POINTS).find((name) => !Object.hasOwn(loaded.entrypoints, name));
+  if (missing) throw new Error(`it lacks the entry point ${missing}`);
   loaded.setData(encoder.encode(data).buffer);
   return loaded;
+}
+
+/** The built-in functions that the module leaves to its host. The SDK lacks most, and its few differ from OPA's own. */
+function hostFunctionsOf({ wasmInstance, mem }: LoadedPolicy): object {
+  const exports = (wasmInstance as WebAssembly.Instance).exports as {
+    builtins(): number;
+    opa_json_dump(value: number): number;
+  };
+  const start = exports.opa_json_dump(exports.builtins());
+  const memory = Buffer.from(mem.buffer);
+  return JSON.parse(memory.toString("utf8", start, memory.indexOf(0, start))) as object;
 }
 
 function answer([id, entryPoint, input]: Question): Answer {

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { issuerSchema } from "../identity/issuer-settings.ts";
 import { SetupError } from "../model/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
-import { checkData, readDataFile } from "../policy/data-file.ts";
-import { resolveSettings, type Settings } from "../policy/settings.ts";
+import { checkData, parseData, readTextFile } from "../policy/data-file.ts";
+import { parseSettings, resolveSettings, type Settings } from "../policy/settings.ts";
 import { defaultDataDir } from "../store/data-dir.ts";
 import { webhookSchema } from "../webhooks/settings.ts";
 
@@ -58,7 +58,8 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
   const set = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
   const environment = checkData(environmentSchema, Object.fromEntries(set), "The environment");
   const path = environment.THROUGHLINE_CONFIG && resolve(environment.THROUGHLINE_CONFIG);
-  const { policySettings, limits, ...file } = checkData(fileSchema, path ? readDataFile(path) : {}, path ?? "");
+  const text = path ? readTextFile(path) : "";
+  const { policySettings, limits, ...file } = checkData(fileSchema, parseData(text, path ?? ""), path ?? "", text);
   if (file.publicUrl && new URL(file.publicUrl).href !== `${new URL(file.publicUrl).origin}/`) {
     throw new SetupError(`${path}: publicUrl must be an origin alone, such as https://gate.example.com.`);
   }
@@ -73,7 +74,7 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     engine: environment.THROUGHLINE_ENGINE,
     logLevel: environment.THROUGHLINE_LOG,
     settings: settingsPath
-      ? resolveSettings(readDataFile(settingsPath), settingsPath)
+      ? parseSettings(readTextFile(settingsPath), settingsPath)
       : resolveSettings(policySettings, path && `${path}, under policySettings`),
     limits: { ...DEFAULT_LIMITS, ...limits },
     files: [path, settingsPath].filter((each): each is string => Boolean(each)),

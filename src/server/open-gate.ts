@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { keepMarking } from "../audit/search/marks.ts";
 import type { Gate } from "../gate/gate.ts";
 import { registerAdminKey } from "../gate/keys.ts";
+import { followShadows } from "../gate/policy-shadows.ts";
 import { installBuiltIn } from "../gate/policy-start.ts";
 import { Views } from "../gate/view.ts";
 import { isSecret, newSecret } from "../identity/api-keys.ts";
@@ -62,9 +63,11 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
     await installBuiltIn(gate);
     const stopWebhooks = await startWebhooks(gate, destinations);
     const stopMarking = keepMarking(db, ledger, log);
+    const stopShadows = followShadows(gate);
     const close = async (): Promise<void> => {
       await stopMarking();
       await stopWebhooks();
+      await stopShadows();
       await ledger.idle();
       live.stop();
       candidates.stop();

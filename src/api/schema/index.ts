@@ -7,6 +7,9 @@ import "./authorize.ts";
 import "./freezes.ts";
 import "./invocations.ts";
 import "./ledger.ts";
+import "./policy-activation.ts";
+import "./policy-evaluation.ts";
+import "./policy-trials.ts";
 import "./subscriptions.ts";
 import "./voting.ts";
 

@@ -88,7 +88,7 @@ export const RulingType = builder.objectRef<AuthorizeVerdict["rulings"][number]>
   }),
 });
 
-const PartType = builder.objectRef<Part>("Part").implement({
+export const PartType = builder.objectRef<Part>("Part").implement({
   description: "One thing that an operation does, such as one command of a pipeline.",
   fields: (t) => ({
     action: t.exposeString("action", { description: "The action that it maps to." }),
