@@ -262,6 +262,12 @@ test.each(lines`
   git diff --no-index a.pem b.pem
   git commit -F ~/.netrc
   git rm -r src
+  git add credentials.json
+  git log -p -- kubeconfig
+  git show HEAD:secrets.json
+  git diff --no-index /dev/null id_rsa
+  git grep KEY -- secrets.json
+  git restore --staged --no-staged a
   npm test --prefix /etc
   npm --prefix ../other test
   npm run test --script-shell=/tmp/x

@@ -32,7 +32,7 @@ export const GIT: UsageTable = {
   "git status, git check-ignore, git ls-tree": { operands: "list" },
   "git ls-files": { operands: "list", handle: listFiles },
   "git rev-parse": { handle: revisions },
-  "git grep": { operands: "pattern path", pattern: "-e", patternFile: "-f", unsafe: "-O --open-files-in-pager" },
+  "git grep": { operands: "pattern read", pattern: "-e", patternFile: "-f", unsafe: "-O --open-files-in-pager" },
   "git add": { handle: add },
   "git commit": { ...MESSAGE, text: "-m -c -C --message --author --date --fixup", read: "-F -t --file --template" },
   "git merge, git cherry-pick, git revert": {
@@ -96,9 +96,11 @@ function configuration(call: Call): string | undefined {
 
 /** `HEAD:.env` prints a file as surely as `cat` does. */
 function history(call: Call): Outcome {
-  for (const word of call.operands) {
+  for (const [index, word] of call.operands.entries()) {
     const path = withText(word, word.text.replace(/^[^:]*:(?:\d:)?/, ""));
-    if (looksLikePath(path) && !/^\.{2,3}\w/.test(path.text)) access(call, READ, path);
+    const isSurelyPath = path.text !== word.text || index >= (call.separator ?? Infinity) || has(call, "--no-index");
+    const mayBePath = (looksLikePath(path) || /\.[A-Za-z]\w*$|^id_/.test(path.text)) && !/\.\.\w[^/]*$/.test(path.text);
+    if (isSurelyPath || mayBePath || /^[/~]|\.\.\//.test(path.text)) access(call, READ, path);
   }
   return prints(call, call.name[1] === "diff" && has(call, "--name-only") ? below([literal(".")]) : undefined);
 }
@@ -124,7 +126,7 @@ function revisions(call: Call): Outcome {
 
 function add(call: Call): undefined {
   reportRun(call);
-  for (const path of call.operands) if (looksLikePath(path)) access(call, READ, path);
+  for (const path of call.operands) if (path.text !== ".") access(call, READ, path);
 }
 
 function readAll(call: Call): undefined {
@@ -153,15 +155,19 @@ function checkout(call: Call): undefined {
     discard(call, call.operands);
 }
 
+/** `--no-dry-run` undoes an earlier `--dry-run`. */
+function isNegated({ options }: Call): boolean {
+  return options.some(({ name }) => name.startsWith("--no-"));
+}
+
 function restore(call: Call): undefined {
   reportRun(call);
-  if (!has(call, "-S --staged") || has(call, "-W --worktree")) discard(call, call.operands);
+  if (!has(call, "-S --staged") || has(call, "-W --worktree") || isNegated(call)) discard(call, call.operands);
 }
 
 function clean(call: Call): undefined {
   reportRun(call);
-  if (!has(call, "-n --dry-run") || call.options.some(({ name }) => name.startsWith("--no-")))
-    discard(call, call.operands);
+  if (!has(call, "-n --dry-run") || isNegated(call)) discard(call, call.operands);
 }
 
 function stash(call: Call): undefined {
@@ -191,7 +197,7 @@ function config(call: Call): undefined {
 
 function remove(call: Call): undefined {
   reportRun(call);
-  if (has(call, "--cached") && !call.options.some(({ name }) => name.startsWith("--no-"))) return;
+  if (has(call, "--cached") && !isNegated(call)) return;
   for (const path of call.operands) {
     // git matches a quoted pattern itself, in every directory below.
     const word = /[*?]/.test(path.text) ? { ...path, glob: true } : path;
