@@ -12,6 +12,11 @@ rules:
       except-paths:
         - data.settings
         - data.settings.**
+  performance:
+    # A test's helper is test context too.
+    with-outside-test-context:
+      ignore:
+        files: ["*_test.rego"]
   style:
     # Functions read the one input and the settings directly. Passing them along costs time in WASM.
     external-reference:
