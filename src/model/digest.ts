@@ -1,9 +1,13 @@
 import { hash } from "node:crypto";
-import canonicalize from "canonicalize";
+import { configure } from "safe-stable-stringify";
+
+// RFC 8785 is JSON.stringify's own numbers and strings, with keys in the order of their UTF-16 code units.
+// A test holds this to the RFC's reference library, which takes twice as long.
+const stringifySorted = configure({ deterministic: true, strict: true });
 
 /** The RFC 8785 form of a JSON value. */
 export function canonicalJson(value: unknown): string {
-  return canonicalize(value) ?? "null";
+  return stringifySorted(value) ?? "null";
 }
 
 type Bytes = string | Uint8Array;

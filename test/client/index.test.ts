@@ -18,7 +18,7 @@ test("throughline/client loads no server code", () => {
     .split("\n")
     .filter((url) => url.startsWith("file:"))
     .map((url) => url.match(/.*(?:node_modules|dist\/src)\/([^/]+)/)?.[1] ?? url);
-  expect([...new Set(origins)].sort()).toEqual(["canonicalize", "client", "jose", "model"]);
+  expect([...new Set(origins)].sort()).toEqual(["client", "jose", "model", "safe-stable-stringify"]);
 });
 
 test("a client with no key is refused at once", () => {

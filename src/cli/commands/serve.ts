@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { Config } from "../../server/config.ts";
 import type { RunningServer } from "../../server/server.ts";
@@ -25,6 +26,8 @@ async function serve({ newAdminKey }: { newAdminKey?: boolean }): Promise<void> 
   const stopAsked = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
   // Without this, graphql checks every type for a second copy of itself on every call.
   process.env.NODE_ENV ??= "production";
+  // On a machine with much memory, V8 would let the heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=100");
   const [{ readConfig }, { startServer }, { destination, pino }] = await Promise.all([
     import("../../server/config.ts"),
     import("../../server/server.ts"),
