@@ -2,7 +2,7 @@ import { requireUnlimited } from "../identity/access.ts";
 import { digestOfBytes } from "../model/digest.ts";
 import { messageOf, SetupError } from "../model/errors.ts";
 import { badInput } from "../model/limits.ts";
-import type { Provenance, PublishedRevision } from "../model/policy.ts";
+import type { CompiledRules, Provenance, PublishedRevision } from "../model/policy.ts";
 import type { Credential } from "../model/principal.ts";
 import { compile, findOpa } from "../policy/opa.ts";
 import { type Bundle, revisionOf } from "../policy/policy.ts";
@@ -22,9 +22,6 @@ import { commitAs } from "./authenticate.ts";
 import type { Gate } from "./gate.ts";
 import { requireRevision } from "./policy-revisions.ts";
 import { commentOf } from "./votes.ts";
-
-/** What `throughline policy build` made. `base` is the digest of the built-in module whose sources it included. */
-export type CompiledRules = { module: string; files: { path: string; text: string }[]; base: string; compiler: string };
 
 export type PolicyDraft = { settings: string; rules?: CompiledRules | null; rulesFrom?: string | null };
 

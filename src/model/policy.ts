@@ -54,3 +54,6 @@ export type Difference = {
   /** The candidate would have looked for an approval where the gate did not, and was told of none. */
   assumed: boolean;
 };
+
+/** What `throughline policy build` made. `base` is the digest of the built-in module whose sources it included. */
+export type CompiledRules = { module: string; files: { path: string; text: string }[]; base: string; compiler: string };

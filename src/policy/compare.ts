@@ -1,8 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { canonicalJson } from "../model/digest.ts";
 import { isJsonObject, type Json } from "../model/json.ts";
-import type { Sources } from "./revisions.ts";
-import { filesToCompile } from "./sources.ts";
+import type { Files } from "./revisions.ts";
 
 export type SettingChange = { setting: string; before: Json; after: Json };
 
@@ -22,11 +21,8 @@ export function settingChanges(before: unknown, after: unknown, path: string[] =
   return keysOf(old, current).flatMap((key) => settingChanges(old.get(key), current.get(key), [...path, key]));
 }
 
-export function fileChanges(before: Sources, after: Sources): FileChange[] {
-  const [old, current] = [
-    new Map(Object.entries(filesToCompile(before))),
-    new Map(Object.entries(filesToCompile(after))),
-  ];
+export function fileChanges(before: Files, after: Files): FileChange[] {
+  const [old, current] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   return keysOf(old, current)
     .map((path) => ({ path, before: old.get(path) ?? null, after: current.get(path) ?? null }))
     .filter((change) => change.before !== change.after);

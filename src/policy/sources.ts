@@ -1,4 +1,5 @@
 // How a team's Rego is laid over the built-in Rego.
+import { join } from "node:path";
 import { SetupError } from "../model/errors.ts";
 import type { Files, Sources } from "./revisions.ts";
 import type { Settings } from "./settings.ts";
@@ -16,30 +17,36 @@ export function replacedPaths({ team }: Pick<Sources, "team">): string[] {
 }
 
 /** The files that are compiled. A team's keep their own paths, so that an error names the file that they edit. */
-export function filesToCompile({ builtIn, team }: Omit<Sources, "settings">): Files {
+export function filesToCompile({ builtIn, team }: Omit<Sources, "settings">, directory: string = ""): Files {
   for (const path of Object.keys(team)) {
     if (!TEAM_PATH.test(path)) {
-      throw new SetupError(`${path}: Rego goes under rules/, lib/ or replace/, in a .rego file with a plain name.`);
+      throw new SetupError(
+        `${join(directory, path)}: Rego goes under rules/, lib/ or replace/, in a .rego file with a plain name.`,
+      );
     }
   }
   const replaced = replacedPaths({ team });
   const unknown = replaced.find((path) => !Object.hasOwn(builtIn, path));
   if (unknown !== undefined) {
-    const remedy = "`throughline policy replace --list` names those that there are.";
-    throw new SetupError(`${REPLACE}${unknown}: there is no built-in file ${unknown} to replace. ${remedy}`);
+    const remedy = "`throughline policy replace DIRECTORY` names those that there are.";
+    throw new SetupError(
+      `${join(directory, REPLACE, unknown)}: there is no built-in file ${unknown} to replace. ${remedy}`,
+    );
   }
   const kept = Object.entries(builtIn).filter(([path]) => !replaced.includes(path));
   return { ...Object.fromEntries(kept.map(([path, text]) => [BUILT_IN + path, text])), ...team };
 }
 
 /** No schema describes a team's own data, and a rule that reads a key which is not there would silently never fire. */
-export function requireTeamData(team: Files, settings: Settings): void {
+export function requireTeamData(team: Files, settings: Settings, directory: string = ""): void {
   for (const [path, text] of Object.entries(team)) {
     for (const [position, line] of text.split("\n").entries()) {
       const code = line.replace(/`[^`]*`|"(?:[^"\\]|\\.)*"|#.*/g, "");
       for (const [name, key = ""] of code.matchAll(/\bdata\.settings\.team\.(\w+)/g)) {
         if (!Object.hasOwn(settings.team, key)) {
-          throw new SetupError(`${path}:${position + 1}: it reads ${name}, and the settings have no team.${key}.`);
+          throw new SetupError(
+            `${join(directory, path)}:${position + 1}: it reads ${name}, and the settings have no team.${key}.`,
+          );
         }
       }
     }

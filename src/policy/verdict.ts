@@ -13,7 +13,7 @@ const count = z.int().min(1).max(1_000_000);
 const reasons = z.array(z.object({ code: z.string().regex(/^[A-Z][A-Z0-9_]{0,127}$/), message: z.string() }));
 const finding = z.object({ status: z.enum(CONTINUITY_STATUSES), reasons });
 
-const terms = z.object({
+export const termsSchema = z.object({
   groups: z.array(z.array(name)),
   approvers: count,
   comment: z.boolean(),
@@ -32,7 +32,7 @@ const step = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("replay"), approval: name }),
   z.object({ kind: z.literal("stand"), grants: z.array(name).min(1) }),
   z.object({ kind: z.literal("await"), approval: name }),
-  z.object({ kind: z.literal("request"), replaces: name.nullable(), terms }),
+  z.object({ kind: z.literal("request"), replaces: name.nullable(), terms: termsSchema }),
   z.object({ kind: z.literal("refuse"), approval: name.nullable() }),
 ]);
 
@@ -66,7 +66,7 @@ export const authorizeVerdictSchema = z
 export const voteVerdictSchema = z.object({
   accepted: z.boolean(),
   refusals: z.array(z.string()),
-  terms,
+  terms: termsSchema,
   /** Null while more approvers are needed. */
   grant: z.object({ validSeconds: secondsSchema, uses: count, accounts: z.array(namedAccountSchema) }).nullable(),
 });

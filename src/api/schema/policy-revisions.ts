@@ -159,7 +159,7 @@ const DiffType = builder.objectRef<{ from: Revision; to: Revision }>("PolicyDiff
       type: [FileChangeType],
       description: "The sources that differ. Each side's `provenance` says whether they tell the whole story.",
       resolve: async ({ from, to }, _, context) =>
-        fileChanges(await sourcesOf(from, context), await sourcesOf(to, context)),
+        fileChanges(filesToCompile(await sourcesOf(from, context)), filesToCompile(await sourcesOf(to, context))),
     }),
   }),
 });

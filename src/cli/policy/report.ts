@@ -1,0 +1,137 @@
+// The report of a backtest or a shadow. Whatever becomes more permissive comes first.
+import { graphql } from "../../client/graphql.ts";
+import { type ResultOf, request } from "../../client/transport.ts";
+import { notFound } from "../../model/errors.ts";
+import { isJsonObject } from "../../model/json.ts";
+import type { Direction } from "../../model/policy.ts";
+import { connect } from "../connect.ts";
+import { EXIT } from "../exit.ts";
+import { shorten, table } from "../terminal/layout.ts";
+import { eachNode } from "../terminal/pages.ts";
+import { type JsonOptions, note, print, printJson, say, styled } from "../terminal/print.ts";
+import { SLOW } from "./documents.ts";
+import { counted } from "./words.ts";
+
+export type ReportOptions = JsonOptions & { examples: number; failOn?: "looser" | "change" };
+
+type Trial = NonNullable<ResultOf<typeof TRIAL>["policyTrial"]>;
+
+type Example = NonNullable<ResultOf<typeof EXAMPLES>["policyTrial"]>["differences"]["nodes"][number];
+
+const TRIAL = graphql(`
+  query ($id: ID!) {
+    policyTrial(id: $id) {
+      id kind revision { id shortId } filter startedAt following examined redacted erased failed simulated
+      changes { looser stricter assumed redactedLooser redactedStricter }
+      byOutcome { direction before after count }
+      byRule { direction before after name count example { id } }
+      byAction { direction before after name count example { id } }
+    }
+  }
+`);
+
+const EXAMPLES = graphql(`
+  query ($id: ID!, $direction: PolicyDirection, $first: Int, $after: String) {
+    policyTrial(id: $id) {
+      differences(direction: $direction, first: $first, after: $after) {
+        nodes {
+          direction before after rules actions codes terms redacted assumed
+          decision { id at policyRevision session { project agent } operation { action targets params } }
+        }
+        pageInfo { hasNextPage endCursor }
+      }
+    }
+  }
+`);
+
+const INDENT = "  ";
+
+export async function reportTrial(id: string, { json, examples: most, failOn }: ReportOptions): Promise<void> {
+  const { policyTrial: trial } = await request(connect(), TRIAL, { id }, SLOW);
+  if (!trial) throw notFound("backtest or shadow", id);
+  const examples = [...(await examplesOf(id, "LOOSER", most)), ...(await examplesOf(id, "STRICTER", most))];
+  if (json) printJson({ ...trial, examples });
+  else describe(trial, examples);
+
+  // A change that is uncertain still counts: a check in CI must not pass on a doubt.
+  const { looser, stricter, redactedLooser, redactedStricter } = trial.changes;
+  const changed = looser + redactedLooser + (failOn === "change" ? stricter + redactedStricter : 0);
+  if (failOn === undefined || changed + trial.failed === 0) return;
+  note(
+    changed > 0
+      ? `Failing, because ${counted(changed, "answer")} would ${failOn === "change" ? "change" : "get looser"}.`
+      : "Failing, because the candidate gave POLICY_ERROR.",
+  );
+  process.exitCode = EXIT.failed;
+}
+
+async function examplesOf(id: string, direction: Direction, most: number): Promise<Example[]> {
+  const connection = connect();
+  const examples: Example[] = [];
+  const nodes = eachNode(async (page) => {
+    const { policyTrial } = await request(connection, EXAMPLES, { id, direction, ...page }, SLOW);
+    return (policyTrial as NonNullable<typeof policyTrial>).differences;
+  }, most);
+  for await (const example of nodes) examples.push(example);
+  return examples;
+}
+
+function describe(trial: Trial, examples: Example[]): void {
+  const { kind, revision, examined, redacted, erased, failed, simulated, changes } = trial;
+  const title = kind === "BACKTEST" ? "Backtest" : trial.following ? "Shadow" : "Stopped shadow";
+  say(styled("bold", `${title} of ${revision.shortId}`), ` over ${counted(examined, "decision")}`);
+  const unchanged = examined - redacted - erased - changes.looser - changes.stricter;
+  const [looser, stricter, same] = [changes.looser, changes.stricter, unchanged].map((count) =>
+    count.toLocaleString("en"),
+  );
+  say(`${looser} more permissive, ${stricter} stricter, ${same} unchanged`);
+  if (redacted > 0) {
+    say(
+      `Apart from those, ${counted(redacted, "decision")} had a secret removed: ${changes.redactedLooser} more permissive, ${changes.redactedStricter} stricter.`,
+    );
+  }
+  if (erased > 0) say(`Apart from those, ${counted(erased, "decision")} had been erased, and could not be evaluated.`);
+  if (failed > 0) say(styled("red", `The candidate failed on ${counted(failed, "decision")}, with POLICY_ERROR.`));
+
+  describeDirection(trial, "LOOSER", examples);
+  describeDirection(trial, "STRICTER", examples);
+  const remarks = [
+    changes.assumed > 0 &&
+      `For ${counted(changes.assumed, "change")}, no approval was looked for at the time, so none is taken to exist.`,
+    simulated > 0 &&
+      `For ${counted(simulated, "decision")}, a new counter was simulated from the decisions examined here.`,
+    examples[0] && `To see why: throughline policy eval ${revision.shortId} --decision ${examples[0].decision.id}`,
+  ].filter((remark) => typeof remark === "string");
+  for (const line of remarks.length > 0 ? ["", ...remarks] : []) say(line);
+}
+
+function describeDirection({ byOutcome, byRule, byAction }: Trial, direction: Direction, all: Example[]): void {
+  const examples = all.filter((example) => example.direction === direction);
+  if (examples.length === 0) return;
+  say();
+  say(direction === "LOOSER" ? styled("red", "More permissive") : styled("yellow", "Stricter"));
+  const rows = Object.entries({ outcome: byOutcome, rule: byRule, action: byAction }).flatMap(([label, groups]) =>
+    groups
+      .filter((group) => group.direction === direction)
+      .map((group, position) => [
+        styled("dim", position === 0 ? `by ${label}` : ""),
+        group.count.toLocaleString("en"),
+        changeOf(group),
+        "name" in group ? `${group.name}` : "",
+      ]),
+  );
+  const shown = examples.map((example) => [example.decision.id, changeOf(example), summaryOf(example)]);
+  print([...table([], rows).slice(1), "", ...table([], shown).slice(1)].map((line) => (INDENT + line).trimEnd()));
+}
+
+function changeOf({ before, after }: { before: string; after: string }): string {
+  return before === after ? "other terms" : `${before} -> ${after}`;
+}
+
+function summaryOf({ decision: { operation, session }, terms, redacted }: Example): string {
+  const { action, targets, params } = operation;
+  const what =
+    isJsonObject(params) && typeof params.command === "string" ? params.command : [action, ...targets].join(" ");
+  const remarks = [session?.project ?? [], terms, redacted ? "redacted" : []].flat();
+  return shorten(what, 70) + (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
+}

@@ -1,0 +1,53 @@
+// A team's policy project: settings.yaml, Rego under rules/, lib/ and replace/, and case files under cases/.
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { SetupError } from "../../model/errors.ts";
+import { readTextFile } from "../data-file.ts";
+import type { Files } from "../revisions.ts";
+import { parseSettings, type Settings } from "../settings.ts";
+import { type Case, readCases } from "./cases.ts";
+
+export type Project = {
+  directory: string;
+  settingsText: string;
+  settings: Settings;
+  rego: Files;
+  tests: Files;
+  cases: Case[];
+};
+
+export const SETTINGS_FILE = "settings.yaml";
+
+export function readProject(directory: string): Project {
+  const settingsPath = join(directory, SETTINGS_FILE);
+  if (!existsSync(settingsPath)) {
+    throw new SetupError(
+      `There is no ${settingsPath}. Name a policy project, or make one with \`throughline policy init\`.`,
+    );
+  }
+  const settingsText = readTextFile(settingsPath);
+  const paths = filesUnder(directory, "");
+  // A checkout on Windows must give the same revision as any other.
+  const read = (wanted: (path: string) => boolean): Files =>
+    Object.fromEntries(
+      paths.filter(wanted).map((path) => [path, readTextFile(join(directory, path)).replaceAll("\r\n", "\n")]),
+    );
+  return {
+    directory,
+    settingsText,
+    settings: parseSettings(settingsText, settingsPath),
+    rego: read((path) => /\.rego$/i.test(path) && !path.endsWith("_test.rego")),
+    tests: read((path) => path.endsWith("_test.rego")),
+    cases: paths
+      .filter((path) => /^cases\/.*\.(ya?ml|json)$/i.test(path))
+      .flatMap((path) => readCases(join(directory, path))),
+  };
+}
+
+function filesUnder(root: string, prefix: string): string[] {
+  const names = readdirSync(join(root, prefix)).filter((name) => !name.startsWith(".") && name !== "node_modules");
+  return names.sort().flatMap((name) => {
+    const path = prefix + name;
+    return statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() ? filesUnder(root, `${path}/`) : [path];
+  });
+}
