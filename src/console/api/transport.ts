@@ -56,11 +56,23 @@ export function subscribe<Result>(
   });
 }
 
-async function send(path: string, body: object, accept: string, signal: AbortSignal | null): Promise<Response> {
+/** The whole of a file, or an error: one that breaks off is never handed over. */
+export function download(path: string): Promise<File> {
+  return whileSignedIn(async () => {
+    const response = await send(path, null, "*/*", null);
+    if (!response.ok) await answerOf(response);
+    const name = /filename="?([^";]+)/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "export";
+    return new File([await response.blob().catch((cause: unknown) => Promise.reject(unreachable(cause)))], name);
+  });
+}
+
+async function send(path: string, body: object | null, accept: string, signal: AbortSignal | null): Promise<Response> {
   const headers = { accept, "content-type": "application/json", "x-csrf-token": csrfToken() ?? "" };
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal }).catch(
-    (cause: unknown) => Promise.reject(unreachable(cause)),
-  );
+  const response = await fetch(path, {
+    headers,
+    signal,
+    ...(body && { method: "POST", body: JSON.stringify(body) }),
+  }).catch((cause: unknown) => Promise.reject(unreachable(cause)));
   setServerDate(response.headers.get("date"));
   return response;
 }

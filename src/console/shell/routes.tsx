@@ -1,4 +1,16 @@
-import { Inbox, KeyRound, Lock, type LucideIcon, MapPinOff, Repeat, Snowflake } from "lucide-react";
+import {
+  ChartNoAxesGantt,
+  Inbox,
+  KeyRound,
+  Lock,
+  type LucideIcon,
+  MapPinOff,
+  Repeat,
+  Scale,
+  ScrollText,
+  SearchCheck,
+  Snowflake,
+} from "lucide-react";
 import type { ComponentType, ReactNode } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
 import type { Permission } from "../../model/principal.ts";
@@ -8,6 +20,15 @@ import { GrantsPage } from "../pages/admin/grants-page.tsx";
 import { KeysPage } from "../pages/admin/keys-page.tsx";
 import { InboxPage } from "../pages/approvals/inbox-page.tsx";
 import { RequestPage } from "../pages/approvals/request-page.tsx";
+import { DecisionPage } from "../pages/history/decision-page.tsx";
+import { FindingsPage } from "../pages/history/findings-page.tsx";
+import { HistoryPage } from "../pages/history/history-page.tsx";
+import { EditPage } from "../pages/policies/edit-page.tsx";
+import { PoliciesPage } from "../pages/policies/policies-page.tsx";
+import { RevisionPage } from "../pages/policies/revision-page.tsx";
+import { TrialPage } from "../pages/policies/trial-page.tsx";
+import { TryPage } from "../pages/policies/try-page.tsx";
+import { TimelinePage } from "../pages/timeline/timeline-page.tsx";
 import { Page } from "../ui/layout.tsx";
 import { Empty } from "../ui/states.tsx";
 
@@ -29,6 +50,41 @@ const SECTIONS: Section[] = [
     icon: Inbox,
     permissions: ["APPROVE", "AUDIT"],
     pages: { "/": InboxPage, "/approvals/:id": RequestPage },
+  },
+  {
+    name: "History",
+    href: "/history",
+    icon: ScrollText,
+    permissions: ["AUDIT"],
+    pages: { "/history": HistoryPage, "/decisions/:id": DecisionPage },
+  },
+  {
+    name: "Findings",
+    href: "/findings",
+    icon: SearchCheck,
+    permissions: ["AUDIT"],
+    pages: { "/findings": FindingsPage },
+  },
+  {
+    name: "Timelines",
+    href: "/timeline",
+    icon: ChartNoAxesGantt,
+    permissions: ["AUDIT"],
+    pages: { "/timeline": TimelinePage },
+  },
+  {
+    name: "Policies",
+    href: "/policies",
+    icon: Scale,
+    permissions: ["EDIT_POLICY", "AUDIT"],
+    needsAllProjects: true,
+    pages: {
+      "/policies": PoliciesPage,
+      "/policies/edit": EditPage,
+      "/policies/try": TryPage,
+      "/policies/trials/:id": TrialPage,
+      "/policies/:id": RevisionPage,
+    },
   },
   {
     name: "Standing grants",

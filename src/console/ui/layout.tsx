@@ -2,6 +2,7 @@ import { ChevronLeft, CircleAlert, CircleCheck, Info, type LucideIcon, TriangleA
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import type { Tone } from "./badge.tsx";
+import { Text } from "./text.tsx";
 
 type PageProps = {
   title: string;
@@ -46,7 +47,9 @@ export function Card({ title, aside, flush = false, children }: CardProps): Reac
   return (
     <section className="card" aria-label={title}>
       <header>
-        <h2>{title}</h2>
+        <h2>
+          <Text>{title}</Text>
+        </h2>
         {aside && <div className="row muted">{aside}</div>}
       </header>
       <div className={flush ? "flush" : "card-body"}>{children}</div>

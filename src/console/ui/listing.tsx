@@ -3,11 +3,11 @@ import { memo, type ReactNode } from "react";
 import { highlightedLines, type Language } from "./highlight.tsx";
 import { plural, revealed } from "./text.tsx";
 
-type Kind = "same" | "added" | "removed" | "note";
+type Kind = "same" | "added" | "removed" | "note" | "faulty";
 
 type Line = { kind: Kind; number: number | null; content: ReactNode };
 
-const SIGNS: Record<Kind, string> = { same: "", added: "+", removed: "−", note: "" };
+const SIGNS: Record<Kind, string> = { same: "", added: "+", removed: "−", note: "", faulty: "" };
 
 /** Lines are laid out a block at a time, as they come into view, so that a very long text stays whole and usable. */
 const BLOCK_LINES = 500;
@@ -31,10 +31,13 @@ function Lines({ lines, isDiff = false }: { lines: Line[]; isDiff?: boolean }): 
   );
 }
 
+type ListingProps = { text: string; language?: Language; faultyLine?: number | null };
+
 /** The whole of a text, with long lines wrapped and each line numbered. */
-export const Listing = memo(function Listing({ text, language }: { text: string; language?: Language }): ReactNode {
+export const Listing = memo(function Listing({ text, language, faultyLine }: ListingProps): ReactNode {
   const contents = highlightedLines(text.replace(/\n$/, ""), language);
-  return <Lines lines={contents.map((content, index) => ({ kind: "same", number: index + 1, content }))} />;
+  const kindOf = (number: number): Kind => (number === faultyLine ? "faulty" : "same");
+  return <Lines lines={contents.map((content, index) => ({ kind: kindOf(index + 1), number: index + 1, content }))} />;
 });
 
 /** With `context`, unchanged lines further than that from a change are counted and not shown. */

@@ -1,0 +1,153 @@
+import { SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useParams } from "wouter";
+import { CONTINUITY, OPERATION, PRINCIPAL, REASONS, RULINGS, SESSION } from "../../api/fields.ts";
+import { useGraph } from "../../api/queries.ts";
+import { graphql, type ResultOf } from "../../api/transport.ts";
+import { isUnlimited, useViewer } from "../../api/viewer.ts";
+import { Continuities, Justification, Reasons, Rulings } from "../../operation/grounds.tsx";
+import { OperationCard } from "../../operation/operation-card.tsx";
+import { titleOf } from "../../operation/operation-line.tsx";
+import { timelineOf, WhoCard } from "../../operation/who.tsx";
+import { State } from "../../ui/badge.tsx";
+import { Data } from "../../ui/data.tsx";
+import { Card, Facts, Notice, Page } from "../../ui/layout.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { Code, Text } from "../../ui/text.tsx";
+import { Moment } from "../../ui/time.tsx";
+import { ProofCard } from "./proof-card.tsx";
+
+const DECISION = graphql(`query ($id: ID!) {
+  decision(id: $id) {
+    id at outcome justification policyRevision ${OPERATION} ${REASONS} ${RULINGS} ${CONTINUITY} ${PRINCIPAL}
+    session ${SESSION}
+    approval { id status }
+    receipt { id approval { id votes { caller kind } } standingGrants { id grantedBy } }
+    invocations { id at name result evidence operationDigest }
+    erasure { at actor }
+  }
+}`);
+
+type Decision = NonNullable<ResultOf<typeof DECISION>["decision"]>;
+
+export function DecisionPage(): ReactNode {
+  const { id = "" } = useParams();
+  return (
+    <Loaded query={useGraph(DECISION, { id })}>
+      {({ decision }) =>
+        decision ? (
+          <Shown decision={decision} />
+        ) : (
+          <Page title="Decision">
+            <Empty icon={SearchX} title="There is no such decision in your projects">
+              Check the link, or <Link href="/history">search the history</Link>.
+            </Empty>
+          </Page>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Shown({ decision }: { decision: Decision }): ReactNode {
+  const { id, operation, session, approval, erasure, policyRevision } = decision;
+  const readsPolicy = isUnlimited(useViewer());
+  const revision = <Code>{policyRevision.replace(/^sha256:/, "").slice(0, 12)}</Code>;
+  return (
+    <Page
+      title="Decision"
+      back={["History", "/history"]}
+      heading={
+        <>
+          <Text>{titleOf(operation.action)}</Text> <State of={decision.outcome} />
+        </>
+      }
+      summary={
+        <>
+          <Moment at={decision.at} />, by policy{" "}
+          {readsPolicy ? <Link href={`/policies/${policyRevision}`}>{revision}</Link> : revision}
+        </>
+      }
+      actions={
+        <>
+          {session && (
+            <Link className="button" href={timelineOf(session)}>
+              Task's timeline
+            </Link>
+          )}
+          {readsPolicy && !operation.erased && (
+            <Link className="button" href={`/policies/try?decision=${id}`}>
+              Try on another policy
+            </Link>
+          )}
+        </>
+      }
+    >
+      {erasure && (
+        <Notice tone="plain">
+          <Text>{erasure.actor}</Text> erased its content on <Moment at={erasure.at} />.
+        </Notice>
+      )}
+      <Continuities continuity={decision.continuity} />
+      <div className="split">
+        <div className="stack">
+          <Card title="Reasons">
+            <Reasons reasons={decision.reasons} />
+            {approval && (
+              <p className="row">
+                <Link href={`/approvals/${approval.id}`}>The request</Link> is now <State of={approval.status} />
+              </p>
+            )}
+          </Card>
+          <OperationCard operation={operation} />
+          {decision.rulings.length > 0 && (
+            <Card title="Rules that fired">
+              <Rulings rulings={decision.rulings} parts={operation.parts} />
+            </Card>
+          )}
+          <Justification text={decision.justification} />
+          <ProofCard decision={id} />
+        </div>
+        <div className="stack">
+          <Receipt decision={decision} />
+          <WhoCard principal={decision.principal} session={session} />
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Receipt({ decision: { receipt, invocations, operation } }: { decision: Decision }): ReactNode {
+  if (!receipt) return <Card title="Receipt">None. Only an operation that is allowed gets one.</Card>;
+  const approvers = receipt.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller) ?? [];
+  const grantors = receipt.standingGrants.map(({ grantedBy }) => `a standing grant of ${grantedBy}`);
+  return (
+    <Card title="Receipt">
+      <Facts
+        of={{
+          Id: <Code>{receipt.id}</Code>,
+          "Allowed by": <Text>{[...new Set([...approvers, ...grantors])].join(", ") || "the policy alone"}</Text>,
+        }}
+      />
+      {invocations.length === 0 && <p className="muted">No result has been recorded against it.</p>}
+      {invocations.length > 1 && <Notice tone="warn">More than one run holds this receipt.</Notice>}
+      {invocations.map(({ id, name, at, result, evidence, operationDigest }) => (
+        <div key={id} className="piece run">
+          <div className="row between">
+            <b>
+              <Text>{name}</Text>
+            </b>
+            <State of={result} />
+          </div>
+          <small>
+            <Moment at={at} />
+          </small>
+          {(operationDigest ?? operation.digest) !== operation.digest && (
+            <Notice tone="bad">It reports another operation than the one that was allowed.</Notice>
+          )}
+          {evidence !== null && <Data value={evidence} />}
+        </div>
+      ))}
+    </Card>
+  );
+}

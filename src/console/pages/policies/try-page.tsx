@@ -1,0 +1,100 @@
+import { FlaskConical } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useSearchParams } from "wouter";
+import type { PolicyDraftInput } from "../../../client/schema.generated.ts";
+import { OPERATION, REASONS, RULINGS } from "../../api/fields.ts";
+import { useGraph } from "../../api/queries.ts";
+import { graphql } from "../../api/transport.ts";
+import { Reasons, Rulings } from "../../operation/grounds.tsx";
+import { OperationCard } from "../../operation/operation-card.tsx";
+import { STATES, State } from "../../ui/badge.tsx";
+import { Input, textIn } from "../../ui/form.tsx";
+import { Card, Notice, Page } from "../../ui/layout.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { RevisionSelect } from "./revision.tsx";
+
+const EVALUATE = graphql(`query ($decision: ID!, $revision: String, $draft: PolicyDraftInput) {
+  evaluatePolicy(decision: $decision, revision: $revision, draft: $draft) {
+    outcome ${REASONS} ${RULINGS} parts { action targets understood }
+    decision { outcome ${REASONS} ${RULINGS} ${OPERATION} }
+  }
+}`);
+
+export function TryPage(): ReactNode {
+  const [search, setSearch] = useSearchParams();
+  const [decision, revision] = [search.get("decision") ?? "", search.get("revision") ?? "active"];
+  return (
+    <Page
+      title="Try a decision"
+      back={["Policies", "/policies"]}
+      summary="What another revision would have answered. It permits nothing."
+    >
+      <div className="card card-body">
+        <div className="halves">
+          <form
+            className="with-button"
+            onSubmit={(event) => {
+              event.preventDefault();
+              setSearch({ revision, decision: textIn(new FormData(event.currentTarget), "decision") ?? "" });
+            }}
+          >
+            <Input key={decision} name="decision" label="A decision's id or link" defaultValue={decision} required />
+            <button type="submit">Try</button>
+          </form>
+          <RevisionSelect
+            label="Candidate"
+            value={revision}
+            onChange={(chosen) => setSearch({ decision, revision: chosen })}
+          />
+        </div>
+      </div>
+      {decision ? (
+        <Comparison decision={decision} candidate={{ revision }} />
+      ) : (
+        <Empty icon={FlaskConical} title="Choose a past decision">
+          Open one in <Link href="/history">the history</Link> and choose Try on another policy, or paste its id.
+        </Empty>
+      )}
+    </Page>
+  );
+}
+
+/** `decision` is an id, or a link that ends in one. */
+type ComparisonProps = { decision: string; candidate: { revision: string } | { draft: PolicyDraftInput } };
+
+export function Comparison({ decision, candidate }: ComparisonProps): ReactNode {
+  const query = useGraph(EVALUATE, { ...candidate, decision: decision.split("/").at(-1) ?? "" });
+  return (
+    <Loaded query={query}>
+      {({ evaluatePolicy: tried }) => {
+        const { decision: real } = tried;
+        if (!real) return null;
+        const [before, after] = [STATES[real.outcome][0], STATES[tried.outcome][0]];
+        return (
+          <>
+            <Notice
+              tone={before === after ? "info" : "warn"}
+              role="status"
+              title={
+                before === after ? "The outcome would be the same" : `The outcome would change: ${before} → ${after}`
+              }
+            >
+              {real.operation.redacted && "The candidate saw a marker in place of a secret, so this is uncertain."}
+            </Notice>
+            <div className="halves">
+              <Card title="As it was decided" aside={<State of={real.outcome} />}>
+                <Reasons reasons={real.reasons} />
+                <Rulings rulings={real.rulings} parts={real.operation.parts} />
+              </Card>
+              <Card title="Under the candidate" aside={<State of={tried.outcome} />}>
+                <Reasons reasons={tried.reasons} />
+                <Rulings rulings={tried.rulings} parts={tried.parts} />
+              </Card>
+            </div>
+            <OperationCard operation={real.operation} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

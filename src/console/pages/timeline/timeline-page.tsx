@@ -1,0 +1,189 @@
+import { ChartNoAxesGantt } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link, useSearchParams } from "wouter";
+import { useGraph, usePages } from "../../api/queries.ts";
+import { graphql } from "../../api/transport.ts";
+import { OperationLine } from "../../operation/operation-line.tsx";
+import { AccountName, timelineOf } from "../../operation/who.tsx";
+import { Badge } from "../../ui/badge.tsx";
+import { Checkbox, Input, textIn } from "../../ui/form.tsx";
+import { Card, Notice, Page } from "../../ui/layout.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { type Column, Table } from "../../ui/table.tsx";
+import { Code, Prose, plural, Text } from "../../ui/text.tsx";
+import { Ago, Moment } from "../../ui/time.tsx";
+import { isRoutine, linkOf, lookOf, type TaskEvent, TIMELINE } from "./events.ts";
+import { type Lane, layOut } from "./lanes.ts";
+import { AccountMark, Picture } from "./picture.tsx";
+
+const RECENT = graphql("{ sessions(first: 200) { nodes { project task openedAt } } }");
+
+type Task = { project: string; task: string };
+
+type Row = TaskEvent & { lane: Lane | undefined };
+
+const COLUMNS: Column<Row>[] = [
+  {
+    name: "Event",
+    cell: (event) => {
+      const [label, tone, icon] = lookOf(event);
+      return (
+        <Badge tone={tone} icon={icon}>
+          {label}
+        </Badge>
+      );
+    },
+  },
+  { name: "Detail", main: true, cell: (event) => <Detail event={event} /> },
+  {
+    name: "By",
+    cell: ({ lane, actor }) =>
+      lane?.session ? (
+        <>
+          <AccountMark account={lane.session.account} /> <Text>{`${lane.session.number}. ${lane.title}`}</Text>
+        </>
+      ) : (
+        <Text>{actor}</Text>
+      ),
+  },
+  { name: "Time", cell: ({ at }) => <Moment at={at} /> },
+];
+
+export function TimelinePage(): ReactNode {
+  const [search] = useSearchParams();
+  const [project, task] = [search.get("project"), search.get("task")];
+  return project && task ? <Timeline project={project} task={task} /> : <Tasks />;
+}
+
+function Timeline({ project, task }: Task): ReactNode {
+  const pages = usePages(TIMELINE, { project, task });
+  const [showsRoutine, setShowsRoutine] = useState(false);
+  return (
+    <Page
+      title="Timeline"
+      back={["Timelines", "/timeline"]}
+      heading={<Text>{task}</Text>}
+      summary={<Text>{`All that happened in this task of ${project}, in the ledger's order.`}</Text>}
+      actions={
+        <Link className="button" href={`/history?${new URLSearchParams({ project, task, days: "all" })}`}>
+          Its decisions
+        </Link>
+      }
+    >
+      <Loaded query={pages}>
+        {(events) => {
+          if (events.length === 0) {
+            return (
+              <Empty icon={ChartNoAxesGantt} title="Nothing is recorded for this task">
+                Check both names, or <Link href="/timeline">choose a recent task</Link>.
+              </Empty>
+            );
+          }
+          const layout = layOut(events);
+          const rows = layout.steps.flatMap((step) =>
+            step.events.map((event) => ({ ...event, lane: layout.lanes[step.lane] })),
+          );
+          const routine = (
+            <Checkbox checked={showsRoutine} onChange={({ target }) => setShowsRoutine(target.checked)}>
+              Show routine work ({events.filter(isRoutine).length})
+            </Checkbox>
+          );
+          return (
+            <>
+              {pages.hasMore && (
+                <Notice tone="info">
+                  These are the first {plural(events.length, "event")}.{" "}
+                  <button type="button" className="link" onClick={pages.loadMore} disabled={pages.isLoadingMore}>
+                    Add later ones
+                  </button>
+                </Notice>
+              )}
+              <Card title="Sessions" aside={<small>A lane for each, with its account's colour and letter</small>} flush>
+                <Picture layout={layout} />
+              </Card>
+              <Card title="Events" aside={routine} flush>
+                <Table label="Events" columns={COLUMNS} rows={rows.filter((row) => showsRoutine || !isRoutine(row))} />
+              </Card>
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Detail({ event }: { event: TaskEvent }): ReactNode {
+  const { kind, decision, invocation, standingGrant, session, comment, approval } = event;
+  const account = kind === "SESSION_OPENED" && session?.principal.account;
+  return (
+    <>
+      {account && <AccountName account={account} />}
+      {decision ? (
+        <OperationLine operation={decision.operation} href={linkOf(event)} />
+      ) : (
+        invocation && <Text>{invocation.name}</Text>
+      )}
+      {!decision && approval && <Link href={`/approvals/${approval.id}`}>The request</Link>}
+      {standingGrant && <Code>{[standingGrant.action, ...standingGrant.targets].join(" ")}</Code>}
+      {comment && (
+        <small>
+          <Prose>{comment}</Prose>
+        </small>
+      )}
+    </>
+  );
+}
+
+function Tasks(): ReactNode {
+  const [, setSearch] = useSearchParams();
+  const recent = useGraph(RECENT, {});
+  const columns: Column<Task & { id: string; openedAt: string }>[] = [
+    {
+      name: "Task",
+      main: true,
+      cell: ({ id, task }) => (
+        <Link className="row-link" href={id}>
+          <b>
+            <Text>{task}</Text>
+          </b>
+        </Link>
+      ),
+    },
+    { name: "Project", cell: ({ project }) => <Text>{project}</Text> },
+    { name: "Latest session", cell: ({ openedAt }) => <Ago at={openedAt} /> },
+  ];
+  return (
+    <Page title="Timelines" summary="One task's sessions, resumes, approvals and runs, as a picture.">
+      <form
+        className="card card-body filters"
+        onSubmit={(event) => {
+          event.preventDefault();
+          const form = new FormData(event.currentTarget);
+          setSearch({ project: textIn(form, "project") ?? "", task: textIn(form, "task") ?? "" });
+        }}
+      >
+        <div className="fields">
+          <Input name="project" label="Project" required />
+          <Input name="task" label="Task" required />
+          <button type="submit">Show</button>
+        </div>
+      </form>
+      <Loaded query={recent}>
+        {({ sessions }) => {
+          const rows = sessions.nodes
+            .map((session) => ({ ...session, id: timelineOf(session) }))
+            .filter(({ id }, position, all) => all.findIndex((each) => each.id === id) === position);
+          return rows.length > 0 ? (
+            <Card title="Recent tasks" flush>
+              <Table label="Recent tasks" columns={columns} rows={rows} />
+            </Card>
+          ) : (
+            <Empty icon={ChartNoAxesGantt} title="No agent has opened a session yet">
+              Put the gate in front of one with <code>throughline install claude-code</code>.
+            </Empty>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
