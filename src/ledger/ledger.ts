@@ -39,7 +39,8 @@ type Written = { entries: Entry[]; settled: Map<Call, Settled> };
 
 export type LedgerOptions = { db: Db; keys: Keyring; now(): number; queuedCommits: number };
 
-const BATCH_ENTRIES = 512;
+/** Under load, smaller batches let the database write one while this thread prepares the next. */
+const BATCH_ENTRIES = 128;
 const BATCH_JOBS = 32;
 const BATCH_BYTES = 8 * 1024 * 1024;
 

@@ -13,6 +13,8 @@ export type PolicyLimits = Pick<Limits, "policyMilliseconds" | "policyMegabytes"
 
 type Waiting = { question: Question; resolve(result: string): void; reject(error: PolicyError): void };
 
+/** Few enough that the first answers are put to use while later ones are worked out. */
+const QUESTIONS_A_MESSAGE = 32;
 const WATCH_MS = 100;
 const IDLE_MS = 10 * 60_000;
 const LAST_ID = 2 ** 31 - 1;
@@ -58,7 +60,7 @@ export class Runner {
     if (questions.length === 0) return;
     this.#thread ??= this.#startThread();
     this.#thread.worker.ref();
-    this.#thread.worker.postMessage(questions);
+    while (questions.length > 0) this.#thread.worker.postMessage(questions.splice(0, QUESTIONS_A_MESSAGE));
   }
 
   #settle(answer: Answer): void {
