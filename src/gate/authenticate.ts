@@ -37,7 +37,7 @@ export function commitAs<Result>(
     const view = gate.views.within(transaction);
     await requireStillValid(view, credential, transaction.now);
     return job(transaction, view);
-  });
+  }, credential.caller);
 }
 
 /** `refusals` says where an attempt to claim an account without the right is recorded, or that it is not. */

@@ -1,10 +1,12 @@
 import { EventEmitter } from "node:events";
 import { ThroughlineError } from "../model/errors.ts";
 import type { Entry, Event, EventType } from "../model/events.ts";
+import type { Limits } from "../model/limits.ts";
 import { isStoreUnavailable } from "../store/errors.ts";
 import type { Db } from "../store/tables.ts";
 import { Batch } from "./batch.ts";
 import { type Draft, draftOf, entryOf } from "./draft.ts";
+import { FairQueue } from "./fair-queue.ts";
 import { type Head, readHead } from "./head.ts";
 import type { Signer } from "./note.ts";
 import type { Keyring } from "./signing-key.ts";
@@ -37,7 +39,12 @@ type Settled = { result: unknown } | { error: unknown };
 
 type Written = { entries: Entry[]; settled: Map<Call, Settled> };
 
-export type LedgerOptions = { db: Db; keys: Keyring; now(): number; queuedCommits: number };
+export type LedgerOptions = {
+  db: Db;
+  keys: Keyring;
+  now(): number;
+  limits: Pick<Limits, "queuedCommits" | "callsPerCaller">;
+};
 
 /** Under load, smaller batches let the database write one while this thread prepares the next. */
 const BATCH_ENTRIES = 128;
@@ -49,7 +56,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   readonly keys: Keyring;
   readonly #options: LedgerOptions;
   #head: Head;
-  #queue: Call[] = [];
+  readonly #queue = new FairQueue<Call>();
   #draining: Promise<void> | undefined;
   /** Whether the last batch found the head where this server had left it. */
   #alone = false;
@@ -85,9 +92,9 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
     return this.#saw(await readHead(this.#options.db, this.keys, this.#head, false));
   }
 
-  /** Runs a job under the lock, and resolves once what it appended is durable. */
-  commit<Result>(job: Job<Result>): Promise<Result> {
-    return this.#enqueue({ job });
+  /** Runs a job under the lock, and resolves once what it appended is durable. Callers take turns. */
+  commit<Result>(job: Job<Result>, caller: string = "server"): Promise<Result> {
+    return this.#enqueue({ job }, caller);
   }
 
   /**
@@ -95,7 +102,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
    * if its premises no longer hold.
    */
   append<Type extends EventType>(draft: Draft<Type>, premises: Premises): Promise<Entry<Type> | null> {
-    return this.#enqueue({ draft: draft as Draft, premises });
+    return this.#enqueue({ draft: draft as Draft, premises }, draft.actor);
   }
 
   async idle(): Promise<void> {
@@ -107,13 +114,19 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
     return head;
   }
 
-  #enqueue<Result>(task: Task): Promise<Result> {
-    if (this.#queue.length >= this.#options.queuedCommits) {
+  #enqueue<Result>(task: Task, caller: string): Promise<Result> {
+    const { queuedCommits, callsPerCaller } = this.#options.limits;
+    // One request may hold many calls, and its calls outlive a client that hangs up.
+    if (this.#queue.lengthOf(caller) >= callsPerCaller) {
+      const message = `${caller} has ${callsPerCaller} calls waiting, which is the limit. Try again shortly.`;
+      return Promise.reject(new ThroughlineError("RATE_LIMITED", message, { retryAfterSeconds: 1 }));
+    }
+    if (this.#queue.length >= queuedCommits) {
       const message = "The server has more calls waiting than it can commit. Try again shortly.";
       return Promise.reject(new ThroughlineError("UNAVAILABLE", message, { retryAfterSeconds: 1 }));
     }
     return new Promise((resolve, reject) => {
-      this.#queue.push({ task, resolve: resolve as Call["resolve"], reject });
+      this.#queue.push(caller, { task, resolve: resolve as Call["resolve"], reject });
       this.#draining ??= this.#drain();
     });
   }
@@ -121,7 +134,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   async #drain(): Promise<void> {
     // Calls that became ready in the same turn of the event loop go together.
     await new Promise(setImmediate);
-    while (this.#queue.length > 0) await this.#settle(this.#queue.splice(0, batchLength(this.#queue)));
+    while (this.#queue.length > 0) await this.#settle(this.#queue.take(batchMeter()));
     this.#draining = undefined;
   }
 
@@ -134,7 +147,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
       this.#alone = false;
       if (isStoreUnavailable(error) || error instanceof ThroughlineError) {
         // Those who queued behind a dead database would only wait out the same timeout again.
-        for (const call of [...calls, ...this.#queue.splice(0)]) call.reject(error);
+        for (const call of [...calls, ...this.#queue.take()]) call.reject(error);
       } else if (calls.length === 1) calls[0]?.reject(error);
       else for (const call of calls) await this.#settle([call]);
       return;
@@ -215,13 +228,13 @@ function addDrafts(
   return settled;
 }
 
-function batchLength(queue: Call[]): number {
+/** Counts the calls that join one batch, and says when it is full. */
+function batchMeter(): (call: Call) => boolean {
   let [length, jobs, bytes] = [0, 0, 0];
-  for (const { task } of queue) {
-    if (length >= BATCH_ENTRIES || jobs >= BATCH_JOBS || bytes >= BATCH_BYTES) break;
+  return ({ task }) => {
     length += 1;
     if ("job" in task) jobs += 1;
     else bytes += task.draft.content?.body.length ?? 0;
-  }
-  return length;
+    return length >= BATCH_ENTRIES || jobs >= BATCH_JOBS || bytes >= BATCH_BYTES;
+  };
 }

@@ -41,7 +41,7 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
       db,
       keys: await loadKeyring(dataDir, db, log),
       now,
-      queuedCommits: limits.queuedCommits,
+      limits,
     });
     const sources = { db, ledger, activePolicy: (within: Db) => live.active(within) };
     const gate: Gate = {

@@ -29,6 +29,15 @@ test("calls that arrive together share a commit", async () => {
   expect(entries.map(({ index }) => index - from)).toEqual([...entries.keys()]);
 });
 
+test("a caller with a long queue does not hold up another", async () => {
+  const { ledger } = (await start()).gate;
+  const from = ledger.head.size;
+  const call = (caller) => ledger.commit(async ({ append }) => append(refusal("a"), caller).index - from, caller);
+  const noisy = Array.from({ length: 1_001 }, () => call("noisy").catch((error) => error.code));
+  expect(await call("quiet")).toBe(1);
+  expect((await Promise.all(noisy)).slice(-2)).toEqual([1_000, "RATE_LIMITED"]);
+});
+
 test("a bad call fails alone, and leaves nothing behind", async () => {
   const { ledger, db } = (await start()).gate;
   const from = ledger.head.size;
