@@ -69,7 +69,7 @@ async function credentialOf(
 }
 
 /** Lets each caller hold so many of something, so that a noisy one leaves room for the others. */
-function quota(most: number, things: string): (caller: string) => () => void {
+export function quota(most: number, things: string): (caller: string) => () => void {
   const held = new Map<string, number>();
   return (caller) => {
     const count = held.get(caller) ?? 0;

@@ -1,12 +1,12 @@
 // The server's own check of single records. It finds what was done to the database, not what a false server says.
 import { sql } from "kysely";
+import { isContentOf } from "../ledger/draft.ts";
 import { readHead } from "../ledger/head.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { leafHash, provesInclusion, rootOf, type Tree } from "../ledger/merkle.ts";
 import { changesOf } from "../ledger/projection.ts";
 import { inclusionProofs } from "../ledger/proofs.ts";
 import { parseEntry } from "../ledger/read.ts";
-import { digestOfBytes } from "../model/digest.ts";
 import type { Entry } from "../model/events.ts";
 import type { Db } from "../store/tables.ts";
 import { findErasures } from "./erase.ts";
@@ -95,7 +95,7 @@ async function checkEntries(db: Db, tree: Tree, wanted: number[]): Promise<Map<n
         continue;
       }
       const entry = parseEntry({ body });
-      const changed = content !== null && digestOfBytes(salt as Buffer, content) !== entry.content;
+      const changed = content !== null && !isContentOf(entry, salt as Buffer, content);
       const problems = changed ? [`The content of entry ${index} has been changed.`] : [];
       checked.set(index, { entry, problems, lacksContent: content === null && entry.content !== null });
     }

@@ -1,4 +1,7 @@
 import { sql } from "kysely";
+import type { Range } from "../ledger/merkle.ts";
+import type { Entry } from "../model/events.ts";
+import { isJsonObject } from "../model/json.ts";
 import type { Db } from "../store/tables.ts";
 
 /** An entry as the database holds it, with its content if it has any. Nothing here has been checked. */
@@ -35,4 +38,26 @@ export async function* readStored(db: Db, indexes: number[]): AsyncGenerator<Sto
     yield batch;
     rest = rest.filter((index) => index > last);
   }
+}
+
+export function indexesIn({ start, end }: Range): number[] {
+  return Array.from({ length: Math.max(end - start, 0) }, (_, offset) => start + offset);
+}
+
+/** Null for a body that is no entry. What a damaged database holds is passed on, for a verifier to find. */
+export function entryIn({ body }: { body: string }): Entry | null {
+  try {
+    const entry: unknown = JSON.parse(body);
+    return isJsonObject(entry) ? (entry as Entry) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The revision that an entry was judged by, or that it publishes. */
+export function revisionIn(entry: Entry): string | undefined {
+  if (entry.type === "decision.made") return entry.decision?.policy;
+  if (entry.type === "invocation.recorded") return entry.invocation?.policy;
+  if (entry.type === "policy.published") return entry.revision?.id;
+  return "policy" in entry ? entry.policy : undefined;
 }

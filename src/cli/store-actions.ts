@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { open } from "node:fs/promises";
+import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { revokeAll } from "../gate/revoke-all.ts";
 import { messageOf, SetupError, ThroughlineError } from "../model/errors.ts";
@@ -13,6 +13,7 @@ import { openBackup, restoreBackup } from "../store/backup/restore.ts";
 import { writeBackup } from "../store/backup/write.ts";
 import { appliedMigrations, loadMigrations } from "../store/migrate.ts";
 import { maintainStore } from "../store/open.ts";
+import { writeWhole } from "./write-whole.ts";
 
 const log = { info: say, warn: say };
 /** By the time the gate is opened, the store has already said what it has to say. */
@@ -63,21 +64,6 @@ async function inputOf(file: string): Promise<Readable> {
   if (file === "-") return process.stdin;
   if (!existsSync(file)) throw new ThroughlineError("NOT_FOUND", `There is no file ${file}.`);
   return (await open(file)).createReadStream();
-}
-
-/** The file takes its name only once it is complete and on the disk. */
-async function writeWhole(file: string, write: (output: Writable) => Promise<Summary>): Promise<Summary> {
-  if (existsSync(file)) throw new ThroughlineError("CONFLICT", `${file} already exists. Name a new file.`);
-  if (!existsSync(dirname(file))) throw new ThroughlineError("NOT_FOUND", `There is no folder ${dirname(file)}.`);
-  const draft = `${file}.${process.pid}.partial`;
-  const handle = await open(draft, "wx", 0o600);
-  try {
-    const summary = await write(handle.createWriteStream({ flush: true }));
-    await rename(draft, file);
-    return summary;
-  } finally {
-    await rm(draft, { force: true });
-  }
 }
 
 /** Standard output is kept for the backup itself. */

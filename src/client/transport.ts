@@ -1,4 +1,4 @@
-import type { IncomingMessage } from "node:http";
+import type { RequestOptions as HttpOptions, IncomingMessage } from "node:http";
 import { createRequire } from "node:module";
 import { ERROR_CODES, messageOf, ThroughlineError } from "../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
@@ -25,6 +25,9 @@ export const DEFAULT_TIMEOUT_MS = 10_000;
 
 /** The server pings an idle stream every 12 seconds, so this much silence is a dead connection. */
 const SILENCE_MS = 40_000;
+
+/** A filtered export may search for a while between two matches. */
+const DOWNLOAD_SILENCE_MS = 120_000;
 
 // `import` of node:http reads all of its exports, and on Node 22 that loads the WebSocket client too.
 const load: NodeJS.Require = createRequire(import.meta.url);
@@ -87,14 +90,48 @@ export async function* subscribe<Result, Variables>(
   }
 }
 
-/** Not fetch, whose first use costs a short-lived process more than the whole call. It follows no redirect. */
+/** Streams a file from beside /graphql. `begin` hears the headers. A body that breaks off is UNAVAILABLE. */
+export async function* download(
+  connection: Connection,
+  path: string,
+  begin: (headers: IncomingMessage["headers"]) => void,
+): AsyncGenerator<Buffer, void> {
+  const deadline = startDeadline(DEFAULT_TIMEOUT_MS, undefined);
+  try {
+    const response = await send(connection, new URL(path, endpointOf(connection.url)), {
+      method: "GET",
+      signal: deadline.signal,
+    });
+    if (response.statusCode !== 200) dataOf(await textOf(response), response);
+    begin(response.headers);
+    deadline.reset(DOWNLOAD_SILENCE_MS);
+    for await (const chunk of response) {
+      deadline.reset(Number.POSITIVE_INFINITY);
+      yield chunk;
+      deadline.reset(DOWNLOAD_SILENCE_MS);
+    }
+  } catch (error) {
+    throw explain(error, connection, deadline.signal.aborted);
+  } finally {
+    deadline.clear();
+  }
+}
+
 function post(connection: Connection, body: string, accept: string, signal: AbortSignal): Promise<IncomingMessage> {
   signal.throwIfAborted();
-  const endpoint = endpointOf(connection.url);
-  const headers = { accept, authorization: bearerOf(connection.key), "content-type": "application/json" };
-  const http = load(endpoint.protocol === "https:" ? "node:https" : "node:http") as typeof import("node:http");
+  const headers = { accept, "content-type": "application/json" };
+  return send(connection, endpointOf(connection.url), { method: "POST", headers, signal }, body);
+}
+
+/** Not fetch, whose first use costs a short-lived process more than the whole call. It follows no redirect. */
+function send({ key }: Connection, url: URL, options: HttpOptions, body?: string): Promise<IncomingMessage> {
+  const headers = { ...options.headers, authorization: bearerOf(key) };
+  const http = load(url.protocol === "https:" ? "node:https" : "node:http") as typeof import("node:http");
   return new Promise((resolve, reject) => {
-    http.request(endpoint, { method: "POST", headers, signal }, resolve).on("error", reject).end(body);
+    http
+      .request(url, { ...options, headers }, resolve)
+      .on("error", reject)
+      .end(body);
   });
 }
 

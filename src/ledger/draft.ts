@@ -43,6 +43,11 @@ export function entryOf<Type extends EventType>(
   return Object.assign({ v: 1 as const, index, at, actor, content: content?.digest ?? null }, event);
 }
 
+/** The salt's length is checked too, or the start of a body could be moved into it. */
+export function isContentOf({ content }: Entry, salt: Buffer, body: string): boolean {
+  return salt.length === SALT_BYTES && digestOfBytes(salt, body) === content;
+}
+
 function seal(type: EventType, content: object): Content {
   const body = JSON.stringify(content);
   const salt = newSalt();

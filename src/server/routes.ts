@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
 import { graphqlEndpoint, type Handler } from "../api/endpoint.ts";
+import { exportRoutes } from "../api/export.ts";
 import { sendError, sendJson } from "../api/respond.ts";
 import { signInRoutes } from "../api/sign-in.ts";
 import { signingKeys } from "../audit/rotate.ts";
@@ -16,6 +17,7 @@ export function createRouter(gate: Gate, metrics: Metrics): RequestListener {
     ["/metrics", metrics.serve],
     ["/readyz", readiness(gate)],
     ["/.well-known/jwks.json", publicKeys(gate)],
+    ...exportRoutes(gate),
     ...signInRoutes(gate),
   ]);
   const fallback = consoleFiles();

@@ -6,7 +6,7 @@ import { busyTask, fillSpan } from "./support.ts";
 
 const FILTERS = { decisions: "Decision", approvals: "Approval", sessions: "Session", invocations: "Invocation" };
 
-let server;
+let server: any;
 const tasks = {};
 
 const page = (list, filter, { key = server.adminKey, ...rest } = {}) =>
@@ -106,7 +106,7 @@ describe.each(["marked", "recent"])("among %s entries", (age) => {
   test("the timeline is whole and in order, however it is paged", async () => {
     const { owner, first } = tasks[age];
     const events = [];
-    for (let after, more = true; more; ) {
+    for (let after = null, more = true; more; ) {
       const { nodes, pageInfo } = await server.gql(
         server.adminKey,
         `query ($project: String!, $after: String) { timeline(project: $project, task: "task-1", first: 4, after: $after) {
@@ -201,8 +201,8 @@ test("cursors neither skip nor repeat while others write and spans get marked", 
   await fillSpan(server);
   before.push(...(await write(12)));
   const seen = [];
-  let writing;
-  for (let after, more = true; more; ) {
+  let writing = null;
+  for (let after = null, more = true; more; ) {
     const { nodes, pageInfo } = await page("decisions", { project: project.owner.project }, { first: 5, after });
     seen.push(...idsOf(...nodes));
     [after, more] = [pageInfo.endCursor, pageInfo.hasNextPage];

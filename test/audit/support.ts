@@ -1,5 +1,7 @@
 import { sql } from "kysely";
 import { markNextSpan, SPAN } from "../../src/audit/search/marks.ts";
+import { readLines } from "../../src/audit/verify/read-lines.ts";
+import { verify } from "../../src/audit/verify/verify.ts";
 import { draftOf } from "../../src/ledger/draft.ts";
 import { ACCOUNT_A, ACCOUNT_B, newProject, PUSH, READ } from "../support/project.ts";
 
@@ -41,6 +43,41 @@ export async function busyTask(server) {
   const records = { read, asked, spent, ran, reused, other, unhooked, falseClaim, system };
   return { ...project, first, second, ...records, again, unreported, refused, denied, withdrawn };
 }
+
+/** The text of an export. Throws the server's refusal. */
+export async function exported(server, query = {}, key = server.adminKey, path = "export") {
+  const parameters = new URLSearchParams({ ...query, ...(query.filter && { filter: JSON.stringify(query.filter) }) });
+  const response = await fetch(`${server.origin}/audit/${path}?${parameters}`, {
+    headers: { authorization: `Bearer ${key}` },
+  });
+  if (response.ok) return response.text();
+  const [{ message, extensions }] = (await response.json()).errors;
+  throw Object.assign(new Error(message), extensions);
+}
+
+export const parseLines = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+export const verifyText = (text, key, options = {}) =>
+  verify(readLines([Buffer.from(text)]), { key, rotations: [], kept: [], live: false, replay: false, ...options });
+
+export const verifyLive = async (server, options = {}) =>
+  verifyText(await exported(server, {}, server.adminKey, "live"), server.gate.ledger.signer, {
+    live: true,
+    ...options,
+  });
+
+export const messages = ({ problems }) => problems.map(({ message }) => message).join("\n");
+
+export const erase = (server, input, key = server.adminKey) =>
+  server.gql(key, "mutation ($input: EraseInput!) { erase(input: $input) { count entries } }", {
+    input: { reason: "a request", ...input },
+  });
+
+export const rotate = (server) => server.gql(server.adminKey, "mutation { rotateSigningKey { verifierKey } }");
 
 /** Appends entries that no list shows until the span is full, and marks it. */
 export async function fillSpan({ gate }) {

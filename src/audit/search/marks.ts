@@ -72,11 +72,12 @@ export function markNextSpan(db: Db, size: number): Promise<number> {
 /** Whether a span's marks would lead a search to all of its records. A mark too many hides nothing. */
 export function isFullyMarked(db: Db, span: number): Promise<boolean> {
   return withoutJit(db, async (transaction) => {
-    const { rows } = await sql`select where exists (${timesOf(span)} intersect select * from search_spans) and not exists (
+    const { rows } =
+      await sql`select where exists (${timesOf(span)} intersect select * from search_spans) and not exists (
       select from ${marksOf(span)} due where not exists (
         select from search_marks m where (m.facet, m.value, m.block) = (due.facet, due.value, due.block) offset 0))`.execute(
-      transaction,
-    );
+        transaction,
+      );
     return rows.length > 0;
   });
 }

@@ -1,0 +1,110 @@
+import { createHash } from "node:crypto";
+import type { DecisionContent } from "../../gate/decision-entry.ts";
+import type { Gate } from "../../gate/gate.ts";
+import type { InvocationContent } from "../../gate/invocations.ts";
+import { covers, isUnlimited } from "../../identity/access.ts";
+import type { Head } from "../../ledger/head.ts";
+import { signNote } from "../../ledger/note.ts";
+import { consistencyProof, inclusionProofs } from "../../ledger/proofs.ts";
+import { readEntries } from "../../ledger/read.ts";
+import { conflict } from "../../model/errors.ts";
+import type { Credential } from "../../model/principal.ts";
+import { timestamp } from "../../model/time.ts";
+import { findErasures } from "../erase.ts";
+import { EVIDENCE_FORMAT, jsonLine, type Line, SEAL_HEADING, toBase64 } from "../lines.ts";
+import { rotationNotes } from "../rotate.ts";
+import { entryIn, type Stored } from "../stored.ts";
+import { entryLine, policyLines } from "./entry-lines.ts";
+import { isUnfiltered, type Selection } from "./select.ts";
+
+/** `extends` is the size of an earlier checkpoint, which the file is to prove that it extends. */
+export type Export = { credential: Credential; selection: Selection; head: Head; extends: number | null };
+
+/** The text of an evidence file. Its last line is the key's signature of all the others. */
+export async function* evidenceText(gate: Gate, job: Export, batches: AsyncIterable<Stored[]>): AsyncGenerator<string> {
+  const digest = createHash("sha256");
+  for await (const lines of evidenceLines(gate, job, batches)) {
+    const text = lines.map(jsonLine).join("");
+    digest.update(text);
+    yield text;
+  }
+  yield jsonLine({ kind: "end", seal: signNote([SEAL_HEADING, digest.digest("base64")], [job.head.signer]) });
+}
+
+async function* evidenceLines(gate: Gate, job: Export, batches: AsyncIterable<Stored[]>): AsyncGenerator<Line[]> {
+  const { db } = gate;
+  const { credential, selection, head } = job;
+  const { projects, agents, roles } = credential;
+  const partial = !isUnfiltered(credential, selection) || selection.from > 0;
+  const unlimited = isUnlimited(credential);
+  const earlier =
+    job.extends === null
+      ? null
+      : { size: job.extends, proof: (await consistencyProof(db, job.extends, head.size)).map(toBase64) };
+  yield [
+    {
+      kind: "header",
+      format: EVIDENCE_FORMAT,
+      partial,
+      ...(partial && { selection: { ...selection, ...(!unlimited && { within: { projects, agents, roles } }) } }),
+      exportedAt: timestamp(gate.now()),
+      exportedBy: credential.caller,
+      policies: unlimited,
+      checkpoint: head.checkpoint,
+      rotations: await rotationNotes(db),
+      ...(earlier && { extends: earlier }),
+    },
+  ];
+
+  const [policies, erasures] = [new Set<string>(), new Set<number>()];
+  let position = 0;
+  for await (const batch of batches) {
+    const entries = batch.map(entryIn);
+    let lines = batch.map((stored, offset) => entryLine(stored, entries[offset] ?? null));
+    if (partial) {
+      const proofs = await inclusionProofs(
+        db,
+        batch.map(({ index }) => index),
+        head.size,
+      );
+      lines = lines.map(({ salt, content, ...line }, offset) => ({
+        ...line,
+        ...(content !== undefined &&
+          (unlimited || staysWithin(content, credential) ? { salt, content } : { withheld: true })),
+        position: position++,
+        proof: proofs[offset]?.map(toBase64),
+      }));
+    }
+    const erased = lines.flatMap(({ index, erased }) => (erased ? index : []));
+    for (const { index } of erased.length > 0 ? await findErasures(db, erased) : []) {
+      if (partial || index >= head.size) erasures.add(index);
+    }
+    yield [...(unlimited ? await policyLines(db, entries, policies) : []), ...lines];
+  }
+  if (erasures.size > 0) yield* erasureLines(gate, erasures, head);
+}
+
+/** The erasures that the file needs and does not hold: those outside its selection, and those made while it was written. */
+async function* erasureLines({ db, ledger }: Gate, indexes: Set<number>, head: Head): AsyncGenerator<Line[]> {
+  const { size, checkpoint, signer } = await ledger.refresh();
+  if (signer.verifierKey !== head.signer.verifierKey) throw conflict("The signing key was rotated during the export.");
+  const extension = (await consistencyProof(db, head.size, size)).map(toBase64);
+  for (const index of indexes) {
+    const [[entry], [proof = []]] = [await readEntries(db, index, 1), await inclusionProofs(db, [index], size)];
+    if (entry) yield [{ kind: "erasure", ...entry, proof: proof.map(toBase64), checkpoint, extends: extension }];
+  }
+}
+
+/** A call can name another project's session, approval or receipt, whose facts are then in its stored input. */
+function staysWithin(content: string, credential: Credential): boolean {
+  const { input } = JSON.parse(content) as { input?: Partial<DecisionContent["input"] & InvocationContent["input"]> };
+  const { session, resumed, receipt, ancestors = [], approvals = [], standingGrants = [] } = input ?? {};
+  const named = [
+    session,
+    resumed,
+    receipt,
+    ...ancestors,
+    ...[...approvals, ...standingGrants].map((each) => each.session),
+  ];
+  return named.every((place) => !place || covers(credential, place));
+}

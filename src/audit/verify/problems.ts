@@ -1,0 +1,14 @@
+/** `index` is that of the entry concerned, where one can be named. */
+export type Problem = { index: number | null; message: string };
+
+const MOST_KEPT = 50;
+
+/** Counts every problem, and keeps the first few. */
+export class Problems {
+  readonly first: Problem[] = [];
+  count = 0;
+
+  add(index: number | null, message: string): void {
+    if (++this.count <= MOST_KEPT) this.first.push({ index, message });
+  }
+}

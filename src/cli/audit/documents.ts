@@ -1,0 +1,85 @@
+import { graphql } from "../../client/graphql.ts";
+
+export const DECISIONS = graphql(`
+  query ($filter: DecisionFilter, $first: Int, $after: String) {
+    decisions(filter: $filter, first: $first, after: $after) {
+      nodes {
+        id index at outcome policyRevision reasons { code }
+        principal { caller account { provider id } } session { id project task }
+        operation { action targets params digest erased }
+        receipt { id approval { id votes { kind caller } } standingGrants { id grantedBy } }
+      }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+`);
+
+export const APPROVALS = graphql(`
+  query ($filter: ApprovalFilter, $first: Int, $after: String) {
+    approvals(filter: $filter, first: $first, after: $after) {
+      nodes {
+        id status requestedAt votes { kind caller at } operation { action targets params digest erased }
+        requestedIn { id project task principal { caller account { provider id } } }
+      }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+`);
+
+export const SESSIONS = graphql(`
+  query ($filter: SessionFilter, $first: Int, $after: String) {
+    sessions(filter: $filter, first: $first, after: $after) {
+      nodes { id openedAt closedAt project agent role task thread conversation resumes { id } principal { caller account { provider id } } }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+`);
+
+export const INVOCATIONS = graphql(`
+  query ($filter: InvocationFilter, $first: Int, $after: String) {
+    invocations(filter: $filter, first: $first, after: $after) {
+      nodes { id index at project task name result binding reasons { code } receipt { id } principal { caller account { provider id } } }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+`);
+
+export const COUNTS = graphql(`
+  query ($filter: DecisionFilter, $by: [CountDimension!]!, $timeZone: String) {
+    decisionCounts(filter: $filter, by: $by, timeZone: $timeZone) { start outcome code action count }
+  }
+`);
+
+export const FINDING_COUNTS = graphql(
+  `query ($filter: AuditFindingFilter) { findingCounts(filter: $filter) { kind count meaning } }`,
+);
+
+export const FINDINGS = graphql(`
+  query ($kind: AuditFindingKind!, $filter: AuditFindingFilter, $first: Int, $after: String) {
+    findings(kind: $kind, filter: $filter, first: $first, after: $after) {
+      nodes {
+        kind index at
+        session { id project task principal { caller account { provider id } } }
+        previousSession { id principal { caller account { provider id } } }
+        invocation { id project task name reasons { code } sessionlessReason principal { caller account { provider id } } }
+        decision { id operation { action targets params digest erased } }
+      }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+`);
+
+export const TIMELINE = graphql(`
+  query ($project: String!, $task: String!, $first: Int, $after: String) {
+    timeline(project: $project, task: $task, first: $first, after: $after) {
+      nodes {
+        kind index at actor comment erased vote { kind } approval { id } standingGrant { id action targets }
+        session { id agent resumes { id } parent { id } principal { caller account { provider id } } }
+        accountChangedFrom { id principal { caller account { provider id } } }
+        decision { id outcome reasons { code } receipt { id } operation { action targets params digest erased } }
+        invocation { id name result binding }
+      }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+`);
