@@ -50,6 +50,8 @@ test_with_no_facts_there_is_no_verdict if {
 }
 
 _verdict(effect, changes) := verdict if {
-	verdict := authorize.verdict with input as fixtures.call(changes)
-		with data.throughline.operations.rulings as {fixtures.ruling(effect, 0)}
+	call := fixtures.call(changes)
+
+	# regal ignore:with-outside-test-context
+	verdict := authorize.verdict with input as call with data.throughline.operations.rulings as {fixtures.ruling(effect, 0)}
 }

@@ -8,15 +8,17 @@ import { isJsonObject } from "../model/json.ts";
 import { badInput } from "../model/limits.ts";
 import type { Credential } from "../model/principal.ts";
 import type { Context } from "./context.ts";
-import { checkCost, documentReader, ENVELOPE_DEPTH } from "./documents.ts";
+import { checkCost, documentReader } from "./documents.ts";
 import { checkExact } from "./exact-value.ts";
 import { Loaders } from "./loaders.ts";
+import { checkRepeatedVariables } from "./repeats.ts";
 import { schema } from "./schema/index.ts";
 import { authenticateRequest } from "./session-cookie.ts";
 
 export type Params = { query?: unknown; variables?: unknown; operationName?: unknown };
 
 export type Admitted = {
+  query: string;
   document: DocumentNode;
   operation: OperationDefinitionNode;
   variables: Record<string, unknown>;
@@ -39,22 +41,23 @@ export function admission(gate: Gate): Admit {
       throw badInput('The request has no query. Send JSON like {"query": "{ viewer { caller } }"}.');
     if (!isJsonObject(variables)) throw badInput("variables must be a JSON object.");
     if (operationName != null && typeof operationName !== "string") throw badInput("operationName must be a string.");
-    checkExact(variables, "variables", { jsonValues: limits.jsonValues, jsonDepth: limits.jsonDepth + ENVELOPE_DEPTH });
+    checkExact(variables, "variables", limits);
     const document = readDocument(query);
     const operation = getOperationAST(document, operationName || undefined);
     if (!operation) throw badInput("operationName must name one of the query's operations.");
     checkCost(document, operation, variables, limits);
+    checkRepeatedVariables(document, operation, variables, limits);
     if (
       operation.selectionSet.selections.every((node) => node.kind === Kind.FIELD && node.name.value.startsWith("__"))
     ) {
-      return { document, operation, variables, context: null };
+      return { query, document, operation, variables, context: null };
     }
 
     const credential = await credentialOf(gate, request, operation);
     const onClose = (cleanUp: () => void): void => void (response.closed ? cleanUp() : response.once("close", cleanUp));
     onClose((operation.operation === "subscription" ? takeSubscription : takeCall)(credential.caller));
     const context = { gate, feed, credential, onClose, load: new Loaders(gate, credential) };
-    return { document, operation, variables, context };
+    return { query, document, operation, variables, context };
   };
 }
 

@@ -24,6 +24,6 @@ export async function answerDirectly(
   const operationName = operation.name?.value;
   const result = await execute({ schema, document, operationName, variableValues: variables, contextValue: context });
   if (!("data" in result)) return false;
-  sendJson(response, 200, publicResult(result, context.gate.log, requestId));
+  sendJson(response, 200, publicResult(result, context.gate, requestId));
   return true;
 }

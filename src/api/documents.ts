@@ -16,11 +16,16 @@ import { LRUCache } from "lru-cache";
 import { badInput, type Limits } from "../model/limits.ts";
 import { checkExact } from "./exact-value.ts";
 import { DEFAULT_PAGE_ROWS } from "./paging.ts";
+import { checkRepeatedFields } from "./repeats.ts";
 
 const MOST_TOKENS = 20_000;
+/** Each error finds its line by reading the query from the start, so in a longer one errors go without. */
+const LONGEST_LOCATED = 8 * 1024;
+/** About how many rows each list of introspection has. It needs no credential, so it must not be cheap to repeat. */
+const SCHEMA_ROWS: ReadonlyMap<string, number> = new Map(
+  Object.entries({ types: 150, fields: 8, inputFields: 4, enumValues: 4, directives: 8, args: 2 }),
+);
 const CACHED_CHARACTERS = 1024 * 1024;
-/** Of the arguments and input objects that hold a JSON value. */
-export const ENVELOPE_DEPTH = 8;
 
 /** Gives the valid document that a text holds, or throws the first thing wrong with it. */
 export function documentReader(schema: GraphQLSchema, limits: Limits): (query: string) => DocumentNode {
@@ -35,6 +40,9 @@ export function documentReader(schema: GraphQLSchema, limits: Limits): (query: s
     if (known) return known;
     const document = parseWithin(query, limits);
     const [problem] = validate(schema, document, undefined, { maxErrors: 1 });
+    // The library gives up on too many comparisons, and does not say why.
+    if (problem?.message === "Validation aborted.")
+      throw badInput("The query repeats fields too often. Name each once.");
     if (problem) throw problem;
     cache.set(query, document);
     return document;
@@ -44,7 +52,7 @@ export function documentReader(schema: GraphQLSchema, limits: Limits): (query: s
 function parseWithin(query: string, limits: Limits): DocumentNode {
   let document: DocumentNode;
   try {
-    document = parse(query, { maxTokens: MOST_TOKENS });
+    document = parse(query, { maxTokens: MOST_TOKENS, noLocation: query.length > LONGEST_LOCATED });
   } catch (error) {
     throw error instanceof RangeError ? badInput("The query is nested too deeply to parse. Flatten it.") : error;
   }
@@ -61,17 +69,22 @@ function parseWithin(query: string, limits: Limits): DocumentNode {
     name: { value: string };
     value: Parameters<typeof valueFromASTUntyped>[0];
   }): false => {
-    checkExact(valueFromASTUntyped(value), name.value, { ...limits, jsonDepth: limits.jsonDepth + ENVELOPE_DEPTH });
+    checkExact(valueFromASTUntyped(value), name.value, limits);
     return false;
   };
+  const fields: FieldNode[] = [];
   visit(document, {
-    Field: count,
+    Field(field) {
+      count();
+      fields.push(field);
+    },
     FragmentSpread: count,
     InlineFragment: count,
     Argument: checkValue,
     VariableDefinition: ({ variable, defaultValue }) =>
       defaultValue && checkValue({ name: variable.name, value: defaultValue }),
   });
+  checkRepeatedFields(fields);
   return document;
 }
 
@@ -111,7 +124,7 @@ export function checkCost(
       else if (selection.selectionSet) {
         const rows = rowsOf(selection);
         const isRows = ["edges", "nodes"].includes(selection.name.value);
-        const factor = rows || (isRows && !paged ? DEFAULT_PAGE_ROWS : 1);
+        const factor = rows || (isRows && !paged ? DEFAULT_PAGE_ROWS : (SCHEMA_ROWS.get(selection.name.value) ?? 1));
         walk(selection.selectionSet, depth + 1, times * factor, rows > 0);
       }
     }

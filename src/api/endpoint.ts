@@ -69,16 +69,16 @@ function paramsInUrl({ method, url = "" }: IncomingMessage): Params {
 }
 
 /** Has Yoga run the request as admission read it, and keeps from the caller whatever is not theirs to see. */
-function useAdmitted({ log }: Gate): Plugin<Handover, Handover> {
+function useAdmitted(gate: Gate): Plugin<Handover, Handover> {
   return {
     onRequestParse({ serverContext: { admitted }, setRequestParser }) {
-      const { document, operation, variables } = admitted;
-      setRequestParser(() => ({ query: document.loc?.source.body, operationName: operation.name?.value, variables }));
+      const { query, operation, variables } = admitted;
+      setRequestParser(() => ({ query, operationName: operation.name?.value, variables }));
     },
     onParse: ({ context, setParsedDocument }) => setParsedDocument(context.admitted.document),
     onValidate: ({ setResult }) => setResult([]),
     onExecutionResult({ result, context, setResult }) {
-      const shown = (each: ExecutionResult): ExecutionResult => publicResult(each, log, context.requestId);
+      const shown = (each: ExecutionResult): ExecutionResult => publicResult(each, gate, context.requestId);
       if (result) setResult(isAsyncIterable(result) ? mapAsyncIterator(result, shown) : shown(result));
     },
   };

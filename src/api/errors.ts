@@ -1,8 +1,10 @@
 import { channel } from "node:diagnostics_channel";
 import { type ExecutionResult, GraphQLError } from "graphql";
+import type { Gate } from "../gate/gate.ts";
 import { type ErrorCode, ThroughlineError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import { isStoreUnavailable } from "../store/errors.ts";
+import { withinSize } from "./answer-size.ts";
 
 /** For a request that is turned away before it runs. One that runs is answered with 200, whatever its errors. */
 const HTTP_STATUS: Record<ErrorCode, number> = {
@@ -35,7 +37,8 @@ export function publicError(thrown: unknown, log: Log, requestId: string): Graph
   });
 }
 
-export function publicResult(result: ExecutionResult, log: Log, requestId: string): ExecutionResult {
+export function publicResult(whole: ExecutionResult, { log, limits }: Gate, requestId: string): ExecutionResult {
+  const result = withinSize(whole, limits.answerBytes);
   return result.errors
     ? { ...result, errors: result.errors.map((error) => publicError(error, log, requestId)) }
     : result;

@@ -1,7 +1,10 @@
 import { badInput, type Limits } from "../model/limits.ts";
 
+/** Room for the arguments and input objects around a JSON value. */
+const ENVELOPE_DEPTH = 8;
+
 /** Refuses a JSON value that is past a limit or that cannot be kept exactly, and names the place. */
-export function checkExact(root: unknown, name: string, limits: Pick<Limits, "jsonDepth" | "jsonValues">): void {
+export function checkExact(root: unknown, name: string, limits: Limits, envelope: number = ENVELOPE_DEPTH): void {
   const path: (string | number)[] = [];
   let values = 0;
 
@@ -25,8 +28,8 @@ export function checkExact(root: unknown, name: string, limits: Pick<Limits, "js
         refuse("is a number beyond 2^53, which cannot be kept exactly. Send it as a string.");
       }
     } else if (typeof value === "object" && value !== null) {
-      if (path.length >= limits.jsonDepth)
-        refuse("is nested too deeply for the limit on levels of nesting. Flatten it.");
+      if (path.length >= limits.jsonDepth + envelope)
+        refuse(`is nested too deeply: the limit is ${limits.jsonDepth} levels of nesting. Flatten it.`);
       for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
         path.push(key);
         if (typeof key === "string") checkText(key);
@@ -37,4 +40,9 @@ export function checkExact(root: unknown, name: string, limits: Pick<Limits, "js
   }
 
   visit(root);
+}
+
+/** For a value of the JSON scalar, once the variables in it are filled in and its own depth can be told. */
+export function checkJsonField(name: string, value: unknown, limits: Limits): void {
+  if (typeof value === "object" && value !== null) checkExact(value, name, limits, 0);
 }

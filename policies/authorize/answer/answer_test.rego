@@ -36,8 +36,10 @@ test_beside_a_standing_grant[status] if {
 }
 
 _gated(changes) := gated if {
-	gated := answer.gated with input as fixtures.call(changes)
-		with data.throughline.operations.rulings as {fixtures.ruling("ask", 0)}
+	call := fixtures.call(changes)
+
+	# regal ignore:with-outside-test-context
+	gated := answer.gated with input as call with data.throughline.operations.rulings as {fixtures.ruling("ask", 0)}
 }
 
 # How the approval differs from a usable grant; the step and code when it is named; the step when it is found.

@@ -61,5 +61,6 @@ test_a_deny_may_bring_its_own_code if {
 _lead := fixtures.session_with({"id": "parent", "agent": "lead"})
 
 _codes(call) := codes if {
+	# regal ignore:with-outside-test-context
 	codes := fixtures.codes(barriers.reasons) with input as call
 }

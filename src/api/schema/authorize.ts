@@ -1,7 +1,8 @@
 import { authorize, preview } from "../../gate/authorize.ts";
-import { badInput } from "../../model/limits.ts";
+import { badInput, type Limits } from "../../model/limits.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
 import { builder } from "../builder.ts";
+import { checkJsonField } from "../exact-value.ts";
 import { DecisionType } from "./decisions.ts";
 import { AccountInput } from "./identity.ts";
 import { ContinuityType, continuityOf, OutcomeType, ReasonType, RulingType } from "./verdicts.ts";
@@ -44,12 +45,21 @@ const PreviewType = builder.objectRef<AuthorizeVerdict>("Preview").implement({
 
 const MOST_AT_ONCE = 100;
 
+function checked<Input extends { operation: { params?: unknown; snapshot?: unknown } }>(
+  input: Input,
+  limits: Limits,
+): Input {
+  checkJsonField("operation.params", input.operation.params, limits);
+  checkJsonField("operation.snapshot", input.operation.snapshot, limits);
+  return input;
+}
+
 builder.queryField("preview", (t) =>
   t.field({
     type: PreviewType,
     description: "What `authorize` would answer now. Records nothing, spends nothing and permits nothing.",
     args: { input: t.arg({ type: AuthorizeInput, required: true, description: "The question." }) },
-    resolve: (_, { input }, { gate, credential }) => preview(gate, credential, input),
+    resolve: (_, { input }, { gate, credential }) => preview(gate, credential, checked(input, gate.limits)),
   }),
 );
 
@@ -58,7 +68,7 @@ builder.mutationFields((t) => ({
     type: DecisionType,
     description: "Asks whether an operation may run. An ALLOW that rests on an approval spends it. Takes ACT.",
     args: { input: t.arg({ type: AuthorizeInput, required: true, description: "The question." }) },
-    resolve: (_, { input }, { gate, credential }) => authorize(gate, credential, input),
+    resolve: (_, { input }, { gate, credential }) => authorize(gate, credential, checked(input, gate.limits)),
   }),
   authorizeMany: t.field({
     type: [DecisionType],
@@ -68,7 +78,7 @@ builder.mutationFields((t) => ({
     args: { inputs: t.arg({ type: [AuthorizeInput], required: true, description: `At most ${MOST_AT_ONCE}.` }) },
     resolve: (_, { inputs }, { gate, credential }) => {
       if (inputs.length > MOST_AT_ONCE) throw badInput(`inputs has more than ${MOST_AT_ONCE} items. Split it.`);
-      return inputs.map((input) => authorize(gate, credential, input));
+      return inputs.map(async (input) => authorize(gate, credential, checked(input, gate.limits)));
     },
   }),
 }));

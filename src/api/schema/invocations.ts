@@ -4,6 +4,7 @@ import type { Entry } from "../../model/events.ts";
 import { decisionIdOf } from "../../model/ids.ts";
 import { builder, describedEnum } from "../builder.ts";
 import type { Context } from "../context.ts";
+import { checkJsonField } from "../exact-value.ts";
 import { InvocationResultType } from "./approvals.ts";
 import { loadDecision, ReceiptType } from "./decisions.ts";
 import { AccountInput, PrincipalType } from "./identity.ts";
@@ -131,6 +132,9 @@ builder.mutationField("recordInvocation", (t) =>
     type: InvocationType,
     description: "Records what ran and whose evidence it is. Takes ACT.",
     args: { input: t.arg({ type: RecordInvocationInput, required: true, description: "The claim." }) },
-    resolve: (_, { input }, { gate, credential }) => recordInvocation(gate, credential, input),
+    resolve: (_, { input }, { gate, credential }) => {
+      checkJsonField("evidence", input.evidence, gate.limits);
+      return recordInvocation(gate, credential, input);
+    },
   }),
 );
