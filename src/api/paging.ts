@@ -51,7 +51,12 @@ export function readableBy(credential: Credential): Expression<SqlBool> {
     return names.length === 1 ? sql`${sql.ref(column)} = ${names[0]}` : sql`${sql.ref(column)} = any(${names})`;
   };
   const { caller, projects, agents, roles } = credential;
-  if (has(credential, "ACT")) return sql`(caller = ${caller} and (project is null or ${among("project", projects)}))`;
+  if (has(credential, "ACT")) {
+    const within = Object.entries({ project: projects, agent: agents, role: roles }).map(
+      ([column, names]) => sql`(${sql.ref(column)} is null or ${among(column, names)})`,
+    );
+    return sql`(caller = ${caller} and ${sql.join(within, sql` and `)})`;
+  }
   return sql`(${among("project", projects)} and ${among("agent", agents)} and ${among("role", roles)})`;
 }
 

@@ -1,4 +1,4 @@
-import { allows, forbidden, mayRead, requireCovers, requirePermission } from "../identity/access.ts";
+import { allows, forbidden, requireCovers, requirePermission } from "../identity/access.ts";
 import { parseEntry, readContent } from "../ledger/read.ts";
 import { redact } from "../ledger/redact.ts";
 import { digestOf } from "../model/digest.ts";
@@ -85,7 +85,7 @@ export function closeSession(gate: Gate, credential: Credential, id: string): Pr
   return commitAs(gate, credential, async ({ append }, view) => {
     const session = await sessionFor(view, credential, id);
     if (!session) throw notFound("session", id);
-    if (!mayRead(credential, session, session.principal.caller)) throw forbidden("The session is another caller's.");
+    if (session.principal.caller !== credential.caller) throw forbidden("The session is another caller's.");
     requireCovers(credential, session);
     const closedAt = session.closedAt ?? append({ type: "session.closed", session: id }, credential.caller).at;
     return { ...session, closedAt };

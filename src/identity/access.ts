@@ -53,5 +53,7 @@ export function requireCovers(credential: Credential, place: Partial<Record<keyo
 /** An agent reads its own records, and anyone else those within their projects, agents and roles. */
 export function mayRead(credential: Credential, place: Place, caller: string): boolean {
   if (!has(credential, "ACT")) return covers(credential, place);
-  return caller === credential.caller && (place.project === null || allows(credential.projects, place.project));
+  const within = (field: keyof Place): boolean =>
+    place[field] === null || allows(credential[`${field}s`], place[field]);
+  return caller === credential.caller && within("project") && within("agent") && within("role");
 }

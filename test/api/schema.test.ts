@@ -1,16 +1,18 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { isEnumType, isSpecifiedScalarType } from "graphql";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { schema } from "../../src/api/schema/index.ts";
 import { ERROR_CODES } from "../../src/model/errors.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { packagePath } from "../../src/model/package-root.ts";
+import { resolveSettings } from "../../src/policy/settings.ts";
 
 const read = (path) => readFileSync(packagePath(path), "utf8");
 
-/** The names in the first column of the tables under one heading of docs/api.md. */
-function documented(heading) {
-  const section = read("docs/api.md").split(`\n## ${heading}\n`)[1].split("\n## ")[0];
+/** The names in the first column of the tables under one heading of a page. */
+function documented(heading, page = "api") {
+  const section = read(`docs/${page}.md`).split(`\n## ${heading}\n`)[1].split("\n## ")[0];
   const cells = section.match(/^\| `.*? \|/gm).join("");
   return [...new Set(Array.from(cells.matchAll(/`(\w+)`/g), ([, name]) => name))].sort();
 }
@@ -46,15 +48,22 @@ test("docs/api.md lists every reason code, and no other", () => {
       .getValues()
       .map((value) => value.name),
   );
-  expect(documented("Reason codes")).toEqual([...new Set(named)].filter((code) => !enumValues.includes(code)).sort());
+  const others = [...enumValues, "THROUGHLINE_KEY", "THROUGHLINE_URL"];
+  expect(documented("Reason codes")).toEqual([...new Set(named)].filter((code) => !others.includes(code)).sort());
 });
 
-test("docs/api.md lists every error code and every limit", () => {
+test("the docs list every error code and every limit", () => {
   expect(documented("Errors")).toEqual(ERROR_CODES.toSorted());
-  expect(documented("Limits")).toEqual(Object.keys(DEFAULT_LIMITS).sort());
+  expect(documented("Limits", "configuration")).toEqual(Object.keys(DEFAULT_LIMITS).sort());
 });
 
 test("docs/api.md lists only calls that exist", () => {
   const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
   expect(roots.flatMap((root) => Object.keys(root.getFields()))).toEqual(expect.arrayContaining(documented("Calls")));
+});
+
+test("the settings in docs/approvals.md are valid", () => {
+  const examples = Array.from(read("docs/approvals.md").matchAll(/```yaml\n(.*?)```/gs), ([, text]) => parse(text));
+  expect(examples).toHaveLength(3);
+  for (const example of examples) expect(resolveSettings(example)).toMatchObject(example);
 });

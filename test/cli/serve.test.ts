@@ -33,8 +33,8 @@ test.each([
   ["a port out of range", () => ({ PORT: "70000" }), /PORT: must be a number/],
   ["an unknown engine", () => ({ THROUGHLINE_ENGINE: "sqlite" }), /THROUGHLINE_ENGINE.*pglite/],
   ["a missing file", () => ({ THROUGHLINE_CONFIG: join(temporaryDirectory(), "no.yaml") }), /Cannot read .*no\.yaml/],
-  ["broken YAML", () => configFile("limits: [1"), /config\.yaml: .* line 1/],
-  ["a repeated key", () => configFile("receiptSeconds: 1\nreceiptSeconds: 2"), /unique.* line 2/],
+  ["broken YAML", () => configFile("limits: [1"), /config\.yaml:1: /],
+  ["a repeated key", () => configFile("receiptSeconds: 1\nreceiptSeconds: 2"), /config\.yaml:2: .*unique/],
   ["UTF-16", () => configFile(Buffer.from("\ufeffreceiptSeconds: 1", "utf16le")), /Save it as UTF-8/],
   ["a limit of zero", () => configFile("limits: { pageRows: 0 }"), /limits\.pageRows/],
   [

@@ -56,6 +56,15 @@ test.each([
   expect(changes).toEqual([{ field: expect.stringMatching(/^snapshot/) }]);
 });
 
+test("a key that appears with the value null is not lost among other changes", async () => {
+  const project = await newProject(server);
+  const [before, after] = [{ head: 1 }, { head: 2, lock: null }];
+  const { session } = await project.approved({}, { action: "deploy", snapshot: before });
+  const { approval } = await session.authorize({ operation: { action: "deploy", snapshot: after } });
+  const { changes } = await project.read(approval.id, "changes { field before after }");
+  expect(changes).toEqual([{ field: "snapshot", before, after }]);
+});
+
 test("the digest is that of the RFC 8785 form, which an executor can work out", async () => {
   const session = await (await newProject(server)).open();
   const { operation } = await session.authorize({ operation: { action: "deploy", params: { z: 1.5, a: "é\n" } } });

@@ -208,7 +208,12 @@ function sessionOf({ sessionId }: Approval, { load }: Context): Promise<Session>
 
 async function shown(approval: Approval, context: Context): Promise<Shown> {
   const [session, content] = await Promise.all([sessionOf(approval, context), askedIn(approval, context)]);
-  return { session, operation: content?.input.operation ?? null, goal: await goalOf(session, context) };
+  return {
+    session,
+    operation: content?.input.operation ?? null,
+    goal: await goalOf(session, context),
+    snapshotDigest: approval.digests.snapshot,
+  };
 }
 
 async function earlierRuns({ work, index }: Approval, { gate, credential, load }: Context): Promise<Run[]> {

@@ -57,9 +57,12 @@ function hasStatus(status: ApprovalStatus, now: string): Sql {
 
 /** What `mayRead` asks of one record. */
 function readable(credential: Credential): { criteria: Criterion[]; tests: Sql[] } {
-  const { caller, projects } = credential;
+  const { caller, projects, agents, roles } = credential;
   if (has(credential, "ACT")) {
-    const tests = projects === null ? [] : [sql`(t.project is null or t.project = any(${projects}))`];
+    const tests = Object.entries({ project: projects, agent: agents, role: roles }).flatMap(([facet, names]) => {
+      const column = sql.ref(`t.${facet}`);
+      return names === null ? [] : [sql`(${column} is null or ${column} = any(${names}))`];
+    });
     return { criteria: [["caller", [caller]]], tests };
   }
   const criteria = (["project", "agent", "role"] as const).flatMap((facet): Criterion[] => {
