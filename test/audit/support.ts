@@ -83,7 +83,9 @@ export const rotate = (server) => server.gql(server.adminKey, "mutation { rotate
 export async function fillSpan({ gate }) {
   const { size, control } = await gate.ledger.refresh();
   const event = { type: "account.refused", provider: "filler", account: "filler", project: null };
-  const drafts = Array.from({ length: SPAN - (size % SPAN) }, () => draftOf(event, "server", gate.now()));
+  const drafts = Array.from({ length: SPAN - (size % SPAN) }, (_, n) =>
+    draftOf(event, `key:filler-${n % 4}`, gate.now()),
+  );
   await Promise.all(drafts.map((draft) => gate.ledger.append(draft, { control, retryKey: null })));
   await markNextSpan(gate.db, gate.ledger.head.size);
 }

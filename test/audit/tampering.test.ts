@@ -315,7 +315,7 @@ describe("in the database", () => {
       const copy = `create temp table copied on commit drop as select * from ${table} ${own} limit 1; update copied set ${sets}; insert into ${table} table copied`;
       expectNamed(await altered(`update ${table} set at = at + interval '1 second' ${own}`), index, "changed");
       expectNamed(await altered(`delete from ${table} ${own}`), index, "removed");
-      expectNamed(await altered(`update ${table} set index = -1 ${own}`), -1, "moved");
+      expectNamed(await altered(`update ${table} set index = -1 ${own}`), index, "moved");
       expectNamed(await altered(copy), 1_000_000, "added");
     },
   );
