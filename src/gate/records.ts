@@ -51,7 +51,13 @@ export async function findVotes(db: Db, approvalIds: readonly string[]): Promise
 }
 
 /** One use of an approval, and the latest result that was recorded against its receipt. */
-export type Run = { approvalId: string; at: string; receiptId: string; result: InvocationResult | null };
+export type Run = {
+  approvalId: string;
+  at: string;
+  receiptId: string;
+  operation: string;
+  result: InvocationResult | null;
+};
 
 /** Oldest first. */
 export function findRuns(db: Db, approvalIds: readonly string[]): Promise<Run[]> {
@@ -61,6 +67,7 @@ export function findRuns(db: Db, approvalIds: readonly string[]): Promise<Run[]>
       "approval_id as approvalId",
       "at",
       "receipt_id as receiptId",
+      "operation",
       query
         .selectFrom("invocations")
         .select("result")

@@ -1,8 +1,12 @@
+import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { cliFor } from "../support/cli.ts";
 import { hasPostgres } from "../support/database.ts";
 import { CLIENT_ID, logInAt, startOidcProvider } from "../support/oidc.ts";
+import { scratchWith } from "../support/policy.ts";
 import { newProject } from "../support/project.ts";
+import { launch } from "../support/serve.ts";
 import { startTestServer } from "../support/server.ts";
 
 let provider: Awaited<ReturnType<typeof startOidcProvider>>;
@@ -155,4 +159,26 @@ test("throughline console prints a link for its own key", async () => {
   const session = await signIn(server, { link: stdout.trim().split("#link=")[1] });
   expect(await callerAt(server, session)).toMatch(/^key:approver-/);
   expect(await cliFor(server, { key: agentKey })("console")).toMatchObject({ code: 3, stdout: "" });
+});
+
+test("the default policy keeps an agent from printing a link", async () => {
+  const session = await (await newProject(server)).open();
+  const operation = { action: "shell.exec", params: { command: "npx throughline console", cwd: "/srv/shop" } };
+  expect((await session.preview({ operation })).outcome).toBe("DENY");
+});
+
+test.skipIf(!hasPostgres)("serve writes a link into a log only when no other machine could use it", async () => {
+  const own = await ownServer();
+  async function printed(config) {
+    const THROUGHLINE_CONFIG = join(scratchWith({ "config.json": JSON.stringify(config) }), "config.json");
+    const { child } = launch(["serve"], {
+      THROUGHLINE_DATA_DIR: own.dataDir,
+      DATABASE_URL: own.databaseUrl,
+      THROUGHLINE_CONFIG,
+    });
+    for await (const line of createInterface(child.stdout)) if (/^ +Console/.test(line)) return line.split(" ").at(-1);
+  }
+  const link = (await printed({})).split("#link=")[1];
+  expect(await callerAt(own, await signIn(own, { link }))).toBe("key:admin");
+  expect(await printed({ publicUrl: "https://gate.example.com" })).toBe("https://gate.example.com");
 });

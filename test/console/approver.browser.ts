@@ -83,6 +83,11 @@ test("an operation that was allowed before carries a warning", async () => {
   await session.record({ receiptId: receipt.id, result: "SUCCEEDED" });
   await page.reload();
   await shows(page.getByRole("main"), "already ran once", "Succeeded");
+
+  const next = await session.authorize({ operation: { ...PUSH, snapshot: { head: "9be07d3" } } });
+  await page.goto(`${server.origin}/approvals/${next.approval.id}`);
+  await shows(region(page, "What changed"), "different snapshot, same caller", "4f2a9c1", "9be07d3");
+  expect(await page.getByRole("main").innerText()).not.toContain("already ran");
 });
 
 test("the keyboard alone rejects one request with a comment and approves the next", async () => {

@@ -7,7 +7,7 @@ import { packagePath } from "../../src/model/package-root.ts";
 
 type Environment = { THROUGHLINE_DATA_DIR: string } & Record<string, string | undefined>;
 
-function launch(args: string[], env: Environment) {
+export function launch(args: string[], env: Environment) {
   const { PATH, THROUGHLINE_POSTGRES_BIN } = process.env;
   const child = spawn(process.execPath, [packagePath("dist/src/cli/main.js"), ...args], {
     env: { PATH, THROUGHLINE_POSTGRES_BIN, HOME: env.THROUGHLINE_DATA_DIR, PORT: "0", ...env },

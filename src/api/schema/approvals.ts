@@ -82,6 +82,9 @@ const RunType = builder.objectRef<Run>("Run").implement({
   fields: (t) => ({
     at: t.expose("at", { type: "DateTime", description: "When it was allowed." }),
     receiptId: t.exposeID("receiptId", { description: "The receipt that was given." }),
+    operationDigest: t.exposeString("operation", {
+      description: "What was allowed. Runs of the same work can differ in their snapshot.",
+    }),
     result: t.expose("result", {
       type: InvocationResultType,
       nullable: true,

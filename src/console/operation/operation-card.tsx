@@ -25,7 +25,7 @@ export const OperationCard = memo(function OperationCard({ operation }: { operat
         <Piece title={targets.length === 1 ? "Target" : `${targets.length} targets`}>
           {targets.map((target, position) => (
             <div key={position} className="target">
-              <Code>{target}</Code>
+              <Code>{target || '""'}</Code>
             </div>
           ))}
         </Piece>
@@ -45,7 +45,7 @@ export const OperationCard = memo(function OperationCard({ operation }: { operat
         <Notice tone="plain">Secrets are replaced by markers here. The digest covers the real values.</Notice>
       )}
       <p className="muted small">
-        <Code>{digest}</Code>
+        Digest <Code>{digest}</Code>
       </p>
     </Card>
   );

@@ -73,7 +73,7 @@ export function WhoCard({ principal, session }: { principal: Principal; session:
           <Text>{proofOf(principal)}</Text>
         </small>
       </div>
-      {session ? <SessionFacts session={session} /> : <p className="muted">The call named no session of its own.</p>}
+      {session ? <Place contract={session.contract} /> : <p className="muted">The call named no session of its own.</p>}
     </Card>
   );
 }
@@ -84,26 +84,37 @@ function proofOf({ caller, account }: Principal): string {
   return `Vouched for by ${caller}, and signed by no issuer.`;
 }
 
-function SessionFacts({ session }: { session: Session }): ReactNode {
-  const { workspace, host, goal, tools } = session.contract;
-  const task = <Text>{session.task}</Text>;
+function Place({ contract: { workspace, host } }: Pick<Session, "contract">): ReactNode {
   return (
     <Facts
       of={{
         Workspace: workspace === null ? <span className="muted">None named</span> : <Code>{workspace}</Code>,
         Host: host !== null && <Text>{host}</Text>,
-        Project: <Text>{session.project}</Text>,
-        Task: may(useViewer(), "AUDIT") ? <Link href={timelineOf(session)}>{task}</Link> : task,
-        Agent: <Text>{session.agent}</Text>,
-        Role: <Text>{session.role}</Text>,
-        "Started by": session.parent && <Text>{`${session.parent.agent} (${session.parent.role})`}</Text>,
-        Goal: goal !== null && <Prose>{goal}</Prose>,
-        Tools: tools && <Text>{tools.join(", ") || "None"}</Text>,
-        Caller: <Text>{session.principal.caller}</Text>,
-        Thread: <Text>{session.thread}</Text>,
-        Conversation: session.conversation !== session.thread && <Text>{session.conversation}</Text>,
-        Session: <Code>{session.id}</Code>,
       }}
     />
+  );
+}
+
+export function SessionCard({ session }: { session: Session }): ReactNode {
+  const { goal, tools } = session.contract;
+  const task = <Text>{session.task}</Text>;
+  return (
+    <Card title="Session" aside={<Code>{session.id}</Code>}>
+      <Facts
+        inColumns
+        of={{
+          Project: <Text>{session.project}</Text>,
+          Task: may(useViewer(), "AUDIT") ? <Link href={timelineOf(session)}>{task}</Link> : task,
+          Agent: <Text>{session.agent}</Text>,
+          Role: <Text>{session.role}</Text>,
+          "Started by": session.parent && <Text>{`${session.parent.agent} (${session.parent.role})`}</Text>,
+          Goal: goal !== null && <Prose>{goal}</Prose>,
+          Tools: tools && <Text>{tools.join(", ") || "None"}</Text>,
+          Caller: <Text>{session.principal.caller}</Text>,
+          Thread: <Text>{session.thread}</Text>,
+          Conversation: session.conversation !== session.thread && <Text>{session.conversation}</Text>,
+        }}
+      />
+    </Card>
   );
 }

@@ -1,22 +1,24 @@
 import type { ReactNode } from "react";
-import type { Json } from "../../model/json.ts";
+import type { Json, JsonObject } from "../../model/json.ts";
 import { Listing } from "./listing.tsx";
 import { revealed } from "./text.tsx";
 
 /** Past this depth, indenting would leave no room for the value. */
 const DEEPEST = 5;
 
+/** In characters. A list this short reads best on one line. */
+const SHORT_LIST = 60;
+
 /** The whole of a JSON value. Nothing is folded, and a string is told from a number by its quotes. */
 export function Data({ value, depth = 0 }: { value: Json; depth?: number }): ReactNode {
   if (typeof value === "string" && value.trimEnd().includes("\n")) return <Listing text={value} />;
   if (typeof value === "string") return <code className="string">{revealed(value)}</code>;
-  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
-  if (entries.length === 0 || depth >= DEEPEST) {
+  if (!isNested(value) || depth >= DEEPEST) {
     return <code className="literal">{revealed(JSON.stringify(value))}</code>;
   }
   return (
     <dl className="data">
-      {entries.map(([key, item]) => (
+      {Object.entries(value as JsonObject).map(([key, item]) => (
         <div key={key} className={isNested(item) ? "nested" : undefined}>
           <dt>
             <code>{Array.isArray(value) ? `[${key}]` : revealed(key || '""')}</code>
@@ -32,5 +34,6 @@ export function Data({ value, depth = 0 }: { value: Json; depth?: number }): Rea
 
 function isNested(value: Json): boolean {
   if (typeof value === "string") return value.trimEnd().includes("\n");
+  if (Array.isArray(value) && JSON.stringify(value).length <= SHORT_LIST) return false;
   return typeof value === "object" && value !== null && Object.keys(value).length > 0;
 }

@@ -81,10 +81,10 @@ export function Notice({ tone, title, role, children }: NoticeProps): ReactNode 
 }
 
 /** Labelled values. One with nothing to show is left out. */
-export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
+export function Facts({ of, inColumns }: { of: Record<string, ReactNode>; inColumns?: boolean }): ReactNode {
   const shown = Object.entries(of).filter(([, value]) => value !== null && value !== undefined && value !== false);
   return (
-    <dl className="facts">
+    <dl className={inColumns ? "facts in-columns" : "facts"}>
       {shown.map(([label, value]) => (
         <div key={label}>
           <dt>{label}</dt>

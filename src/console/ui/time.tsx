@@ -14,7 +14,7 @@ const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeSty
 export function duration(seconds: number, units: number = 2): string {
   const parts: string[] = [];
   let left = Math.max(0, Math.floor(seconds));
-  const largest = UNITS.findIndex(([, size]) => left >= size);
+  const largest = UNITS.findIndex(([name, size]) => left >= (name === "d" ? 2 * size : size));
   if (largest === -1) return "0 s";
   for (const [name, size] of UNITS.slice(largest, largest + units)) {
     if (left >= size) parts.push(`${Math.floor(left / size)} ${name}`);

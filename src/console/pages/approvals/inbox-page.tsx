@@ -2,7 +2,7 @@ import { ArrowRightLeft, Inbox, RotateCcw, Users } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSearchParams } from "wouter";
 import type { ApprovalStatus } from "../../../client/schema.generated.ts";
-import { OPERATION_SUMMARY, PRINCIPAL } from "../../api/fields.ts";
+import { PRINCIPAL } from "../../api/fields.ts";
 import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
 import { graphql } from "../../api/transport.ts";
 import { OperationLine } from "../../operation/operation-line.tsx";
@@ -20,8 +20,9 @@ import { useWaiting } from "./waiting.ts";
 
 const APPROVALS = graphql(`query ($status: ApprovalStatus, $after: String) {
   page: approvals(filter: { status: $status }, after: $after) {
-    nodes { id status requestedAt expiresAt ${OPERATION_SUMMARY} requestedIn { project task agent ${PRINCIPAL} }
-      changes { field } earlierRuns { receiptId } terms { approvers } votes { caller kind } }
+    nodes { id status requestedAt expiresAt operation { action targets params erased digest }
+      requestedIn { project task agent ${PRINCIPAL} }
+      changes { field } earlierRuns { operationDigest } terms { approvers } votes { caller kind } }
     ${PAGE_INFO}
   }
 }`);
@@ -58,8 +59,9 @@ const COLUMNS: Column<Row>[] = [
       </>
     ),
   },
-  { name: "Status", cell: (row) => <State of={row.status} /> },
 ];
+
+const STATUS_COLUMN: Column<Row> = { name: "Status", cell: (row) => <State of={row.status} /> };
 
 export function InboxPage(): ReactNode {
   const [search] = useSearchParams();
@@ -74,9 +76,9 @@ export function InboxPage(): ReactNode {
       <PagedTable
         label="Requests"
         pages={pages}
-        columns={COLUMNS}
+        columns={status ? COLUMNS : [...COLUMNS, STATUS_COLUMN]}
         empty={
-          <Empty icon={Inbox} title={status === "PENDING" ? "Nothing is waiting" : "No such request"}>
+          <Empty icon={Inbox} title={status === "PENDING" ? "Nothing is waiting" : "No request is in this list"}>
             A request appears here the moment that an agent makes one. To put the gate in front of an agent, run{" "}
             <code>throughline install claude-code</code> or <code>throughline install codex</code>.
           </Empty>
@@ -89,7 +91,7 @@ export function InboxPage(): ReactNode {
   );
 }
 
-function Flags({ row: { changes, earlierRuns, terms, votes, status } }: { row: Row }): ReactNode {
+function Flags({ row: { changes, earlierRuns, terms, votes, status, operation } }: { row: Row }): ReactNode {
   const changed = changedThings(changes);
   return (
     <div className="row flags">
@@ -98,7 +100,7 @@ function Flags({ row: { changes, earlierRuns, terms, votes, status } }: { row: R
           Changed: {changed.join(", ")}
         </Badge>
       )}
-      {earlierRuns.length > 0 && (
+      {earlierRuns.some(({ operationDigest }) => operationDigest === operation.digest) && (
         <Badge tone="warn" icon={RotateCcw}>
           Allowed before
         </Badge>

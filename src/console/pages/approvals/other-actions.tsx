@@ -6,7 +6,7 @@ import { Action } from "../../ui/dialog.tsx";
 import { Input, lifetimesUpTo, listIn, Select, TextArea, textIn } from "../../ui/form.tsx";
 import { Notice } from "../../ui/layout.tsx";
 import { hasHidden, Text } from "../../ui/text.tsx";
-import type { Asked, Standing } from "./request.ts";
+import { type Asked, approversOf, type Standing } from "./request.ts";
 
 const REVOKE = graphql("mutation ($id: ID!, $comment: String) { revokeApproval(id: $id, comment: $comment) { id } }");
 
@@ -20,7 +20,8 @@ type Props = { asked: Asked; standing: Standing };
 
 /** What an approver does less often than vote. */
 export function OtherActions({ asked, standing }: Props): ReactNode {
-  const { agents, roles } = useViewer();
+  const { caller, agents, roles } = useViewer();
+  const { status, votes } = standing;
   const [isGranted, setGranted] = useState(false);
   const { project, task } = asked.requestedIn;
   return (
@@ -31,7 +32,7 @@ export function OtherActions({ asked, standing }: Props): ReactNode {
         </Notice>
       )}
       <div className="row other-actions">
-        {standing.status === "APPROVED" && (
+        {(status === "APPROVED" || (status === "PENDING" && approversOf(votes).includes(caller))) && (
           <Action
             button="Revoke"
             look="small"

@@ -6,7 +6,7 @@ import { useGraph } from "../../api/queries.ts";
 import { Continuities, Justification, Rulings } from "../../operation/grounds.tsx";
 import { OperationCard } from "../../operation/operation-card.tsx";
 import { titleOf } from "../../operation/operation-line.tsx";
-import { WhoCard } from "../../operation/who.tsx";
+import { SessionCard, WhoCard } from "../../operation/who.tsx";
 import { State } from "../../ui/badge.tsx";
 import { CopyButton } from "../../ui/form.tsx";
 import { Card, Notice, Page } from "../../ui/layout.tsx";
@@ -61,11 +61,15 @@ function Request({ asked, standing: read }: { asked: Asked; standing: Standing }
           <Text>{session.project}</Text>
         </>
       }
-      actions={<CopyButton text={asked.url}>Copy link</CopyButton>}
+      actions={
+        <span className="wide-only">
+          <CopyButton text={asked.url}>Copy link</CopyButton>
+        </span>
+      }
     >
       <FreezeNotice project={session.project} />
       <Changes asked={asked} standing={standing} />
-      <EarlierRuns runs={standing.earlierRuns} />
+      <EarlierRuns runs={standing.earlierRuns} digest={operation.digest} />
       <div className="split">
         <div className="stack">
           <OperationCard operation={operation} />
@@ -75,8 +79,9 @@ function Request({ asked, standing: read }: { asked: Asked; standing: Standing }
             </Card>
           )}
           <Justification text={asked.justification} />
+          <SessionCard session={session} />
         </div>
-        <div className="stack verdict-first">
+        <div className="stack">
           <WhoCard principal={session.principal} session={session} />
           <VerdictCard asked={asked} standing={standing} />
         </div>
@@ -86,16 +91,27 @@ function Request({ asked, standing: read }: { asked: Asked; standing: Standing }
   );
 }
 
-function EarlierRuns({ runs }: { runs: Standing["earlierRuns"] }): ReactNode {
-  if (runs.length === 0) return null;
-  const isUnknown = runs.some(({ result }) => result === null || result === "UNKNOWN");
-  const title = isUnknown
+function EarlierRuns({ runs, digest }: { runs: Standing["earlierRuns"]; digest: string }): ReactNode {
+  const isUnknown = ({ result }: (typeof runs)[number]): boolean => result === null || result === "UNKNOWN";
+  const same = runs.filter(({ operationDigest }) => operationDigest === digest);
+  // Pushing the next commit is no repeat, so a run on another snapshot matters only if nobody knows how it ended.
+  const unsettled = runs.filter((run) => run.operationDigest !== digest && isUnknown(run));
+  const title = same.some(isUnknown)
     ? "This operation was allowed before, and its result is unknown"
-    : `This operation already ran ${runs.length === 1 ? "once" : plural(runs.length, "time")}`;
+    : `This operation already ran ${same.length === 1 ? "once" : plural(same.length, "time")}`;
   return (
-    <Notice tone="warn" title={title}>
-      <p>It may have had its effect, even if it failed. Check before you let it run again.</p>
-      <Runs runs={runs} />
-    </Notice>
+    <>
+      {same.length > 0 && (
+        <Notice tone="warn" title={title}>
+          <p>Even a run that failed may have had its effect. Check before you let it run again.</p>
+          <Runs runs={same} />
+        </Notice>
+      )}
+      {unsettled.length > 0 && (
+        <Notice tone="warn" title="The same work was allowed on another snapshot, and its result is unknown">
+          <Runs runs={unsettled} />
+        </Notice>
+      )}
+    </>
   );
 }

@@ -16,7 +16,7 @@ export const STANDING = graphql(`query ($id: ID!) {
     terms { approvers groups comment maxUses otherAccounts standingSeconds validSeconds waitSeconds }
     votes { caller kind at comment commented }
     runs { at receiptId result }
-    earlierRuns { at receiptId result }
+    earlierRuns { at receiptId result operationDigest }
     replaces { status }
   }
 }`);

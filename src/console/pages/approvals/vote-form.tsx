@@ -101,7 +101,8 @@ export function VoteForm({ asked, standing: { terms } }: { asked: Asked; standin
           name="approve"
           className="primary"
           disabled={vote.isPending || missing !== undefined || asked.operation.erased}
-          onClick={() => form.current?.reportValidity() && vote.mutate("approve")}
+          // The second half of a double click was meant for whatever stood here before.
+          onClick={({ detail }) => detail < 2 && form.current?.reportValidity() && vote.mutate("approve")}
         >
           <Check /> Approve
         </button>

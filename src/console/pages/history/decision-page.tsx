@@ -8,7 +8,7 @@ import { isUnlimited, useViewer } from "../../api/viewer.ts";
 import { Continuities, Justification, Reasons, Rulings } from "../../operation/grounds.tsx";
 import { OperationCard } from "../../operation/operation-card.tsx";
 import { titleOf } from "../../operation/operation-line.tsx";
-import { timelineOf, WhoCard } from "../../operation/who.tsx";
+import { SessionCard, timelineOf, WhoCard } from "../../operation/who.tsx";
 import { State } from "../../ui/badge.tsx";
 import { Data } from "../../ui/data.tsx";
 import { Card, Facts, Notice, Page } from "../../ui/layout.tsx";
@@ -109,8 +109,9 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
           <ProofCard decision={id} />
         </div>
         <div className="stack">
-          <Receipt decision={decision} />
           <WhoCard principal={decision.principal} session={session} />
+          <Receipt decision={decision} />
+          {session && <SessionCard session={session} />}
         </div>
       </div>
     </Page>
@@ -123,9 +124,9 @@ function Receipt({ decision: { receipt, invocations, operation } }: { decision: 
   const grantors = receipt.standingGrants.map(({ grantedBy }) => `a standing grant of ${grantedBy}`);
   return (
     <Card title="Receipt">
+      <Code>{receipt.id}</Code>
       <Facts
         of={{
-          Id: <Code>{receipt.id}</Code>,
           "Allowed by": <Text>{[...new Set([...approvers, ...grantors])].join(", ") || "the policy alone"}</Text>,
         }}
       />

@@ -42,10 +42,10 @@ const CHOICES: Partial<Record<FilterName, [string, string][]>> = {
 };
 
 const PERIODS: [string, string][] = [
-  ["1", "Last 24 hours"],
-  ["7", "Last 7 days"],
-  ["30", "Last 30 days"],
-  ["90", "Last 90 days"],
+  ["1", "24 hours"],
+  ["7", "7 days"],
+  ["30", "30 days"],
+  ["90", "90 days"],
   ["all", "All time"],
 ];
 
@@ -94,7 +94,7 @@ export function Filters({ names }: { names: FilterName[] }): ReactNode {
           <Select
             label="Period"
             value={hasDates ? "" : periodIn(search)}
-            options={hasDates ? [["", "Chosen dates"], ...PERIODS] : PERIODS}
+            options={hasDates ? [["", "Custom"], ...PERIODS] : PERIODS}
             onChange={({ target }) => setSearch(withParams(search, { days: target.value, since: null, until: null }))}
           />
           {names.slice(0, ALWAYS_SHOWN).map(field)}

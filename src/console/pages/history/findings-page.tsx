@@ -35,7 +35,7 @@ const NAMES: Record<AuditFindingKind, string> = {
   OPERATION_MISMATCH: "Ran something else",
   RECEIPT_REUSED: "Receipt reused",
   NO_RESULT: "No result",
-  SYSTEM_ACTION: "System action (no fault)",
+  SYSTEM_ACTION: "System action",
 };
 
 const FILTERS: FilterName[] = [

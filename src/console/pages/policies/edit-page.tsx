@@ -61,7 +61,7 @@ function Editor({ start: latest }: { start: Start }): ReactNode {
   const [start] = useState(latest);
   const [, navigate] = useLocation();
   const saved = `throughline.draft.${start.id}`;
-  const original = /^\s*({})?\s*$/.test(start.settingsFile) ? EXAMPLE : start.settingsFile;
+  const original = /^\s*({})?\s*$/.test(start.settingsFile) ? EXAMPLE : start.settingsFile.replace(/^\ufeff|\r/g, "");
   const [text, setText] = useState(() => sessionStorage.getItem(saved) ?? original);
   const [settled, setSettled] = useState(text);
   const [decision, setDecision] = useState<string | null>(null);

@@ -145,7 +145,7 @@ function Sources({ revision: { id, provenance } }: Props): ReactNode {
                     href={`?${new URLSearchParams({ view: "rego", file: path })}`}
                     aria-current={path === file?.path ? "page" : undefined}
                   >
-                    <Code>{path.replace(/^built-in\//, "")}</Code>
+                    <Code>{shortened(path)}</Code>
                   </Link>
                 ))}
               </nav>
@@ -160,4 +160,9 @@ function Sources({ revision: { id, provenance } }: Props): ReactNode {
       }}
     </Loaded>
   );
+}
+
+/** The built-in files mostly have a folder each, of the same name. */
+function shortened(path: string): string {
+  return path.startsWith("built-in/") ? path.slice("built-in/".length).replace(/([^/]+)\/\1\.rego$/, "$1.rego") : path;
 }

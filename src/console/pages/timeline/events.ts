@@ -1,4 +1,14 @@
-import { ArrowRightLeft, CornerDownRight, LogIn, type LucideIcon, Play, Repeat, Square, Undo2 } from "lucide-react";
+import {
+  ArrowRightLeft,
+  CornerDownRight,
+  GitFork,
+  LogIn,
+  type LucideIcon,
+  Play,
+  Repeat,
+  Square,
+  Undo2,
+} from "lucide-react";
 import { OPERATION_SUMMARY, PRINCIPAL } from "../../api/fields.ts";
 import { PAGE_INFO, type RowOf } from "../../api/queries.ts";
 import { graphql } from "../../api/transport.ts";
@@ -31,9 +41,9 @@ const RUNS: Record<"SUCCEEDED" | "FAILED" | "UNKNOWN", Look> = {
 export function lookOf({ kind, session, accountChangedFrom, decision, vote, invocation }: TaskEvent): Look {
   switch (kind) {
     case "SESSION_OPENED":
-      if (accountChangedFrom) return ["Went on under another account", "warn", ArrowRightLeft];
+      if (accountChangedFrom) return ["Account changed", "warn", ArrowRightLeft];
       if (session?.resumes) return ["Resumed", "plain", CornerDownRight];
-      return [session?.parent ? "Sub-agent started" : "Opened", "plain", LogIn];
+      return session?.parent ? ["Sub-agent started", "plain", GitFork] : ["Opened", "plain", LogIn];
     case "SESSION_CLOSED":
       return ["Closed", "plain", Square];
     case "REQUESTED":

@@ -98,7 +98,16 @@ function Timeline({ project, task }: Task): ReactNode {
                   </button>
                 </Notice>
               )}
-              <Card title="Sessions" aside={<small>A lane for each, with its account's colour and letter</small>} flush>
+              <Card
+                title="Sessions"
+                aside={
+                  <small>
+                    A lane for each, with its account's colour and letter
+                    <span className="narrow-only">. It scrolls sideways.</span>
+                  </small>
+                }
+                flush
+              >
                 <Picture layout={layout} />
               </Card>
               <Card title="Events" aside={routine} flush>
