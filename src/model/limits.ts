@@ -37,6 +37,9 @@ export function checkId(field: string, value: string, maxLength: number): string
     throw badInput(`${field} is longer than ${maxLength} characters. Shorten it, or send a digest of it.`);
   }
   if (/\p{Cc}/u.test(value)) throw badInput(`${field} holds a control character, such as a line break. Remove it.`);
+  // Names and ids are neither redacted nor erased, and an error would quote this one.
+  if (/^tl_[\w-]{43}$/.test(value))
+    throw badInput(`${field} is an API key's secret. Send that only as the credential.`);
   return value;
 }
 

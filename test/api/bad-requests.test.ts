@@ -55,6 +55,7 @@ const SMALL = {
   "a blank action": [() => asking({ operation: { action: " " } }), /operation\.action is blank/],
   "a long identifier": [() => asking({ sessionId: "s".repeat(513) }), /sessionId is longer than 512/],
   "NUL in an identifier": [() => asking({ approvalId: "a\0b" }), /approvalId holds a control character/],
+  "a key in place of an id": [() => asking({ sessionId: project.agentKey }), /^sessionId is an API key's secret/],
   "a lone surrogate": [() => withParams('{"text":"\\ud83d"}'), /params\.text holds a lone surrogate.*base64/],
   "a lone surrogate in a key": [() => withParams('{"\\udc00":1}'), /params.* holds a lone surrogate/],
   "an integer beyond 2^53": [() => withParams('{"id":9007199254740993}'), /params\.id .*2\^53.*as a string/],

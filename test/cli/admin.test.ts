@@ -66,6 +66,12 @@ test.each([
   expect(answer).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
 });
 
+test("a leaked key is revoked by its secret, which is not repeated", async () => {
+  const secret = await server.createKey({ subject: "leaked", permissions: ["ACT"] });
+  expect((await cliFor(server)("keys", "revoke", secret)).stdout).toMatch(/^Revoked key_\w+, a key of leaked\.\n$/);
+  await expect(server.gql(secret, "{ viewer { caller } }")).rejects.toThrow("revoked");
+});
+
 test("the key in use is not revoked by accident", async () => {
   const cli = cliFor(server, { key: await server.createKey({ subject: "second", permissions: ["ADMIN"] }) });
   const { keyId } = await cli.json("whoami");

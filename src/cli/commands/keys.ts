@@ -77,7 +77,7 @@ export function register(program: Command): void {
   keys
     .command("revoke")
     .description("End a key, at once and on every server")
-    .argument("<id>", "the key's id, from `keys list`")
+    .argument("<id>", "the key's id, from `keys list`, or its secret")
     .option("--force", "even if it is the key that this command uses")
     .action(revoke);
   for (const command of keys.commands) command.addOption(jsonOption());
@@ -122,7 +122,7 @@ function row(key: ResultOf<typeof KEYS>["apiKeys"]["nodes"][number]): Text[] {
 
 async function revoke(given: string, { force, json }: JsonOptions & { force?: boolean }): Promise<void> {
   const connection = connect();
-  const id = given.trim();
+  const id = await idOf(connection.url, given.trim());
   if (!force && (await request(connection, OWN_KEY, {})).viewer.keyId === id) {
     const way = connection.isAdminKey ? " Afterwards, `throughline serve --new-admin-key` makes another." : "";
     throw conflict(`This command is using ${id}. Add --force to revoke it all the same.${way}`);
@@ -130,4 +130,10 @@ async function revoke(given: string, { force, json }: JsonOptions & { force?: bo
   const key = (await request(connection, REVOKE, { id })).revokeApiKey;
   if (json) printJson(key);
   else say(`Revoked ${key.id}, a key of ${key.subject}.`);
+}
+
+/** Whoever finds a leaked key has its secret, and not its id. */
+async function idOf(url: string, given: string): Promise<string> {
+  if (!given.startsWith("tl_")) return given;
+  return (await request({ url, key: given }, OWN_KEY, {})).viewer.keyId as string;
 }

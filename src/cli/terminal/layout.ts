@@ -38,5 +38,7 @@ function align(rows: Text[][]): string[] {
     const width = measured[row]?.[column];
     return width === undefined ? "" : " ".repeat((widths[column] ?? 0) - width) + GAP;
   };
-  return rendered.map((cells, row) => cells.map((cell, column) => cell + padding(row, column)).join(""));
+  return rendered
+    .map((cells, row) => cells.map((cell, column) => cell + padding(row, column)).join(""))
+    .map((line, row) => (rendered[row]?.at(-1) === "" ? line.trimEnd() : line));
 }
