@@ -60,7 +60,7 @@ export function approve(gate: Gate, credential: Credential, input: ApproveInput)
     const grant = given && {
       expiresAt: secondsAfter(now, Math.min(given.validSeconds, offer.validSeconds ?? Number.POSITIVE_INFINITY)),
       uses: Math.min(given.uses, offer.uses),
-      accounts: given.accounts,
+      accounts: given.accounts.filter((named) => offer.accounts.some((own) => digestOf(own) === digestOf(named))),
       stales: await rivalsOf(db, approval, now),
     };
     const event = { approval: approval.id, voter, offer, terms, grant, policy: policy.revision };

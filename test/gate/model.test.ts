@@ -38,7 +38,7 @@ const STEP = fc.oneof(
   step(1, "reject", { which }),
   step(1, "revoke", { which }),
   step(1, "rework"),
-  step(2, "wait"),
+  step(2, "wait", { hours: fc.constantFrom(1, 2, 3) }),
 );
 
 async function startWorld(seen) {
@@ -162,9 +162,9 @@ async function startWorld(seen) {
       }
     },
 
-    wait() {
-      now += HOUR;
-      server.advance(HOUR);
+    wait({ hours }) {
+      now += hours * HOUR;
+      server.advance(hours * HOUR);
     },
   };
 
@@ -203,7 +203,7 @@ test("the gate agrees with the model after every step", async () => {
   });
   await fc.assert(property, {
     seed: Number(process.env.MODEL_SEED ?? 7),
-    numRuns: Number(process.env.MODEL_RUNS ?? 25),
+    numRuns: Number(process.env.MODEL_RUNS ?? 40),
   });
 
   // The sequences must have reached every row of the table of approvals, or the test proves little.

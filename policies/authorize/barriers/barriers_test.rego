@@ -40,11 +40,11 @@ test_limit[name] if {
 }
 
 test_only_counters_that_select_the_call_are_asked_for if {
-	barriers.counters == {"pushes": 60} with input as fixtures.call({})
-		with data.settings.counters as {
-			"pushes": {"actions": ["git.push"], "windowSeconds": 60},
-			"deploys": {"actions": ["deploy"], "windowSeconds": 60},
-		}
+	counters := {
+		"pushes": {"actions": ["git.push"], "windowSeconds": 60},
+		"deploys": {"actions": ["deploy"], "windowSeconds": 60},
+	}
+	barriers.counters == {"pushes": 60} with input as fixtures.call({}) with data.settings.counters as counters
 }
 
 test_a_parents_rejection if {
