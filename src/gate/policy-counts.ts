@@ -1,7 +1,8 @@
 // The counts that a candidate's counters would have given: the real tallies, corrected by each answer that it changes.
 import { sql } from "kysely";
 import { tallyKeys } from "../ledger/projection.ts";
-import type { DecisionRecord, Outcome } from "../model/decision.ts";
+import type { Outcome } from "../model/decision.ts";
+import type { Entry } from "../model/events.ts";
 import { secondsAfter, timestamp } from "../model/time.ts";
 import type { HistorySource } from "../policy/evaluate.ts";
 import type { StateFacts } from "../policy/input.ts";
@@ -34,7 +35,8 @@ export class SimulatedCounts {
     this.#span = span;
   }
 
-  historyAt({ owner, principal }: DecisionRecord, index: number, now: number): HistorySource {
+  historyAt({ decision: { owner, principal }, index, at }: Entry<"decision.made">): HistorySource {
+    const now = Date.parse(at);
     return async (windows) => {
       const history: StateFacts["history"] = {};
       for (const [counter, seconds] of Object.entries(windows)) {
@@ -50,12 +52,8 @@ export class SimulatedCounts {
   }
 
   /** Takes back what the real answer added to the counters, and adds what the candidate's would have. */
-  record(
-    { owner, principal, session, ...real }: DecisionRecord,
-    index: number,
-    at: string,
-    verdict: AuthorizeVerdict,
-  ): void {
+  record({ decision, index, at }: Entry<"decision.made">, verdict: AuthorizeVerdict): void {
+    const { owner, principal, session, ...real } = decision;
     if (!owner || session === null) return;
     const counters = Object.keys(verdict.counters);
     const same = (counter: string): boolean =>

@@ -58,7 +58,7 @@ export async function examineChunk(gate: Gate, stretch: Stretch): Promise<Chunk>
   const chunk: Chunk = { next: stretch.to, counts, differences: [], corrections: simulation.corrections };
   const deadline = performance.now() + CHUNK_MS;
 
-  for (const { index, at, body, content: text } of rows) {
+  for (const { index, body, content: text } of rows) {
     const entry = parseEntry<"decision.made">({ body });
     chunk.next = index + 1;
     counts.examined += 1;
@@ -70,7 +70,7 @@ export async function examineChunk(gate: Gate, stretch: Stretch): Promise<Chunk>
     const { evaluation, difference } = await examine(gate, policy, entry, content, simulation);
     const { verdict } = evaluation;
     // An answer that differs only for want of a secret says nothing of what the counters would have held.
-    if (difference || verdict.outcome === entry.decision.outcome) simulation.record(entry.decision, index, at, verdict);
+    if (difference || verdict.outcome === entry.decision.outcome) simulation.record(entry, verdict);
     if (content.redacted) counts.redacted += 1;
     if (verdict.reasons.some(({ code }) => code === "POLICY_ERROR")) counts.failed += 1;
     if (Object.keys(verdict.counters).some((name) => content.verdict.counters[name] !== verdict.counters[name]))
@@ -88,12 +88,9 @@ export function evaluateDecision(
   entry: Entry<"decision.made">,
   { input }: DecisionContent,
 ): Promise<Evaluation> {
-  const span = { first: entry.index, last: entry.index, earliest: input.now, latest: input.now };
-  return evaluate(
-    policy,
-    input,
-    new SimulatedCounts(gate.db, null, span).historyAt(entry.decision, entry.index, input.now),
-  );
+  const at = Date.parse(entry.at);
+  const span = { first: entry.index, last: entry.index, earliest: at, latest: at };
+  return evaluate(policy, input, new SimulatedCounts(gate.db, null, span).historyAt(entry));
 }
 
 async function examine(
@@ -104,7 +101,7 @@ async function examine(
   simulation: SimulatedCounts,
 ): Promise<{ evaluation: Evaluation; difference: Difference | null }> {
   const { input, verdict, redacted } = content;
-  const evaluation = await evaluate(policy, input, simulation.historyAt(entry.decision, entry.index, input.now));
+  const evaluation = await evaluate(policy, input, simulation.historyAt(entry));
   const difference = differenceOf(input, verdict, evaluation.verdict);
   if (difference && redacted) {
     // If the revision that decided says the same of what is left, the change is the redaction's and not the candidate's.

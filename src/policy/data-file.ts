@@ -3,6 +3,8 @@ import { isMap, isNode, isScalar, isSeq, parseAllDocuments, YAMLError } from "ya
 import type { z } from "zod";
 import { messageOf, SetupError } from "../model/errors.ts";
 
+const MOST_LEVELS = 100;
+
 /** The value in a YAML or JSON file that a person wrote. An empty file is an empty map. */
 export function readDataFile(path: string): unknown {
   return parseData(readTextFile(path), path);
@@ -27,6 +29,7 @@ export function parseData(text: string, source: string): unknown {
     });
     const [value = {}, another] = values.filter((document) => document !== null);
     if (another !== undefined) throw new Error("It holds several documents. Remove the --- between them");
+    requireExact(value, []);
     return value;
   } catch (error) {
     const line = error instanceof YAMLError ? error.linePos?.[0].line : undefined;
@@ -35,6 +38,22 @@ export function parseData(text: string, source: string): unknown {
       ?.replace(/( at line \d+, column \d+)?:?$/, "");
     throw new SetupError(`${source}${line === undefined ? "" : `:${line}`}: ${problem}.`);
   }
+}
+
+/** YAML can say what JSON cannot, and a number can have more digits than are kept. */
+function requireExact(value: unknown, path: string[]): void {
+  const refuse = (problem: string): never => {
+    throw new Error(`${path.slice(0, 8).join(".").toWellFormed() || "the top level"} ${problem}`);
+  };
+  if (path.length > MOST_LEVELS) refuse(`is nested more than ${MOST_LEVELS} levels deep, or holds itself`);
+  if (![path.at(-1), value].every((text) => typeof text !== "string" || text.isWellFormed())) {
+    refuse("holds a lone surrogate, which is not text");
+  }
+  if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
+    refuse("is a number that cannot be kept exactly. Put it in quotes");
+  }
+  if (typeof value !== "object" || value === null) return;
+  for (const [key, item] of Object.entries(value)) requireExact(item, [...path, key]);
 }
 
 /** Checks a file's value, and names the first setting that is wrong. Given the file's text, it names the line too. */

@@ -2,12 +2,16 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { SetupError } from "../model/errors.ts";
 import { isJsonObject } from "../model/json.ts";
 import { packagePath } from "../model/package-root.ts";
 import { ASSURANCES } from "../model/principal.ts";
 import { checkData, parseData, readDataFile } from "./data-file.ts";
 import { operationSettingsSchema, selectorShape } from "./operation-settings.ts";
 import { secondsSchema } from "./verdict.ts";
+
+/** A server reads a draft on the thread that answers calls. */
+const MOST_BYTES = 256 * 1024;
 
 const name = z.string().min(1);
 const count = z.int().min(1).max(1_000_000);
@@ -74,6 +78,8 @@ export function resolveSettings(
 
 /** The same, from the text of a team's file. */
 export function parseSettings(text: string, source: string): Settings {
+  const bytes = Buffer.byteLength(text);
+  if (bytes > MOST_BYTES) throw new SetupError(`${source} has ${bytes} bytes, and the limit is ${MOST_BYTES}.`);
   return resolveSettings(parseData(text, source), source, text);
 }
 

@@ -20,6 +20,7 @@ export type Answer = { id: number; result: string } | { id: number; error: strin
 // The SDK's ES entry point leaves out loadPolicySync.
 const opa: typeof import("@open-policy-agent/opa-wasm") = createRequire(import.meta.url)("@open-policy-agent/opa-wasm");
 
+const OUT_OF_MEMORY = /opa_malloc: failed|Maximum memory size exceeded/;
 const PAGES_PER_MEGABYTE = 16;
 /** A WASM memory never shrinks, so an instance that one large input has grown is let go. */
 const KEEP_BYTES = 32 * 1024 * 1024;
@@ -60,7 +61,8 @@ function answer([id, entryPoint, input]: Question): Answer {
   } catch (thrown) {
     // Aborted evaluations leave an instance's stack in disorder. The SDK throws strings and plain objects too.
     instance = undefined;
-    return { id, error: messageOf((thrown as { message?: unknown } | null)?.message ?? thrown) };
+    const error = messageOf((thrown as { message?: unknown } | null)?.message ?? thrown);
+    return { id, error: OUT_OF_MEMORY.test(error) ? `it needed more than ${megabytes} MB` : error };
   } finally {
     Atomics.store(running, 0, 0);
   }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { OUTCOMES } from "../../model/decision.ts";
+import { parseTime } from "../audit/inputs.ts";
 import { CONNECTION_HELP } from "../connect.ts";
 import { evaluateOne } from "../policy/eval.ts";
 import { diff, list, show } from "../policy/inspect.ts";
@@ -76,8 +77,8 @@ function registerTrials(policy: Command): Command {
     .description("Evaluate past decisions under a candidate, and report what would change")
     .argument("[policy]", `${POLICY}, which is published first`);
   withReport(withFilters(past))
-    .option("--since <time>", "from this time on: 7d, 2026-01-31 or 2026-01-31T09:00:00Z", once(String))
-    .option("--until <time>", "before this time", once(String))
+    .option("--since <time>", "from this time on: 7d, 2026-01-31 or 2026-01-31T09:00:00Z", once(parseTime))
+    .option("--until <time>", "before this time", once(parseTime))
     .option("--decided-by <revision>", "only what this revision decided", once(String))
     .option("--resume <id>", "go on with a backtest that was cut short, or report on it again")
     .action(backtest);

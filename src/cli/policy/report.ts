@@ -121,7 +121,7 @@ function describeDirection({ byOutcome, byRule, byAction }: Trial, direction: Di
       ]),
   );
   const shown = examples.map((example) => [example.decision.id, changeOf(example), summaryOf(example)]);
-  print([...table([], rows).slice(1), "", ...table([], shown).slice(1)].map((line) => (INDENT + line).trimEnd()));
+  print([...table([], rows), "", ...table([], shown)].map((line) => (INDENT + line).trimEnd()));
 }
 
 function changeOf({ before, after }: { before: string; after: string }): string {
