@@ -7,7 +7,8 @@ cases:
     expect:
       outcome: REQUIRE_APPROVAL
       codes: [APPROVAL_REQUIRED]
-      continuity: { conversation: NOT_APPLICABLE, authority: NOT_APPLICABLE, principal: NOT_APPLICABLE, attribution: HOLDS }
+      continuity:
+        { conversation: NOT_APPLICABLE, authority: NOT_APPLICABLE, principal: NOT_APPLICABLE, attribution: HOLDS }
 
   - name: an approval survives a resume
     action: example.release
@@ -81,7 +82,8 @@ cases:
   - name: a weaker proof of the account must ask again
     action: example.release
     session: { account: { provider: anthropic, id: work } }
-    approval: { session: { account: { provider: anthropic, id: work, assurance: VERIFIED, issuer: "https://id.example" } } }
+    approval:
+      { session: { account: { provider: anthropic, id: work, assurance: VERIFIED, issuer: "https://id.example" } } }
     expect:
       outcome: REQUIRE_APPROVAL
       codes: [PRINCIPAL_CHANGED]
@@ -99,7 +101,8 @@ cases:
   - name: another issuer must ask again
     action: example.release
     session: { account: { provider: anthropic, id: work, assurance: VERIFIED, issuer: "https://other.example" } }
-    approval: { session: { account: { provider: anthropic, id: work, assurance: VERIFIED, issuer: "https://id.example" } } }
+    approval:
+      { session: { account: { provider: anthropic, id: work, assurance: VERIFIED, issuer: "https://id.example" } } }
     expect:
       outcome: REQUIRE_APPROVAL
       codes: [PRINCIPAL_CHANGED]
@@ -108,7 +111,8 @@ cases:
   - name: an account that the approver named is covered
     action: example.release
     session: { account: { provider: anthropic, id: personal } }
-    approval: { session: { account: { provider: anthropic, id: work } }, accounts: [{ provider: anthropic, id: personal }] }
+    approval:
+      { session: { account: { provider: anthropic, id: work } }, accounts: [{ provider: anthropic, id: personal }] }
     expect:
       outcome: ALLOW
       codes: [ACCOUNT_COVERED]
