@@ -23,7 +23,8 @@ const STATEMENTS: readonly string[] = [
   // The search index, which is filled behind the writers. See audit/search/marks.ts.
   `create table search_spans (span integer primary key, earliest ${NAME} not null, latest ${NAME} not null)`,
   `create table search_marks (
-    facet ${NAME} not null, value ${NAME} not null, block integer not null, primary key (facet, value, block)
+    facet ${NAME} not null, value ${NAME} not null, block integer not null, bits bit(256) not null,
+    primary key (facet, value, block)
   )`,
   "drop index decisions_by_project, decisions_by_task, invocations_by_project, invocations_by_task",
   "create index sessions_by_conversation on sessions (conversation, index)",
@@ -54,15 +55,15 @@ const STATEMENTS: readonly string[] = [
       ) then raise exception 'Content leaves the ledger only by a recorded erasure: DELETE on contents is refused.'; end if;
       -- Waits for an indexer that may have read this content before it was deleted.
       lock table search_spans in exclusive mode;
-      delete from search_marks using (
-        select unnest(targets) as value, index / 256 as block from gone
-        except select unnest(targets), index / 256 from contents
-          where index = any(array(
-            select generate_series(block * 256, block * 256 + 255) from (select distinct index / 256 as block from gone) as blocks
-          ))
-      ) as lost
-      where facet in ('decisions.target', 'approvals.target')
-        and search_marks.value = lost.value and search_marks.block = lost.block;
+      with lost as (
+        select facet, value, (index / 256)::integer as block, bit_or(set_bit(0::bit(256), (index % 256)::integer, 1)) as bits
+        from gone, unnest(targets) value, unnest(array['decisions.target', 'approvals.target']) facet group by 1, 2, 3
+      ), emptied as (
+        delete from search_marks m using lost
+        where (m.facet, m.value, m.block) = (lost.facet, lost.value, lost.block) and m.bits & ~lost.bits = 0::bit(256)
+      )
+      update search_marks m set bits = m.bits & ~lost.bits from lost
+      where (m.facet, m.value, m.block) = (lost.facet, lost.value, lost.block) and m.bits & ~lost.bits <> 0::bit(256);
       return null;
     end $$`,
   `create trigger only_erasure after delete on contents referencing old table as gone

@@ -143,7 +143,7 @@ export type Tables = Projections & {
   webhook_cursors: { name: string; next_index: number; failures: number; due_at: string };
   contents: { index: number; salt: Buffer; body: string; targets: string[] };
   search_spans: { span: number; earliest: string; latest: string };
-  search_marks: { facet: string; value: string; block: number };
+  search_marks: { facet: string; value: string; block: number; bits: string };
 };
 
 export type Db = Kysely<Tables>;

@@ -47,7 +47,7 @@ const PAGES = {
   "approver, only long ago": decisions('approver: "key:approver-retired"'),
   "an old hour": decisions(`since: "${timeOf(30)}", until: "${timeOf(36)}"`),
   "policy revision that none has": decisions('policyRevision: "sha256:0"'),
-  "two common values that never meet": decisions('project: "project-1", outcome: DENY, action: "fs.read"'),
+  "two common values that never meet": decisions('outcome: DENY, action: "fs.read"'),
   "approvals by project": 'approvals(filter: { project: "project-3" }) { nodes { id status } }',
   "approvals by an old approver": 'approvals(filter: { approver: "key:approver-retired" }) { nodes { id status } }',
   "sessions by an old account": 'sessions(filter: { account: "account-retired" }) { nodes { id } }',

@@ -1,4 +1,4 @@
-// The search index. A mark says that some record in a block of entries has a value, so a search skips the other blocks.
+// The search index. A mark has a bit for each entry of a block, set where that entry's record has the mark's value.
 // Marks are made behind the writers, a span at a time, which keeps their cost out of every commit. A search reads the
 // entries that have none yet one by one, so its answer never depends on how far this has got.
 import { sql } from "kysely";
@@ -11,6 +11,8 @@ import { ENTRY_TIME, MARKED_LISTS, type Sql } from "./facets.ts";
 /** The migration's erasure trigger knows this number too. */
 export const BLOCK = 256;
 export const SPAN = 8 * BLOCK;
+
+export const NO_BITS: Sql = sql`0::bit(${sql.lit(BLOCK)})`;
 
 /** A mark only narrows a search down, so it may hold less than the whole of a long name. */
 export function markOf(value: Sql): Sql {
@@ -36,9 +38,12 @@ function marksOf(span: number): Sql {
       .filter(([, { marked }]) => marked)
       .map(
         ([facet, { values }]) => sql`
-          select distinct ${sql.lit(`${name}.${facet}`)} collate "C" as facet, ${markOf(sql`value`)} as value, block from (
-            select distinct value, (index / ${sql.lit(BLOCK)})::integer as block from (${values}) v where ${within(span)}
-          ) v where value is not null`,
+          select ${sql.lit(`${name}.${facet}`)} collate "C" as facet, ${markOf(sql`value`)} as value, block, bit_or(bits) as bits
+          from (
+            select value, (index / ${sql.lit(BLOCK)})::integer as block,
+              bit_or(set_bit(${NO_BITS}, (index % ${sql.lit(BLOCK)})::integer, 1)) as bits
+            from (${values}) v where ${within(span)} group by 1, 2
+          ) v where value is not null group by 2, 3`,
       ),
   );
   return sql`(${sql.join(queries, sql` union all `)})`;
@@ -64,7 +69,8 @@ export function markNextSpan(db: Db, size: number): Promise<number> {
     const span = await markedSpans(transaction);
     if ((span + 1) * SPAN > size) return span;
     await sql`with times as (insert into search_spans ${timesOf(span)})
-      insert into search_marks ${marksOf(span)} on conflict do nothing`.execute(transaction);
+      insert into search_marks ${marksOf(span)}
+      on conflict (facet, value, block) do update set bits = excluded.bits`.execute(transaction);
     return span + 1;
   });
 }
@@ -75,9 +81,8 @@ export function isFullyMarked(db: Db, span: number): Promise<boolean> {
     const { rows } =
       await sql`select where exists (${timesOf(span)} intersect select * from search_spans) and not exists (
       select from ${marksOf(span)} due where not exists (
-        select from search_marks m where (m.facet, m.value, m.block) = (due.facet, due.value, due.block) offset 0))`.execute(
-        transaction,
-      );
+        select from search_marks m where (m.facet, m.value, m.block) = (due.facet, due.value, due.block)
+          and m.bits & due.bits = due.bits offset 0))`.execute(transaction);
     return rows.length > 0;
   });
 }

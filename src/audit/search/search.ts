@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import type { Range } from "../../ledger/merkle.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Facet, List, Sql } from "./facets.ts";
-import { BLOCK, markOf, SPAN, withoutJit } from "./marks.ts";
+import { BLOCK, markOf, NO_BITS, SPAN, withoutJit } from "./marks.ts";
 
 /** A record must have one of these values of a facet. */
 export type Criterion = [facet: string, wanted: string[]];
@@ -21,7 +21,7 @@ export type Search = Period & {
 
 export type Order = "asc" | "desc";
 
-const FIRST_BLOCKS = 4;
+const FIRST_BLOCKS = 8;
 const MOST_BLOCKS = 256;
 
 /** Up to `count` matching rows with an index in `window`. */
@@ -136,15 +136,22 @@ async function* markedRanges(
     return sql`${mark}.facet = ${`${name}.${facet}`} and ${mark}.value in (${sql.join(values.length > 0 ? values : [null])})
       and ${mark}.block = m0.block`;
   });
+  const bits = sql.join(
+    tables.map((table) => sql`${table}.bits`),
+    sql` & `,
+  );
   let [low, high] = [Math.floor(start / BLOCK), Math.ceil(end / BLOCK)];
-  for (let count = FIRST_BLOCKS; start < end; count = Math.min(count * 4, MOST_BLOCKS)) {
-    const { rows } = await sql<{ block: number }>`
-      select distinct m0.block from ${sql.join(tables.map((table) => sql`search_marks ${table}`))}
-      where ${sql.join(tests, sql` and `)} and m0.block >= ${low} and m0.block < ${high}
-      order by 1 ${sql.raw(order)} limit ${count}`.execute(db);
+  for (let count = FIRST_BLOCKS; start < end; count = Math.min(count * 8, MOST_BLOCKS)) {
+    const { rows } = await sql<{ block: number; bits: string }>`
+      select m0.block, bit_or(${bits}) as bits from ${sql.join(tables.map((table) => sql`search_marks ${table}`))}
+      where ${sql.join(tests, sql` and `)} and ${bits} <> ${NO_BITS} and m0.block >= ${low} and m0.block < ${high}
+      group by 1 order by 1 ${sql.raw(order)} limit ${count}`.execute(db);
     const last = rows.at(-1)?.block;
     if (last === undefined) return;
-    yield rows.map(({ block }) => ({ start: Math.max(block * BLOCK, start), end: Math.min((block + 1) * BLOCK, end) }));
+    yield rows.map((row) => ({
+      start: Math.max(row.block * BLOCK + row.bits.indexOf("1"), start),
+      end: Math.min(row.block * BLOCK + row.bits.lastIndexOf("1") + 1, end),
+    }));
     if (rows.length < count) return;
     if (order === "asc") low = last + 1;
     else high = last;
