@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { BATCH, startCerbos, startOpa, startThroughline } from "./contenders.mjs";
 import { residentMegabytes } from "./processes.mjs";
-import { interleave } from "./rounds.mjs";
+import { interleave, printTable, SPEED_COLUMNS } from "./rounds.mjs";
 
 const { quick, json } = parseArgs({ options: { quick: { type: "boolean" }, json: { type: "boolean" } } }).values;
 
@@ -65,22 +65,7 @@ function report(results) {
   const machine = `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`;
   if (json) return console.log(JSON.stringify({ ...ratios, machine, results }));
 
-  const shown = (value, digits = 0) => (Number.isFinite(value) ? value.toFixed(digits) : "");
   console.log(`${machine}\n`);
-  console.log("| Server | Connections | Per second | p50 ms | p99 ms | CPU µs each | Bytes each | Memory MB |");
-  console.log("|---|--:|--:|--:|--:|--:|--:|--:|");
-  for (const { name, connections, rate, p50, p99, cpu, bytes, memory } of results) {
-    const cells = [
-      name,
-      connections,
-      shown(rate),
-      shown(p50, 1),
-      shown(p99, 1),
-      shown(cpu),
-      shown(bytes),
-      shown(memory),
-    ];
-    console.log(`| ${cells.join(" | ")} |`);
-  }
+  printTable(results, [...SPEED_COLUMNS, ["Bytes each", "bytes"], ["Memory MB", "memory"]]);
   console.log(`\n${JSON.stringify(ratios)}`);
 }

@@ -11,7 +11,7 @@ import { packagePath } from "../../dist/src/model/package-root.js";
 import { BUILT_IN_DIRECTORY, regoSources } from "../../dist/src/policy/built-in.js";
 import { partsOf } from "../../dist/src/policy/facts/parts.js";
 import { resolveSettings } from "../../dist/src/policy/settings.js";
-import { LOCAL_CONNECTION } from "../../dist/src/store/embedded/engine.js";
+import { PORT, SUPERUSER } from "../../dist/src/store/embedded/engine.js";
 import { httpRequest } from "./load.mjs";
 import { freePort, startProcess } from "./processes.mjs";
 import { ACCOUNT, CASES, OWNER, turnOver, WORKSPACE } from "./workload.mjs";
@@ -32,15 +32,16 @@ function homeIn(scratch, name) {
 export async function startThroughline(scratch, { name = "throughline", env, nodeArgs = [] } = {}) {
   const home = homeIn(scratch, name);
   const port = await freePort();
-  const dataDir = join(home, "data");
+  const dataDir = env?.THROUGHLINE_DATA_DIR ?? join(home, "data");
   const url = `http://127.0.0.1:${port}/graphql`;
+  const databaseUrl = `postgres://${SUPERUSER}@localhost:${PORT}/postgres?host=${join(dataDir, "database/postgres")}`;
   const server = await startProcess(process.execPath, [...nodeArgs, packagePath("dist/src/cli/main.js"), "serve"], {
     home,
     env: { PORT: port, THROUGHLINE_DATA_DIR: dataDir, THROUGHLINE_ENGINE: "postgres", ...env },
     logFile: join(home, "log"),
     readyUrl: `http://127.0.0.1:${port}/readyz`,
   });
-  const adminKey = readFileSync(join(env?.THROUGHLINE_DATA_DIR ?? dataDir, "admin.key"), "utf8").trim();
+  const adminKey = readFileSync(join(dataDir, "admin.key"), "utf8").trim();
   const { createApiKey } = await request(
     { url, key: adminKey },
     "mutation ($input: CreateApiKeyInput!) { createApiKey(input: $input) { secret } }",
@@ -76,8 +77,9 @@ export async function startThroughline(scratch, { name = "throughline", env, nod
     ...server,
     url,
     dataDir,
+    databaseUrl,
     async storedBytes() {
-      const client = new pg.Client({ ...LOCAL_CONNECTION, host: join(dataDir, "database/postgres") });
+      const client = new pg.Client(databaseUrl);
       await client.connect();
       const { rows } = await client
         .query("select pg_database_size(current_database()) as size")

@@ -31,3 +31,22 @@ export async function interleave(runs, { rounds, seconds, warmSeconds }) {
     return { name: run.name, connections: run.connections, ...Object.fromEntries(figures) };
   });
 }
+
+/** Prints results as a Markdown table. Each column is a heading, the name of a figure and its decimal places. */
+export function printTable(results, columns) {
+  const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
+  row(["", ...columns.map(([heading]) => heading)]);
+  row(["---", ...columns.map(() => "--:")]);
+  for (const result of results) {
+    const shown = ([, figure, digits]) => (Number.isFinite(result[figure]) ? result[figure].toFixed(digits) : "");
+    row([result.name, ...columns.map(shown)]);
+  }
+}
+
+export const SPEED_COLUMNS = [
+  ["Connections", "connections"],
+  ["Per second", "rate"],
+  ["p50 ms", "p50", 1],
+  ["p99 ms", "p99", 1],
+  ["CPU µs each", "cpu"],
+];

@@ -35,8 +35,8 @@ test_limit[name] if {
 		"a retry was counted already": [2, {"approval": "A"}, set()],
 	}
 	history := {"pushes": {"task": {"allowed": allowed}, "principal": {"allowed": 9}}}
-	_codes(fixtures.call({"history": history, "retry": retry})) == codes
-		with data.settings.counters as {"pushes": {"windowSeconds": 60, "maxPerTask": 2}}
+	counters := {"pushes": {"windowSeconds": 60, "maxPerTask": 2}}
+	_codes(fixtures.call({"history": history, "retry": retry})) == codes with data.settings.counters as counters
 }
 
 test_only_counters_that_select_the_call_are_asked_for if {
