@@ -44,6 +44,45 @@ export async function busyTask(server) {
   return { ...project, first, second, ...records, again, unreported, refused, denied, withdrawn };
 }
 
+export const EVERY_ENTRY_SERVER = {
+  config: { secondPersonActivates: true },
+  settings: { counters: { reads: { actions: ["fs.read"], windowSeconds: 60, maxPerTask: 1000 } } },
+};
+
+/** After a busy task on a server with those options, this makes each type of entry that the ledger still lacks. */
+export async function everyOtherEntry(server, task) {
+  const admin = (query, variables?) => server.gql(server.adminKey, query, variables);
+  const session = await task.open();
+  const grant = await server.gql(
+    task.approverKey,
+    "mutation ($input: CreateStandingGrantInput!) { createStandingGrant(input: $input) { id } }",
+    { input: { sessionId: session.id, ...DEPLOY, validForSeconds: 60, comment: "for now" } },
+  );
+  await session.authorize({ operation: DEPLOY });
+  await admin("mutation ($id: ID!) { revokeStandingGrant(id: $id) { id } }", grant);
+  await admin(
+    "mutation ($id: ID!) { liftFreeze(id: $id) { id } }",
+    await admin('mutation { freeze(input: { project: "x", reason: "a drill" }) { id } }'),
+  );
+  await admin(
+    "mutation ($id: ID!) { revokeApiKey(id: $id) { id } }",
+    (await admin('mutation { createApiKey(input: { subject: "gone", permissions: [AUDIT] }) { key { id } } }')).key,
+  );
+  await task.open({ account: { provider: "openai", id: "unattested" } }).catch(() => {});
+  const { revision } = await admin(
+    'mutation { publishPolicy(draft: { settings: "approvals: { sameConversation: true }" }) { revision { id } } }',
+  );
+  const activate = "mutation ($id: String!) { activatePolicy(revision: $id) { __typename } }";
+  await admin(activate, revision);
+  await admin("mutation { withdrawPolicyProposal }");
+  await admin(activate, revision);
+  await server.gql(await server.createKey({ subject: "second", permissions: ["EDIT_POLICY"] }), activate, revision);
+  const erased = await session.authorize({ operation: READ });
+  await session.authorize({ operation: { action: "shell.exec", params: { command: `echo ${task.agentKey}` } } });
+  await erase(server, { decision: erased.id });
+  await rotate(server);
+}
+
 /** The text of an export. Throws the server's refusal. */
 export async function exported(server, query = {}, key = server.adminKey, path = "export") {
   const parameters = new URLSearchParams({ ...query, ...(query.filter && { filter: JSON.stringify(query.filter) }) });

@@ -5,17 +5,16 @@ import { PROJECTIONS } from "../../src/audit/verify/rows.ts";
 import { leafHash } from "../../src/ledger/merkle.ts";
 import { generateSigningKey, parseSigningKey, signNote } from "../../src/ledger/note.ts";
 import { sha256 } from "../../src/model/digest.ts";
-import { newProject, READ } from "../support/project.ts";
+import { newProject } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 import {
   behindTheGuards,
   busyTask,
-  DEPLOY,
-  erase,
+  EVERY_ENTRY_SERVER,
+  everyOtherEntry,
   exported,
   messages,
   parseLines,
-  rotate,
   verifyLive,
   verifyText,
 } from "./support.ts";
@@ -33,38 +32,6 @@ const conditions = new Map();
 
 const admin = (query, variables?) => server.gql(server.adminKey, query, variables);
 const typeOf = (line) => line.body && JSON.parse(line.body).type;
-
-async function makeEveryOtherEntry() {
-  const session = await task.open();
-  const grant = await server.gql(
-    task.approverKey,
-    "mutation ($input: CreateStandingGrantInput!) { createStandingGrant(input: $input) { id } }",
-    { input: { sessionId: session.id, ...DEPLOY, validForSeconds: 60, comment: "for now" } },
-  );
-  await session.authorize({ operation: DEPLOY });
-  await admin("mutation ($id: ID!) { revokeStandingGrant(id: $id) { id } }", grant);
-  await admin(
-    "mutation ($id: ID!) { liftFreeze(id: $id) { id } }",
-    await admin('mutation { freeze(input: { project: "x", reason: "a drill" }) { id } }'),
-  );
-  await admin(
-    "mutation ($id: ID!) { revokeApiKey(id: $id) { id } }",
-    (await admin('mutation { createApiKey(input: { subject: "gone", permissions: [AUDIT] }) { key { id } } }')).key,
-  );
-  await task.open({ account: { provider: "openai", id: "unattested" } }).catch(() => {});
-  const { revision } = await admin(
-    'mutation { publishPolicy(draft: { settings: "approvals: { sameConversation: true }" }) { revision { id } } }',
-  );
-  const activate = "mutation ($id: String!) { activatePolicy(revision: $id) { __typename } }";
-  await admin(activate, revision);
-  await admin("mutation { withdrawPolicyProposal }");
-  await admin(activate, revision);
-  await server.gql(await server.createKey({ subject: "second", permissions: ["EDIT_POLICY"] }), activate, revision);
-  const erased = await session.authorize({ operation: READ });
-  await session.authorize({ operation: { action: "shell.exec", params: { command: `echo ${task.agentKey}` } } });
-  await erase(server, { decision: erased.id });
-  await rotate(server);
-}
 
 async function recordEightConditions() {
   const project = await newProject(server);
@@ -84,16 +51,11 @@ async function recordEightConditions() {
 }
 
 beforeAll(async () => {
-  server = await startTestServer({
-    config: { secondPersonActivates: true },
-    settings: {
-      counters: { reads: { actions: ["fs.read"], windowSeconds: 60, maxPerTask: 1000 } },
-    },
-  });
+  server = await startTestServer(EVERY_ENTRY_SERVER);
   key = server.gate.ledger.signer;
   task = await busyTask(server);
   await recordEightConditions();
-  await makeEveryOtherEntry();
+  await everyOtherEntry(server, task);
   await task.open();
   text = await exported(server);
   lines = parseLines(text);
