@@ -199,7 +199,7 @@ export class LogCheck {
     const { size } = this.#signed;
     const { partial, extends: proved } = this.#header;
     if (!earlier)
-      return `No key of this ledger signed ${name}. If it is from after a rotation, the ledger has been rolled back.`;
+      return `No key of this ledger signed ${name}. If it is from after a rotation, the ledger has been rolled back, or this copy is older.`;
     if (earlier.size > size) {
       return `The ledger has ${size} entries, and ${name} has ${earlier.size}: it has been rolled back, or this copy is older.`;
     }

@@ -11,10 +11,15 @@ import { startProgress } from "../terminal/progress.ts";
 import { writeWhole } from "../write-whole.ts";
 import { filterOf, type ListName } from "./filters.ts";
 import { keptCheckpoint } from "./inputs.ts";
+import { lastLineOf } from "./last-line.ts";
+
+export const FORMATS = ["jsonl", "csv", "ocsf"] as const;
+
+type Format = (typeof FORMATS)[number];
 
 export type ExportOptions = {
   out?: string;
-  format: "jsonl" | "csv" | "ocsf";
+  format?: Format;
   list?: ListName;
   from?: number;
   extends?: string;
@@ -30,7 +35,7 @@ const POLL_MS = 1_000;
 const RETRY_MS = 5_000;
 
 export async function exportLedger(options: ExportOptions): Promise<void> {
-  const { out = "-", format, list, follow } = options;
+  const { out = "-", format = formatOf(out), list, follow } = options;
   const query = new URLSearchParams({ format, filter: JSON.stringify(filterOf(options, list ?? null)) });
   if (list) query.set("list", list);
   if (options.extends !== undefined) query.set("extends", String(keptCheckpoint(options.extends).size));
@@ -39,7 +44,8 @@ export async function exportLedger(options: ExportOptions): Promise<void> {
   if (out === "-" && process.stdout.isTTY && !follow)
     throw badInput("Name a file with --out, or send the export to a pipe.");
   const connection = connect();
-  const position: Position = { next: options.from ?? 0, size: 0, lastLine: "" };
+  const next = options.from ?? (follow && out !== "-" ? await indexAfter(out) : 0);
+  const position: Position = { next, size: 0, lastLine: "" };
   if (follow) return followLedger(connection, query, position, out);
 
   const progress = startProgress("Exporting");
@@ -58,6 +64,21 @@ export async function exportLedger(options: ExportOptions): Promise<void> {
   if (position.firstLine?.includes('"partial":true'))
     note("The file is partial: it proves each of its entries, but not that no other matches.");
   note(`Check it with: throughline audit verify ${out} --key VERIFIER_KEY`);
+}
+
+function formatOf(file: string): Format {
+  if (/\.csv$/i.test(file)) return "csv";
+  return /\.ocsf(\.jsonl)?$/i.test(file) ? "ocsf" : "jsonl";
+}
+
+/** Where a feed left off, so that one which is started again repeats nothing. */
+async function indexAfter(file: string): Promise<number> {
+  const line = await lastLineOf(file);
+  if (line === "") return 0;
+  const [, index] = /^\{"metadata":\{"sequence":(\d+).*\}\r?\n$/.exec(line) ?? [];
+  if (index === undefined)
+    throw badInput(`${file} does not end with a whole OCSF event. Remove its last line, or name a new file.`);
+  return Number(index) + 1;
 }
 
 /** Passes on only lines that have arrived whole, so that a later request can carry on after the last of them. */

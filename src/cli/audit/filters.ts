@@ -24,15 +24,21 @@ const FLAGS: Record<string, Flag> = {
   role: { value: "name", help: "in this role" },
   task: { value: "name", help: "of this task" },
   thread: { value: "name", help: "in this thread" },
-  caller: { value: "name", help: "from this caller, such as key:ci" },
+  caller: { value: "name", help: "from this caller, such as key:ci", parse: parseCaller },
   account: { value: "provider:id", help: "under this provider account", parse: parseAccount },
   action: { value: "name", help: "with this action in any part, such as git.push", lists: JUDGED },
   target: { value: "text", help: "with exactly this target in any part", lists: ASKED },
   outcome: { value: "outcome", help: OUTCOMES.join(", "), parse: oneOf(OUTCOMES), lists: ["decisions"] },
   code: { value: "code", help: "with this reason code", parse: (text) => text.trim().toUpperCase(), lists: JUDGED },
   continuity: { value: "question=status", help: "such as principal=broken", parse: parseContinuity, lists: ASKED },
-  approver: { value: "caller", help: "approved by this caller", lists: ASKED },
-  policy: { value: "revision", help: "judged by this policy revision", lists: JUDGED, field: "policyRevision" },
+  approver: { value: "caller", help: "approved by this caller", parse: parseCaller, lists: ASKED },
+  policy: {
+    value: "revision",
+    help: "judged by this policy revision",
+    parse: parseRevision,
+    lists: JUDGED,
+    field: "policyRevision",
+  },
   session: { value: "id", help: "in this session", lists: JUDGED },
   approval: { value: "id", help: "about this approval", lists: ["decisions"] },
   status: {
@@ -50,6 +56,7 @@ const FLAGS: Record<string, Flag> = {
     lists: ["invocations"],
   },
   receipt: { value: "id", help: "invocations that claim this receipt", lists: ["invocations"] },
+  name: { value: "name", help: "invocations of this tool or skill", lists: ["invocations"] },
 };
 
 function parseContinuity(text: string): object {
@@ -63,6 +70,19 @@ function parseName(text: string): string {
   // An unset shell variable must not read as "nothing happened".
   if (text.trim() === "") throw new InvalidArgumentError("It is empty.");
   return text;
+}
+
+/** A bare name could match nothing, which would read as "this person did nothing". */
+function parseCaller(given: string): string {
+  const text = given.trim();
+  if (/^(key|oidc):./.test(text)) return text;
+  throw new InvalidArgumentError("A caller's name starts with its source: key:SUBJECT or oidc:ISSUER#SUB.");
+}
+
+function parseRevision(text: string): string {
+  const [, hex] = /^(?:sha256:)?([0-9a-f]{64})$/.exec(text.trim().toLowerCase()) ?? [];
+  if (hex) return `sha256:${hex}`;
+  throw new InvalidArgumentError("Give the whole revision, as `throughline policy list --json` prints it.");
 }
 
 /** Adds the flags that fit any of these lists. With none, those that fit all. */

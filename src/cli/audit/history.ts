@@ -27,6 +27,14 @@ type Operation = { action: string; targets: string[]; params: unknown; erased: b
 type Event = ResultOf<typeof TIMELINE>["timeline"]["nodes"][number];
 
 const SLOW = { timeoutMs: 5 * 60_000 };
+const HOUR_PARTS = {
+  year: "numeric",
+  month: "2-digit",
+  day: "2-digit",
+  hour: "2-digit",
+  minute: "2-digit",
+  timeZoneName: "shortOffset",
+} as const;
 const OUTCOME_STYLES = { ALLOW: "green", DENY: "red", REQUIRE_APPROVAL: "yellow" } as const;
 
 async function list<Node>(
@@ -140,8 +148,15 @@ export async function counts(options: JsonOptions & { by?: Dimension[]; timeZone
     SLOW,
   );
   if (json) return printJson(decisionCounts);
-  const fields = { HOUR: "start", DAY: "start", OUTCOME: "outcome", REASON: "code", ACTION: "action" } as const;
-  const rows = decisionCounts.map((group) => [...by.map((each) => group[fields[each]] ?? ""), String(group.count)]);
+  // Swedish writes dates and times as ISO 8601 does.
+  const zone = { timeZone: timeZone ?? "UTC" };
+  const day = new Intl.DateTimeFormat("sv", { ...zone, dateStyle: "short" });
+  const hour = new Intl.DateTimeFormat("sv", { ...zone, ...HOUR_PARTS });
+  const rows = decisionCounts.map(({ start, outcome, code, action, count }) => {
+    const time = start && (by.includes("DAY") ? day : hour).format(new Date(start));
+    const cells = { HOUR: time, DAY: time, OUTCOME: outcome, REASON: code, ACTION: action };
+    return [...by.map((each) => cells[each] ?? ""), String(count)];
+  });
   if (rows.length === 0) say("Nothing matches.");
   else print(table([...by, "DECISIONS"], rows));
 }

@@ -49,6 +49,11 @@ export function trustedKey(given: string | undefined): Verifier {
 
 /** From a file, or the checkpoint's own text. */
 export function keptCheckpoint(given: string): { note: string; size: number } {
+  if (!/[\r\n]/.test(given) && !existsSync(given))
+    throw new ThroughlineError(
+      "NOT_FOUND",
+      `There is no file ${given}. Name one from \`throughline audit checkpoint\`.`,
+    );
   const kept = asNote(/[\r\n]/.test(given) ? given : readText(given));
   const size = parseCheckpoint(kept)?.size;
   if (size === undefined) throw badInput("That is not a checkpoint. Give a file from `throughline audit checkpoint`.");

@@ -105,4 +105,8 @@ export async function erase({ json, yes, dryRun, ...input }: EraseOptions): Prom
   const erased = await run(dryRun ?? false);
   if (json) printJson(erased);
   else say(`${dryRun ? "This would erase" : "Erased"} ${describe(erased.count)}.`);
+  if (input.decision !== undefined)
+    note(
+      "Other decisions on the same operation, such as its request, keep their copies. See `throughline audit history`.",
+    );
 }

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Dimension } from "../../audit/search/counts.ts";
 import type { FindingKind } from "../../audit/search/findings.ts";
-import { exportLedger } from "../audit/export.ts";
+import { exportLedger, FORMATS } from "../audit/export.ts";
 import { addFilters, LISTS } from "../audit/filters.ts";
 import { counts, findings, history, timeline } from "../audit/history.ts";
 import { parseTime } from "../audit/inputs.ts";
@@ -85,8 +85,8 @@ function addQuestions(audit: Command): void {
 function addEvidence(audit: Command): void {
   addFilters(audit.command("export"), LISTS)
     .description("Write the ledger, or a part of it, as evidence, CSV or OCSF")
-    .option("-o, --out <file>", "a new file, or with --follow one to append to (default: standard output)")
-    .option("--format <name>", "jsonl, csv or ocsf", oneOf(["jsonl", "csv", "ocsf"]), "jsonl")
+    .option("-o, --out <file>", "a new file, or with --follow one to carry on (default: standard output)")
+    .option("--format <name>", "jsonl, csv or ocsf (default: by the file's name, or jsonl)", oneOf(FORMATS))
     .option("--list <name>", `only ${LISTS.join(", or ")}`, oneOf(LISTS))
     .option("--from <index>", "start at this entry", parseIndex)
     .option("--extends <checkpoint>", "let a partial file prove that the ledger extends this kept checkpoint")
