@@ -80,6 +80,7 @@ test("markup in every field that an agent supplies stays text, on every page", a
       "action",
     ],
     [`/policies/try?decision=${allowed.id}`]: ofOperation,
+    "/policies/try": ["command", "task"],
     "/keys": ["caller", "provider"],
   };
   for (const [path, fields] of Object.entries(pages)) {

@@ -90,6 +90,29 @@ test("an operation that was allowed before carries a warning", async () => {
   expect(await page.getByRole("main").innerText()).not.toContain("already ran");
 });
 
+test("a long snapshot that changed is a diff, and only a freeze that stops the request is shown on it", async () => {
+  const project = await newProject(server);
+  const session = await project.open({ account: ACCOUNT_A });
+  const planning = (verb) => ({ ...PUSH, snapshot: { plan: `${"keep\n".repeat(30)}${verb} database\n` } });
+  await project.approve((await session.authorize({ operation: planning("resize") })).approval.id);
+  const { approval } = await session.authorize({ operation: planning("destroy") });
+  const freeze = ({ provider, id }) =>
+    server.gql(server.adminKey, "mutation ($input: FreezeInput!) { freeze(input: $input) { id } }", {
+      input: { project: project.owner.project, account: { provider, id }, reason: "In doubt." },
+    });
+  await freeze(ACCOUNT_A);
+  await freeze(ACCOUNT_B);
+  const page = await visit(`${server.origin}/approvals/${approval.id}`, { key: project.approverKey });
+  await shows(
+    page.getByRole("main"),
+    "account account-a at anthropic, even one that is approved",
+    "28 unchanged lines",
+  );
+  expect(await page.getByRole("main").innerText()).not.toContain("account-b");
+  const changed = region(page, "What changed").locator(".removed, .added");
+  expect(await changed.allInnerTexts()).toEqual(["resize database", "destroy database"]);
+});
+
 test("the keyboard alone rejects one request with a comment and approves the next", async () => {
   const project = await newProject(server);
   const session = await project.open();
@@ -102,9 +125,9 @@ test("the keyboard alone rejects one request with a comment and approves the nex
   await shows(page.getByRole("main"), "origin/older");
   await type("j", "Enter");
   await page.getByLabel("Comment").waitFor();
-  await type("c");
+  await type("C");
   await page.keyboard.type("not a Friday job");
-  await type("Tab", "r", "Enter");
+  await type("Escape", "r", "Enter");
   await shows(page.locator(":focus"), "Next request");
   await type("Enter");
   await shows(region(page, "Operation"), "origin/older");
@@ -127,6 +150,8 @@ test("a file edit is a diff, and on a phone it comes before the buttons", async 
   await shows(region(page, "Operation"), "Everywhere that the old text occurs", "mode", "0777");
   const topOf = async (name) => (await region(page, name).boundingBox()).y;
   expect(await topOf("Decision")).toBeGreaterThan(await topOf("Who and where"));
+  expect(await topOf("Decision")).toBeLessThan(await topOf("Session"));
+  await shows(page.getByRole("button", { name: "Menu" }), "1");
   await page.getByRole("button", { name: "Approve" }).tap();
   await expect.poll(() => project.statusOf(id)).toBe("APPROVED");
 });
@@ -151,7 +176,7 @@ test("a request that someone else decides closes on the page", async () => {
   const { project, id, page } = await opened();
   await project.reject(id, "No.", server.adminKey);
   await shows(region(page, "Decision"), "key:admin rejected it while you had it open");
-  expect(await page.getByRole("button", { name: "Approve" }).count()).toBe(0);
+  expect(await page.getByRole("button", { name: /Approve|Allow repeats/ }).count()).toBe(0);
 });
 
 test("a vote made with no connection fails, and is not sent later", async () => {
@@ -182,6 +207,7 @@ test("the inbox catches up after the server has restarted", async () => {
 test("a standing grant is given from a request and revoked from its list, and a task is sent back", async () => {
   const { project, session, id, page } = await opened();
   await press(page, "Allow repeats");
+  await shows(page.getByRole("dialog"), "Any arguments, content or commit will be allowed");
   await page.getByLabel("Targets").fill("origin/feature/*");
   await press(page, "Give the grant");
   await page.getByRole("link", { name: "standing grant", exact: true }).click();

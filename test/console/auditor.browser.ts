@@ -37,6 +37,9 @@ test("filters are kept in the address, and drive the list and the chart", async 
   const totals = async () => (await page.locator(".total b").allInnerTexts()).map(Number);
   await expect.poll(totals).toEqual([3, 2, 0]);
 
+  const suggested = () =>
+    page.getByLabel("Account").evaluate(({ list }) => [...list.options].map(({ value }) => value));
+  await expect.poll(suggested).toEqual(["account-a", "account-b"]);
   await page.getByLabel("Account").fill(" account-b ");
   await page.keyboard.press("Enter");
   await expect.poll(totals).toEqual([0, 1, 0]);
@@ -79,6 +82,9 @@ test("a decision shows the four continuities side by side, its receipt and its p
   const lines = await region(page, "Proof").locator(".listing").first().locator(".line").allTextContents();
   const verifier = parseVerifierKey(server.gate.ledger.signer.verifierKey);
   expect(openCheckpoint(`${lines.join("\n")}\n`, verifier).size).toBe(server.gate.ledger.head.size);
+
+  await page.getByRole("main").getByRole("link", { name: "History" }).click();
+  await expect.poll(() => new URL(page.url()).search).toBe("?code=APPROVAL_GRANTED");
 });
 
 test("a finding leads to a timeline with a lane for each session, marked by account", async () => {
@@ -100,7 +106,12 @@ test("a finding leads to a timeline with a lane for each session, marked by acco
     ...["Resumed", "Used an approval", "Ran", "Account changed", "Asked a person", "False claim"],
   ]);
 
+  await shows(region(page, "Events").getByRole("row", { name: /^Approved/ }), "origin/release");
+
   await lanes.getByRole("link", { name: "Asked a person" }).last().click();
   await shows(region(page, "Decision"), "you need the permission APPROVE");
   expect(await page.getByRole("link", { name: "Policies" }).count()).toBe(0);
+  await page.getByRole("link", { name: "Its decisions" }).click();
+  await shows(page.getByRole("table", { name: "Decisions" }), "PRINCIPAL_CHANGED");
+  expect(await rowsOf(page).count()).toBe(1);
 });

@@ -19,6 +19,8 @@ const TOURS = {
     ["Rego", "Came with Throughline"],
     ["Edit a copy", "Valid."],
     ["Policies", "In force"],
+    ["Try a decision", "The latest calls that asked a person"],
+    ["Policies", "In force"],
     ["Backtests and shadows", "Following"],
     ["Backtest of", "Each decision that would change"],
     ["retry-webhooks", "Under the candidate"],

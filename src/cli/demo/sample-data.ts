@@ -152,6 +152,8 @@ async function openRequests(team: Team): Promise<void> {
     "Refund the customers who were charged twice",
   );
   await routine(team, billing, 8);
+  const migration = { targets: ["/srv/billing/migrations/0046.sql"], params: { content: "analyze refunds;\n" } };
+  await run(billing, { action: "fs.write", ...migration });
   const refund = {
     action: "mcp.call",
     targets: ["payments/create_refund"],

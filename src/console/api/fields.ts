@@ -18,6 +18,12 @@ export const SESSION = `{ id project agent role task thread conversation openedA
 export const CONTINUITY = `continuity { conversation { status ${REASONS} } authority { status ${REASONS} }
   principal { status ${REASONS} } attribution { status ${REASONS} } }` as const;
 
+export const RECENT_SESSIONS = graphql(
+  `{ sessions(first: 200) { nodes { project task agent role openedAt ${PRINCIPAL} } } }`,
+);
+
+export type Recent = ResultOf<typeof RECENT_SESSIONS>["sessions"]["nodes"][number];
+
 const SHAPES = graphql(`{ decision(id: "") { ${OPERATION} ${RULINGS} ${CONTINUITY} ${REASONS} session ${SESSION} } }`);
 
 type Shapes = NonNullable<ResultOf<typeof SHAPES>["decision"]>;

@@ -18,7 +18,7 @@ export const OperationCard = memo(function OperationCard({ operation }: { operat
       {erased && <Notice tone="plain">An admin has erased its content. The action and the digest remain.</Notice>}
       {holdsHidden([action, targets, params, snapshot]) && (
         <Notice tone="warn" title="It holds invisible or direction-changing characters">
-          Each is drawn as its code point, like <mark className="hidden-character">U+200B</mark>.
+          Each is drawn as its code point, like <mark className="hidden-character bad">U+200B</mark>.
         </Notice>
       )}
       {targets.length > 0 && (
@@ -61,7 +61,8 @@ function Piece({ title, children }: { title: string; children: ReactNode }): Rea
 }
 
 /** By the name of the parameter that each shows. */
-function picturesOf(action: string, { command, cwd, content, edits, patch }: JsonObject): Map<string, ReactNode> {
+function picturesOf(action: string, params: JsonObject): Map<string, ReactNode> {
+  const { command, cwd, content, edits, patch } = params;
   const pictures = new Map<string, ReactNode>();
   const add = (name: string, title: string, picture: ReactNode): void =>
     void pictures.set(
@@ -74,8 +75,14 @@ function picturesOf(action: string, { command, cwd, content, edits, patch }: Jso
     add("command", `Command${lengthOf(command)}`, <Listing text={command} language="bash" />);
   }
   if (action === "fs.write" && typeof content === "string") {
-    const title = `New content, in place of anything that the file holds${lengthOf(content)}`;
-    add("content", title, content === "" ? <p>None: the file is emptied.</p> : <Diff before="" after={content} />);
+    // Another parameter, such as a notebook's cell, may say that it is not the whole file.
+    const title =
+      Object.keys(params).length === 1 ? "New content, in place of anything that the file holds" : "New content";
+    add(
+      "content",
+      `${title}${lengthOf(content)}`,
+      content === "" ? <p>It is empty.</p> : <Diff before="" after={content} />,
+    );
   }
   if (action === "fs.write" && Array.isArray(edits) && edits.length > 0 && edits.every(isEdit)) {
     add("edits", plural(edits.length, "edit"), (edits as Edit[]).map(editPicture));

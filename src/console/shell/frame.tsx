@@ -8,6 +8,7 @@ import { may, useViewer } from "../api/viewer.ts";
 import { useWaiting } from "../pages/approvals/waiting.ts";
 import { Notice } from "../ui/layout.tsx";
 import { Text } from "../ui/text.tsx";
+import { TIME_ZONE } from "../ui/time.tsx";
 import { sectionsFor } from "./routes.tsx";
 import { ThemeSwitch } from "./theme.tsx";
 
@@ -34,7 +35,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
             aria-expanded={isMenuOpen}
             onClick={() => setMenuAt(isMenuOpen ? null : path)}
           >
-            {isMenuOpen ? <X /> : <Menu />} Menu
+            {isMenuOpen ? <X /> : <Menu />} Menu {count && <span className="count">{count}</span>}
           </button>
         </div>
         <nav aria-label="Sections">
@@ -58,6 +59,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
           <small>
             <Text>{viewer.projects ? `in ${viewer.projects.join(", ") || "no project"}` : "in all projects"}</Text>
           </small>
+          <small>Times are in {TIME_ZONE}</small>
           <div className="row between">
             <ThemeSwitch />
             <button type="button" className="small" onClick={signOut}>
@@ -84,9 +86,8 @@ function topOf(path: string): string | undefined {
   return path.split("/")[1];
 }
 
-/** Even with no answer from the server, dropping this half of the session leaves the cookie useless. */
+/** It does not wait for the server: dropping this half of the session leaves the cookie useless. */
 function signOut(): void {
-  post("/auth/sign-out", {})
-    .catch(() => {})
-    .finally(() => endSession(null));
+  post("/auth/sign-out", {}).catch(() => {});
+  endSession(null);
 }

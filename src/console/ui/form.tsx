@@ -1,5 +1,6 @@
 import { Check, Copy } from "lucide-react";
 import { type ComponentProps, type ReactNode, useEffect, useId, useState } from "react";
+import { visible } from "../../model/visible.ts";
 import { duration } from "./time.tsx";
 
 type Labelled = { label: string; hint?: ReactNode };
@@ -19,8 +20,28 @@ function Field({ label, hint, children }: Labelled & { children(control: Control
 
 const VERBATIM = { autoComplete: "off", autoCapitalize: "off", spellCheck: false } as const;
 
-export function Input({ label, hint, ...input }: Labelled & ComponentProps<"input">): ReactNode {
-  return <Field {...{ label, hint }}>{(control) => <input {...VERBATIM} {...control} {...input} />}</Field>;
+type InputProps = Labelled & ComponentProps<"input"> & { suggestions?: string[] };
+
+export function Input({ label, hint, suggestions, ...input }: InputProps): ReactNode {
+  const list = useId();
+  // The browser draws the list, and would not reveal a hidden character.
+  const offered = [...new Set(suggestions)].filter((value) => visible(value) === value).sort();
+  return (
+    <Field {...{ label, hint }}>
+      {(control) => (
+        <>
+          <input {...VERBATIM} {...control} {...input} list={suggestions && list} />
+          {suggestions && (
+            <datalist id={list}>
+              {offered.map((value) => (
+                <option key={value} value={value} />
+              ))}
+            </datalist>
+          )}
+        </>
+      )}
+    </Field>
+  );
 }
 
 export function TextArea({ label, hint, ...area }: Labelled & ComponentProps<"textarea">): ReactNode {

@@ -1,6 +1,6 @@
 import { ChevronLeft, CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { Link } from "wouter";
+import { Link, useLocation, useSearchParams } from "wouter";
 import type { Tone } from "./badge.tsx";
 import { Text } from "./text.tsx";
 
@@ -14,17 +14,23 @@ type PageProps = {
   children: ReactNode;
 };
 
+/** The query that each page was last seen with, so that the way back to a list keeps its filters. */
+const lastQueries = new Map<string, string>();
+
 export function Page({ title, heading = title, summary, back, actions, children }: PageProps): ReactNode {
   const start = useRef<HTMLHeadingElement>(null);
   // A new page takes the focus, as it would after a real navigation.
   useEffect(() => start.current?.focus({ preventScroll: true }), []);
+  const [path] = useLocation();
+  const query = useSearchParams()[0].toString();
+  useEffect(() => void lastQueries.set(path, query && `?${query}`), [path, query]);
   return (
     <>
       <title>{`${title} · Throughline`}</title>
       <header className="page-head">
         <div>
           {back && (
-            <Link className="back" href={back[1]}>
+            <Link className="back" href={`${back[1]}${back[1] === path ? "" : (lastQueries.get(back[1]) ?? "")}`}>
               <ChevronLeft /> {back[0]}
             </Link>
           )}

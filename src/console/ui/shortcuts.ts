@@ -4,7 +4,7 @@ import { useEffect } from "react";
 export function useShortcuts(actions: Record<string, () => void>): void {
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
-      const action = actions[event.key];
+      const action = actions[event.key?.toLowerCase()];
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.target instanceof Element && event.target.closest("input, textarea, select, dialog")) return;
       event.preventDefault();

@@ -5,11 +5,28 @@ import { Loaded } from "./states.tsx";
 /** The `main` column takes the spare width, and on a phone leads its row. One named "Actions" shows no heading. */
 export type Column<Row> = { name: string; main?: boolean; cell(row: Row): ReactNode };
 
+/** On a phone a cell has its column's name above it, but these say for themselves what they are. */
+const UNLABELLED: string[] = [
+  "Actions",
+  "Outcome",
+  "Status",
+  "Event",
+  "Direction",
+  "Change",
+  "Time",
+  "Work",
+  "Account",
+  "Asked",
+  "By",
+];
+
 type TableProps<Row> = { label: string; columns: Column<Row>[]; rows: Row[] };
 
 export function Table<Row extends { id: string }>({ label, columns, rows }: TableProps<Row>): ReactNode {
   const kindOf = ({ name, main }: Column<Row>): string | undefined =>
     main ? "main" : name === "Actions" ? "actions" : undefined;
+  const labelOf = ({ name, main }: Column<Row>): string | undefined =>
+    main || UNLABELLED.includes(name) ? undefined : name;
   return (
     <table className="table" aria-label={label}>
       <thead>
@@ -25,7 +42,7 @@ export function Table<Row extends { id: string }>({ label, columns, rows }: Tabl
         {rows.map((row) => (
           <tr key={row.id}>
             {columns.map((column) => (
-              <td key={column.name} data-label={column.name} className={kindOf(column)}>
+              <td key={column.name} data-label={labelOf(column)} className={kindOf(column)}>
                 <div>{column.cell(row)}</div>
               </td>
             ))}

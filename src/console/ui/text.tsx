@@ -16,7 +16,11 @@ export function revealed(text: string, kept: string = ""): ReactNode[] {
     const count = run.length / character.length;
     nodes.push(
       text.slice(end, index),
-      <mark key={index} className="hidden-character" title="A character that is otherwise invisible">
+      <mark
+        key={index}
+        className={`hidden-character ${"\n\t".includes(character) ? "plain" : "bad"}`}
+        title="A character that is otherwise invisible"
+      >
         {nameOf(character)}
         {count > 1 && `×${count}`}
       </mark>,

@@ -10,6 +10,8 @@ const UNITS: [name: string, seconds: number][] = [
 
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
 
+export const TIME_ZONE: string = MOMENT.resolvedOptions().timeZone;
+
 /** In its largest units, rounded down. */
 export function duration(seconds: number, units: number = 2): string {
   const parts: string[] = [];

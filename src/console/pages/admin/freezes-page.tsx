@@ -1,6 +1,7 @@
 import { Snowflake } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
+import type { Session } from "../../api/fields.ts";
 import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
 import { graphql, request } from "../../api/transport.ts";
 import { may, useViewer } from "../../api/viewer.ts";
@@ -93,16 +94,25 @@ export function FreezesPage(): ReactNode {
   );
 }
 
-/** For the pages where people approve, since an approval does nothing for what is frozen. With a project, only its own. */
-export function FreezeNotice({ project }: { project?: string }): ReactNode {
+/** For the pages where people approve, since an approval does nothing for what is frozen. */
+export function FreezeNotice({ session }: { session?: Session }): ReactNode {
   const { data = [] } = usePages(FREEZES, { active: true }, { live: true });
-  const freezes = data.filter((freeze) => project === undefined || (freeze.project ?? project) === project);
+  const freezes = data.filter((freeze) => !session || mayStop(freeze, session));
   if (freezes.length === 0) return null;
   return (
-    <Notice tone="info">
-      <Link href="/freezes">Frozen</Link>, whatever is approved: <Text>{freezes.map(scopeOf).join("; ")}</Text>.
+    <Notice tone={session ? "warn" : "info"}>
+      A <Link href="/freezes">freeze</Link> denies every call of <Text>{freezes.map(scopeOf).join(" and of ")}</Text>,
+      even one that is approved.
     </Notice>
   );
+}
+
+/** A sub-agent is also stopped by a freeze on any session above it, whose agent and account may differ. */
+function mayStop(freeze: Freeze, { project, agent, parent, principal: { caller, account } }: Session): boolean {
+  if ((freeze.project ?? project) !== project || (freeze.caller ?? caller) !== caller) return false;
+  const isAccount =
+    !freeze.account || (freeze.account.provider === account?.provider && freeze.account.id === account.id);
+  return parent !== null || (isAccount && (freeze.agent ?? agent) === agent);
 }
 
 function scopeOf({ project, agent, caller, account }: Freeze): string {

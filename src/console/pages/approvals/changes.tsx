@@ -4,9 +4,12 @@ import { Link } from "wouter";
 import type { Json } from "../../../model/json.ts";
 import { STATES } from "../../ui/badge.tsx";
 import { Data } from "../../ui/data.tsx";
+import { Diff } from "../../ui/listing.tsx";
 import { Table } from "../../ui/table.tsx";
 import { Code, Text } from "../../ui/text.tsx";
 import type { Asked, Standing } from "./request.ts";
+
+type Change = Asked["changes"][number];
 
 const OPERATION_FIELDS: string[] = ["action", "targets", "params", "snapshot"];
 
@@ -20,6 +23,7 @@ export function Changes({ asked, standing }: { asked: Asked; standing: Standing 
   const { replaces, changes } = asked;
   if (!replaces) return null;
   const status = standing.replaces && STATES[standing.replaces.status][0].toLowerCase();
+  const rows = changes.filter((change) => !isOfLines(change));
   return (
     <section className={changes.length > 0 ? "card changes warn" : "card changes info"} aria-label="What changed">
       <header>
@@ -32,10 +36,10 @@ export function Changes({ asked, standing }: { asked: Asked; standing: Standing 
           </p>
         </div>
       </header>
-      {changes.length > 0 && (
+      {rows.length > 0 && (
         <Table
           label="Changed fields"
-          rows={changes.map((change, position) => ({ ...change, id: `${position}` }))}
+          rows={rows.map((change, position) => ({ ...change, id: `${position}` }))}
           columns={[
             { name: "Field", cell: ({ field }) => <Code>{field}</Code> },
             { name: "Before", cell: ({ before }) => <Value value={before} /> },
@@ -43,8 +47,20 @@ export function Changes({ asked, standing }: { asked: Asked; standing: Standing 
           ]}
         />
       )}
+      {changes.filter(isOfLines).map(({ field, before, after }, position) => (
+        <div key={position} className="card-body piece">
+          <Code>{field}</Code>
+          <Diff before={before} after={after} context={2} />
+        </div>
+      ))}
     </section>
   );
+}
+
+/** One changed line of a long plan or goal would be lost in two copies of it. */
+function isOfLines(change: Change): change is Change & { before: string; after: string } {
+  const { before, after } = change;
+  return typeof before === "string" && typeof after === "string" && `${before.trim()}${after.trim()}`.includes("\n");
 }
 
 function headline({ changes, requestedIn, operation }: Asked, replaces: NonNullable<Asked["replaces"]>): ReactNode {

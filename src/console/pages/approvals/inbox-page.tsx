@@ -84,9 +84,11 @@ export function InboxPage(): ReactNode {
           </Empty>
         }
       />
-      <p className="keys">
-        <kbd>J</kbd> <kbd>K</kbd> move, <kbd>Enter</kbd> opens
-      </p>
+      {Boolean(pages.data?.length) && (
+        <p className="keys">
+          <kbd>J</kbd> <kbd>K</kbd> move, <kbd>Enter</kbd> opens
+        </p>
+      )}
     </Page>
   );
 }

@@ -45,7 +45,9 @@ export function OtherActions({ asked, standing }: Props): ReactNode {
             <TextArea name="comment" label="Comment" />
           </Action>
         )}
-        <StandingGrant asked={asked} standing={standing} onGranted={() => setGranted(true)} />
+        {!["REJECTED", "REVOKED", "STALE"].includes(status) && (
+          <StandingGrant asked={asked} standing={standing} onGranted={() => setGranted(true)} />
+        )}
         {agents === null && roles === null && (
           <Action
             button="Send the task back"
@@ -96,6 +98,9 @@ function StandingGrant({ asked, standing: { terms }, onGranted }: Props & { onGr
         <Text>{session.agent}</Text> may repeat this action on matching targets without asking, for the task{" "}
         <Text>{session.task}</Text> and under this account only.
       </p>
+      <Notice tone="warn">
+        Only the action and its targets are matched. Any arguments, content or commit will be allowed.
+      </Notice>
       <Input name="action" label="Action" defaultValue={hasHidden(action) ? "" : action} required />
       <TextArea
         name="targets"

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link, useLocation, useParams } from "wouter";
 import { useNow } from "../../api/clock.ts";
 import { useGraph } from "../../api/queries.ts";
+import { may, useViewer } from "../../api/viewer.ts";
 import { Continuities, Justification, Rulings } from "../../operation/grounds.tsx";
 import { OperationCard } from "../../operation/operation-card.tsx";
 import { titleOf } from "../../operation/operation-line.tsx";
@@ -46,6 +47,8 @@ function Request({ asked, standing: read }: { asked: Asked; standing: Standing }
   const { operation, requestedIn: session } = asked;
   const hasLapsed = Date.parse(read.expiresAt) <= useNow(1_000) && ["PENDING", "APPROVED"].includes(read.status);
   const standing: Standing = hasLapsed ? { ...read, status: "EXPIRED" } : read;
+  const isBroken = Object.values(asked.continuity ?? {}).some(({ status }) => status === "BROKEN");
+  const asking = new Set(asked.rulings.filter(({ effect }) => effect === "ASK").map(({ rule }) => rule));
   return (
     <Page
       title="Request"
@@ -62,31 +65,36 @@ function Request({ asked, standing: read }: { asked: Asked; standing: Standing }
         </>
       }
       actions={
-        <span className="wide-only">
+        <span className="row wide-only">
+          {may(useViewer(), "AUDIT") && (
+            <Link className="button" href={`/history?approval=${asked.id}&days=all`}>
+              Its decisions
+            </Link>
+          )}
           <CopyButton text={asked.url}>Copy link</CopyButton>
         </span>
       }
     >
-      <FreezeNotice project={session.project} />
+      <FreezeNotice session={session} />
       <Changes asked={asked} standing={standing} />
       <EarlierRuns runs={standing.earlierRuns} digest={operation.digest} />
       <div className="split">
         <div className="stack">
           <OperationCard operation={operation} />
           {asked.rulings.length > 0 && (
-            <Card title="The rule that asked">
+            <Card title={asking.size > 1 ? "The rules that asked" : "The rule that asked"}>
               <Rulings rulings={asked.rulings} parts={operation.parts} />
             </Card>
           )}
           <Justification text={asked.justification} />
-          <SessionCard session={session} />
         </div>
         <div className="stack">
           <WhoCard principal={session.principal} session={session} />
           <VerdictCard asked={asked} standing={standing} />
         </div>
+        <SessionCard session={session} />
       </div>
-      {asked.replaces && asked.continuity && <Continuities continuity={asked.continuity} />}
+      {(asked.replaces || isBroken) && asked.continuity && <Continuities continuity={asked.continuity} />}
     </Page>
   );
 }

@@ -52,6 +52,7 @@ export function VoteForm({ asked, standing: { terms } }: { asked: Asked; standin
         placeholder="If you reject, the agent reads this"
         required={terms.comment}
         maxLength={10_000}
+        onKeyDown={({ key, currentTarget }) => key === "Escape" && currentTarget.blur()}
       />
       <details onInvalid={({ currentTarget }) => currentTarget.setAttribute("open", "")}>
         <summary>
@@ -106,12 +107,17 @@ export function VoteForm({ asked, standing: { terms } }: { asked: Asked; standin
         >
           <Check /> Approve
         </button>
-        <button type="button" name="reject" disabled={vote.isPending} onClick={() => vote.mutate("reject")}>
+        <button
+          type="button"
+          name="reject"
+          disabled={vote.isPending}
+          onClick={({ detail }) => detail < 2 && vote.mutate("reject")}
+        >
           <X /> Reject
         </button>
       </div>
       <p className="keys">
-        <kbd>A</kbd> or <kbd>R</kbd>, then <kbd>Enter</kbd>. <kbd>C</kbd> to comment.
+        <kbd>A</kbd> or <kbd>R</kbd>, then <kbd>Enter</kbd>. <kbd>C</kbd> comments, <kbd>Esc</kbd> leaves.
       </p>
     </form>
   );

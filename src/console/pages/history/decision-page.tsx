@@ -91,7 +91,7 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
       <Continuities continuity={decision.continuity} />
       <div className="split">
         <div className="stack">
-          <Card title="Reasons">
+          <Card title="Reasons" aside={<Code>{id}</Code>}>
             <Reasons reasons={decision.reasons} />
             {approval && (
               <p className="row">
@@ -106,13 +106,13 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
             </Card>
           )}
           <Justification text={decision.justification} />
-          <ProofCard decision={id} />
         </div>
         <div className="stack">
           <WhoCard principal={decision.principal} session={session} />
           <Receipt decision={decision} />
           {session && <SessionCard session={session} />}
         </div>
+        <ProofCard decision={id} />
       </div>
     </Page>
   );

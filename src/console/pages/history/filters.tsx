@@ -4,6 +4,8 @@ import type { ReactNode } from "react";
 import { useSearchParams } from "wouter";
 import type { DecisionFilter } from "../../../client/schema.generated.ts";
 import { now } from "../../api/clock.ts";
+import { RECENT_SESSIONS, type Recent } from "../../api/fields.ts";
+import { useGraph } from "../../api/queries.ts";
 import { STATES } from "../../ui/badge.tsx";
 import { Input, Select } from "../../ui/form.tsx";
 import { Text } from "../../ui/text.tsx";
@@ -41,6 +43,17 @@ const CHOICES: Partial<Record<FilterName, [string, string][]>> = {
   broken: ["conversation", "authority", "principal", "attribution"].map((question) => [question, question]),
 };
 
+/** A filter must match exactly, so these offer the names in recent sessions. */
+const SUGGESTED: Partial<Record<FilterName, (session: Recent) => string | undefined>> = {
+  project: ({ project }) => project,
+  task: ({ task }) => task,
+  agent: ({ agent }) => agent,
+  role: ({ role }) => role,
+  account: ({ principal }) => principal.account?.id,
+  provider: ({ principal }) => principal.account?.provider,
+  caller: ({ principal }) => principal.caller,
+};
+
 const PERIODS: [string, string][] = [
   ["1", "24 hours"],
   ["7", "7 days"],
@@ -67,6 +80,7 @@ export function withParams(search: URLSearchParams, changes: Record<string, stri
 export function Filters({ names }: { names: FilterName[] }): ReactNode {
   const [search, setSearch] = useSearchParams();
   const given = givenIn(search, names);
+  const recent = useGraph(RECENT_SESSIONS, {}).data?.sessions.nodes ?? [];
   const hasDates = given.some(([name]) => name === "since" || name === "until");
   const apply = (form: HTMLFormElement): void => {
     const fields = [...new FormData(form)].map(([name, value]) => [name, fromField(name, String(value).trim())]);
@@ -79,8 +93,11 @@ export function Filters({ names }: { names: FilterName[] }): ReactNode {
     // A new key refills the field when the address changes by other means, such as the Back button.
     const key = `${name} ${value}`;
     if (choices) return <Select key={key} {...common} defaultValue={value} options={[["", "Any"], ...choices]} />;
-    if (!isDate(name)) return <Input key={key} {...common} defaultValue={value} />;
-    return <Input key={key} {...common} type="datetime-local" step={1} defaultValue={localTime(value)} />;
+    if (isDate(name))
+      return <Input key={key} {...common} type="datetime-local" step={1} defaultValue={localTime(value)} />;
+    const nameIn = SUGGESTED[name];
+    const suggestions = nameIn && recent.flatMap((session) => nameIn(session) ?? []);
+    return <Input key={key} {...common} defaultValue={value} placeholder="Any" suggestions={suggestions} />;
   };
   return (
     <search className="card card-body filters">

@@ -7,6 +7,7 @@ import { graphql, type ResultOf } from "../../api/transport.ts";
 import { STATES, State } from "../../ui/badge.tsx";
 import { Card } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/states.tsx";
+import { TIME_ZONE } from "../../ui/time.tsx";
 import { OUTCOMES, withParams } from "./filters.tsx";
 
 const COUNTS = graphql(`query ($filter: DecisionFilter, $unit: CountDimension!, $timeZone: String) {
@@ -38,7 +39,7 @@ export function OutcomeChart({ filter }: { filter: DecisionFilter }): ReactNode 
   const since = Date.parse(filter.since ?? "");
   const until = Math.min(now(), filter.until ? Date.parse(filter.until) : Number.POSITIVE_INFINITY);
   const unit = until - since <= 2 * DAY_MS ? "HOUR" : "DAY";
-  const query = useGraph(COUNTS, { filter, unit, timeZone: FORMATS.DAY.resolvedOptions().timeZone });
+  const query = useGraph(COUNTS, { filter, unit, timeZone: TIME_ZONE });
   return (
     <Loaded query={query}>
       {({ decisionCounts: counts }) => {

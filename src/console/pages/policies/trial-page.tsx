@@ -84,9 +84,9 @@ function Results({ trial, isEditor }: { trial: Trial; isEditor: boolean }): Reac
   const limits = Object.entries(isJsonObject(trial.filter) ? trial.filter : {}).filter(([, value]) => value !== null);
   const caveats = [
     [trial.failed, "ended in POLICY_ERROR under the candidate."],
-    [uncertain, "would change but had a secret removed, so they are uncertain and not counted above."],
-    [changes.assumed, "assume that no approval existed, since the gate never looked for one."],
-    [trial.erased, "could not be tried, because their content is erased."],
+    [uncertain, "would change but had a secret removed, which leaves the answer uncertain. The totals leave that out."],
+    [changes.assumed, "had to be tried as if no approval existed, since the gate never looked for one."],
+    [trial.erased, "could not be tried, because the content is erased."],
     [trial.simulated, "fell under a new counter, whose count was simulated."],
   ] as const;
   return (

@@ -2,21 +2,32 @@ import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
 import type { PolicyDraftInput } from "../../../client/schema.generated.ts";
-import { OPERATION, REASONS, RULINGS } from "../../api/fields.ts";
+import { OPERATION, OPERATION_SUMMARY, REASONS, RULINGS } from "../../api/fields.ts";
 import { useGraph } from "../../api/queries.ts";
 import { graphql } from "../../api/transport.ts";
+import { may, useViewer } from "../../api/viewer.ts";
 import { Reasons, Rulings } from "../../operation/grounds.tsx";
 import { OperationCard } from "../../operation/operation-card.tsx";
+import { OperationLine } from "../../operation/operation-line.tsx";
+import { Work } from "../../operation/who.tsx";
 import { STATES, State } from "../../ui/badge.tsx";
 import { Input, textIn } from "../../ui/form.tsx";
 import { Card, Notice, Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
+import { Table } from "../../ui/table.tsx";
+import { Moment } from "../../ui/time.tsx";
 import { RevisionSelect } from "./revision.tsx";
 
 const EVALUATE = graphql(`query ($decision: ID!, $revision: String, $draft: PolicyDraftInput) {
   evaluatePolicy(decision: $decision, revision: $revision, draft: $draft) {
     outcome ${REASONS} ${RULINGS} parts { action targets understood }
     decision { outcome ${REASONS} ${RULINGS} ${OPERATION} }
+  }
+}`);
+
+const LATEST_ASKED = graphql(`{
+  decisions(filter: { outcome: REQUIRE_APPROVAL }, first: 10) {
+    nodes { id at ${OPERATION_SUMMARY} session { project task agent } }
   }
 }`);
 
@@ -48,14 +59,38 @@ export function TryPage(): ReactNode {
           />
         </div>
       </div>
-      {decision ? (
-        <Comparison decision={decision} candidate={{ revision }} />
-      ) : (
-        <Empty icon={FlaskConical} title="Choose a past decision">
-          Open one in <Link href="/history">the history</Link> and choose Try on another policy, or paste its id.
-        </Empty>
-      )}
+      {decision ? <Comparison decision={decision} candidate={{ revision }} /> : <Choices revision={revision} />}
     </Page>
+  );
+}
+
+function Choices({ revision }: { revision: string }): ReactNode {
+  const readsHistory = may(useViewer(), "AUDIT");
+  const rows = useGraph(LATEST_ASKED, {}, { enabled: readsHistory }).data?.decisions.nodes ?? [];
+  const hrefOf = (decision: string): string => `?${new URLSearchParams({ decision, revision })}`;
+  if (rows.length === 0) {
+    return (
+      <Empty icon={FlaskConical} title="Choose a past decision">
+        Paste its id, or open one from the results of <Link href="/policies?view=trials">a backtest</Link>.
+      </Empty>
+    );
+  }
+  return (
+    <Card title="The latest calls that asked a person" aside={<Link href="/history">Find another</Link>} flush>
+      <Table
+        label="Decisions"
+        rows={rows}
+        columns={[
+          {
+            name: "Operation",
+            main: true,
+            cell: (row) => <OperationLine operation={row.operation} href={hrefOf(row.id)} />,
+          },
+          { name: "Work", cell: ({ session }) => session && <Work of={session} /> },
+          { name: "Time", cell: ({ at }) => <Moment at={at} /> },
+        ]}
+      />
+    </Card>
   );
 }
 

@@ -3,10 +3,10 @@ import {
   CornerDownRight,
   GitFork,
   LogIn,
+  LogOut,
   type LucideIcon,
   Play,
   Repeat,
-  Square,
   Undo2,
 } from "lucide-react";
 import { OPERATION_SUMMARY, PRINCIPAL } from "../../api/fields.ts";
@@ -18,7 +18,7 @@ export const TIMELINE = graphql(`query ($project: String!, $task: String!, $afte
   page: timeline(project: $project, task: $task, first: 200, after: $after) {
     nodes { id: index kind at actor comment accountChangedFrom { id } vote { kind }
       session { id agent closedAt resumes { id } parent { id } ${PRINCIPAL} }
-      approval { id requestedIn { id } }
+      approval { id requestedIn { id } ${OPERATION_SUMMARY} }
       decision { id outcome ${OPERATION_SUMMARY} receipt { approval { id } } }
       standingGrant { action targets }
       invocation { name result binding } }
@@ -45,7 +45,7 @@ export function lookOf({ kind, session, accountChangedFrom, decision, vote, invo
       if (session?.resumes) return ["Resumed", "plain", CornerDownRight];
       return session?.parent ? ["Sub-agent started", "plain", GitFork] : ["Opened", "plain", LogIn];
     case "SESSION_CLOSED":
-      return ["Closed", "plain", Square];
+      return ["Closed", "plain", LogOut];
     case "REQUESTED":
       return ["Asked a person", "warn", STATES.PENDING[2]];
     case "DECIDED":

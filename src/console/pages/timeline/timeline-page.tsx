@@ -1,8 +1,8 @@
 import { ChartNoAxesGantt } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useSearchParams } from "wouter";
+import { RECENT_SESSIONS, type Recent } from "../../api/fields.ts";
 import { useGraph, usePages } from "../../api/queries.ts";
-import { graphql } from "../../api/transport.ts";
 import { OperationLine } from "../../operation/operation-line.tsx";
 import { AccountName, timelineOf } from "../../operation/who.tsx";
 import { Badge } from "../../ui/badge.tsx";
@@ -15,8 +15,6 @@ import { Ago, Moment } from "../../ui/time.tsx";
 import { isRoutine, linkOf, lookOf, type TaskEvent, TIMELINE } from "./events.ts";
 import { type Lane, layOut } from "./lanes.ts";
 import { AccountMark, Picture } from "./picture.tsx";
-
-const RECENT = graphql("{ sessions(first: 200) { nodes { project task openedAt } } }");
 
 type Task = { project: string; task: string };
 
@@ -124,15 +122,15 @@ function Timeline({ project, task }: Task): ReactNode {
 function Detail({ event }: { event: TaskEvent }): ReactNode {
   const { kind, decision, invocation, standingGrant, session, comment, approval } = event;
   const account = kind === "SESSION_OPENED" && session?.principal.account;
+  const operation = (decision ?? approval)?.operation;
   return (
     <>
       {account && <AccountName account={account} />}
-      {decision ? (
-        <OperationLine operation={decision.operation} href={linkOf(event)} />
+      {operation ? (
+        <OperationLine operation={operation} href={linkOf(event)} />
       ) : (
         invocation && <Text>{invocation.name}</Text>
       )}
-      {!decision && approval && <Link href={`/approvals/${approval.id}`}>The request</Link>}
       {standingGrant && <Code>{[standingGrant.action, ...standingGrant.targets].join(" ")}</Code>}
       {comment && (
         <small>
@@ -145,7 +143,11 @@ function Detail({ event }: { event: TaskEvent }): ReactNode {
 
 function Tasks(): ReactNode {
   const [, setSearch] = useSearchParams();
-  const recent = useGraph(RECENT, {});
+  const recent = useGraph(RECENT_SESSIONS, {});
+  const namesIn = ({ project, task }: Task, nameOf: (session: Recent) => string): ReactNode => {
+    const own = recent.data?.sessions.nodes.filter((each) => each.project === project && each.task === task) ?? [];
+    return <Text>{[...new Set(own.toReversed().map(nameOf))].join(", ")}</Text>;
+  };
   const columns: Column<Task & { id: string; openedAt: string }>[] = [
     {
       name: "Task",
@@ -159,6 +161,8 @@ function Tasks(): ReactNode {
       ),
     },
     { name: "Project", cell: ({ project }) => <Text>{project}</Text> },
+    { name: "Agents", cell: (task) => namesIn(task, ({ agent }) => agent) },
+    { name: "Accounts", cell: (task) => namesIn(task, ({ principal }) => principal.account?.id ?? "no account") },
     { name: "Latest session", cell: ({ openedAt }) => <Ago at={openedAt} /> },
   ];
   return (
