@@ -33,7 +33,7 @@ test("one line says who approved a push and which account ran it", async () => {
 
 test.each([
   ["--approver", "alice", "key:SUBJECT"],
-  ["--policy", "3342cad7114e", "whole revision"],
+  ["--policy", "latest", "6 digits"],
 ])("%s %s could match nothing, and is refused", async (flag, value, advice) => {
   expect(await auditor()("audit", "history", flag, value)).toMatchObject({
     code: 2,

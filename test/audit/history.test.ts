@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { isFullyMarked } from "../../src/audit/search/marks.ts";
+import { shortRevision } from "../../src/policy/policy.ts";
 import { newProject, READ } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 import { busyTask, fillSpan } from "./support.ts";
@@ -36,6 +37,8 @@ describe.each(["marked", "recent"])("among %s entries", (age) => {
     const all = [read, asked, spent, again, unreported, refused, denied, withdrawn];
     const cases = [
       [{ ...owner, caller, provider: "anthropic", policyRevision: read.policyRevision }, all],
+      [{ policyRevision: shortRevision(read.policyRevision) }, all],
+      [{ policyRevision: "0123456789ab" }, []],
       [{ account: "account-a" }, [read, asked, spent]],
       [{ session: second.id, outcome: "ALLOW" }, [unreported]],
       [{ action: "deploy.run" }, [refused, denied]],
@@ -61,7 +64,7 @@ describe.each(["marked", "recent"])("among %s entries", (age) => {
       ["approvals", { target: "production", action: "deploy.run" }, [t.refused.approval]],
       [
         "approvals",
-        { account: "account-a", code: "APPROVAL_REQUIRED", policyRevision: t.read.policyRevision },
+        { account: "account-a", code: "APPROVAL_REQUIRED", policyRevision: shortRevision(t.read.policyRevision) },
         [t.asked.approval],
       ],
       ["approvals", { status: "CONSUMED", continuity: { principal: "BROKEN" } }, [t.again.approval]],
@@ -70,7 +73,12 @@ describe.each(["marked", "recent"])("among %s entries", (age) => {
       ["invocations", { receipt: t.read.receipt.id }, [t.other]],
       [
         "invocations",
-        { result: "SUCCEEDED", name: "tool", session: t.first.id, policyRevision: t.read.policyRevision },
+        {
+          result: "SUCCEEDED",
+          name: "tool",
+          session: t.first.id,
+          policyRevision: shortRevision(t.read.policyRevision),
+        },
         [t.ran],
       ],
       ["invocations", { code: "SESSION_UNKNOWN", binding: "INVALID_CLAIM" }, [t.falseClaim]],

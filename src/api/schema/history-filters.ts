@@ -25,7 +25,7 @@ const ASKED = {
   action: "The operation's action, or that of one of its parts: `git.push` also finds a push in a shell command.",
   target: "A target of the operation or of one of its parts, as stored. What has been erased matches none.",
   code: "One of its reason codes.",
-  policyRevision: "The policy that decided.",
+  policyRevision: "The policy that decided: its digest, or at least the first 6 digits.",
 };
 
 function texts<Name extends string>(t: Fields, descriptions: Record<Name, string>): Texts<Name> {
@@ -89,7 +89,7 @@ export const InvocationFilter = builder.inputType("InvocationFilter", {
       name: "The tool or skill that ran.",
       action: "An action of the operation that its receipt allowed.",
       code: ASKED.code,
-      policyRevision: "The policy that judged its claim.",
+      policyRevision: "The policy that judged its claim: its digest, or at least the first 6 digits.",
     }),
     result: t.field({ type: InvocationResultType, description: "How it ended." }),
     binding: t.field({ type: BindingType, description: "Whether its claim is true." }),

@@ -11,6 +11,8 @@ export type Facet = {
   has(wanted: string[]): Sql;
   /** A facet that a record can gain later is left out of the search index, which is written once. */
   marked: boolean;
+  /** For a value that is only the start of others, a query of each `value` that it stands for. */
+  whole?(given: string): Sql | null;
 };
 
 /** Rows with an `index` and an `at`. Only a list with a `name` is in the search index. */
@@ -55,11 +57,21 @@ function flag(rows: Sql, test: Sql): Facet {
 /** A facet of the entry at the same index, taken from the rows of another table. */
 function borrowed(rows: Sql, from: Sql, facet: Facet): Facet {
   return {
+    ...facet,
     values: sql`select v.* from (${facet.values}) v where v.index in (select index from ${rows})`,
     has: (wanted) => sql`t.index in (
       select index from ${from} t where ${facet.has(wanted)} and t.index >= r.start and t.index < r.stop)`,
     marked: true,
   };
+}
+
+/** A revision may be named by the start of its digest, as the policy commands show it. */
+function revision(rows: Sql): Facet {
+  function whole(given: string): Sql | null {
+    const [, digits] = /^(?:sha256:)?([0-9a-f]{6,64})$/.exec(given.toLowerCase()) ?? [];
+    return digits ? sql`select id as value from policy_revisions where id like ${`sha256:${digits}%`}` : null;
+  }
+  return { ...column(rows, "policy"), whole };
 }
 
 function columns(rows: Sql, names: string[]): Record<string, Facet> {
@@ -104,7 +116,7 @@ const target = array(contents, sql`t.targets`);
 const ASKED: Record<string, Facet> = {
   action: array(decisions, sql`(t.actions || t.action)`),
   code: array(decisions, sql`t.codes`),
-  policyRevision: column(decisions, "policy"),
+  policyRevision: revision(decisions),
   ...Object.fromEntries(QUESTIONS.map((question) => [`continuity.${question}`, column(decisions, question)])),
 };
 
@@ -154,7 +166,7 @@ export const INVOCATIONS: List = {
     session: column(invocations, "session_id"),
     receipt: { ...column(invocations, "claimed_receipt_id"), marked: false },
     code: array(invocations, sql`t.codes`),
-    policyRevision: column(invocations, "policy"),
+    policyRevision: revision(invocations),
     action: array(invocations, sql`(select d.actions || d.action ${ALLOWED_BY})`),
     NO_RECEIPT: flag(invocations, sql`(t.binding = 'VERIFIED' and t.receipt_id is null)`),
     OPERATION_MISMATCH: flag(invocations, sql`t.operation <> (select d.operation ${ALLOWED_BY})`),

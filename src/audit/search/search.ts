@@ -27,12 +27,13 @@ const MOST_BLOCKS = 256;
 /** Up to `count` matching rows with an index in `window`. */
 export async function findRows<Row extends { index: number }>(
   db: Db,
-  search: Search,
+  asked: Search,
   window: Range,
   order: Order,
   count: number,
   columns: Sql = sql`t.*`,
 ): Promise<Row[]> {
+  const search = await withWholeValues(db, asked);
   const found: Row[] = [];
   await withoutJit(db, async (transaction) => {
     for await (const ranges of rangesOf(transaction, search, window, order, Number.POSITIVE_INFINITY)) {
@@ -48,13 +49,8 @@ export async function findRows<Row extends { index: number }>(
 }
 
 /** Runs `select ${columns} from MATCHES t ${rest}` over one stretch of the window after another, none of them long. */
-export async function* scan<Row>(
-  db: Db,
-  search: Search,
-  window: Range,
-  columns: Sql,
-  rest: Sql,
-): AsyncGenerator<Row[]> {
+export async function* scan<Row>(db: Db, asked: Search, window: Range, columns: Sql, rest: Sql): AsyncGenerator<Row[]> {
+  const search = await withWholeValues(db, asked);
   for await (const ranges of rangesOf(db, search, window, "asc", MOST_BLOCKS * BLOCK)) {
     const query = sql<Row>`select ${columns} from ${rowsIn(search, ranges, sql`offset 0`)} ${rest}`;
     yield (await withoutJit(db, (transaction) => query.execute(transaction))).rows;
@@ -65,6 +61,20 @@ function facetOf({ facets }: List, name: string): Facet {
   const facet = facets[name];
   if (!facet) throw new Error(`There is no facet ${name}.`);
   return facet;
+}
+
+async function withWholeValues(db: Db, search: Search): Promise<Search> {
+  const criteria: Criterion[] = [];
+  for (const [facet, wanted] of search.criteria) {
+    const values: string[] = [];
+    for (const value of wanted) {
+      const query = facetOf(search.list, facet).whole?.(value);
+      const rows = query ? (await sql<{ value: string }>`${query}`.execute(db)).rows : [{ value }];
+      values.push(...rows.map((row) => row.value));
+    }
+    criteria.push([facet, values]);
+  }
+  return { ...search, criteria };
 }
 
 /** `fence` keeps the planner from merging the ranges into one walk of the whole table. */

@@ -111,7 +111,10 @@ export class LogCheck {
     this.#contents.finish();
     this.#tables?.finish();
     if (live || (seal.startsWith(`${SEAL_HEADING}\n${digest}\n\n`) && isSignedBy(seal, signed.signer))) return;
-    this.#problems.add(null, "The seal does not match: the file is not as the server wrote it.");
+    this.#problems.add(
+      null,
+      "The seal does not match: the file is not as the server wrote it. Even reformatting breaks it.",
+    );
   }
 
   cutOff(number: number): void {

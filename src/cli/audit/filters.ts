@@ -80,9 +80,8 @@ function parseCaller(given: string): string {
 }
 
 function parseRevision(text: string): string {
-  const [, hex] = /^(?:sha256:)?([0-9a-f]{64})$/.exec(text.trim().toLowerCase()) ?? [];
-  if (hex) return `sha256:${hex}`;
-  throw new InvalidArgumentError("Give the whole revision, as `throughline policy list --json` prints it.");
+  if (/^(sha256:)?[0-9a-f]{6,64}$/i.test(text.trim())) return text.trim();
+  throw new InvalidArgumentError("Give at least 6 digits of a revision from `throughline policy list`.");
 }
 
 /** Adds the flags that fit any of these lists. With none, those that fit all. */
