@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/model/package-root.ts";
@@ -126,4 +126,18 @@ test("a feed has what OCSF requires, and one that is started again neither skips
 
   appendFileSync(join(cli.home, "feed"), '{"metadata":{"sequence":99');
   expect(await cli(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining("whole OCSF event") });
+});
+
+test("an export that breaks off says so in one line, on a pipe too, and leaves no file", async () => {
+  const { index } = task.denied;
+  await behindTheGuards(server, `update entries set index = -1 where index = ${index}`);
+  onTestFinished(() => behindTheGuards(server, `update entries set index = ${index} where index = -1`));
+  const cli = auditor();
+  for (const out of ["-", "all.csv"]) {
+    expect(await cli("audit", "export", "--format", "csv", "--out", out)).toMatchObject({
+      code: 6,
+      stderr: expect.stringMatching(/^throughline: The export broke off.*\n$/),
+    });
+  }
+  expect(readdirSync(cli.home)).toEqual([]);
 });

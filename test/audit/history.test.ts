@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import pg from "pg";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { isFullyMarked } from "../../src/audit/search/marks.ts";
 import { shortRevision } from "../../src/policy/policy.ts";
 import { newProject, READ } from "../support/project.ts";
@@ -218,4 +219,31 @@ test("cursors neither skip nor repeat while others write and spans get marked", 
   }
   await writing;
   expect(seen).toEqual(idsOf(...before.sort((a, b) => b.index - a.index)));
+});
+
+test("nested fields take as many statements for a long page as for a short one", async () => {
+  const project = await newProject(server);
+  for (let task = 0; task < 12; task++) {
+    const { session } = await project.approved({ task: `task-${task}` });
+    await session.record({ receiptId: (await session.authorize()).receipt.id });
+  }
+  const statements = vi.spyOn(pg.Client.prototype, "query");
+  onTestFinished(() => statements.mockRestore());
+  async function statementsFor(first) {
+    statements.mockClear();
+    const { nodes } = await server.gql(
+      server.adminKey,
+      `{ decisions(filter: { project: "${project.owner.project}", outcome: ALLOW }, first: ${first}) { nodes {
+        operation { targets } session { task } erasure { at } proof { hashes } integrity { intact } invocations { result }
+        receipt { approval { votes { caller comment } requestedIn { id } } } } } }`,
+    );
+    expect(nodes).toHaveLength(first);
+    return statements.mock.calls.length;
+  }
+  // The least of a few, since the server also has statements of its own to run.
+  const least = async (first) =>
+    Math.min(await statementsFor(first), await statementsFor(first), await statementsFor(first));
+  const short = await least(2);
+  expect(short).toBeGreaterThan(0);
+  expect(await least(12)).toBeLessThan(short + 10);
 });

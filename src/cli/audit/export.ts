@@ -57,7 +57,8 @@ export async function exportLedger(options: ExportOptions): Promise<void> {
     if (format === "jsonl" && !position.lastLine.startsWith('{"kind":"end"'))
       throw brokenOff(position, "it has no last line");
   }
-  const write = (output: Writable): Promise<void> => pipeline(whole, output);
+  // A pipeline that may end standard output also fails it, with the source's error.
+  const write = (output: Writable): Promise<void> => pipeline(whole, output, { end: out !== "-" });
   await (out === "-" ? write(process.stdout) : writeWhole(out, write)).finally(progress.finish);
   note(`Exported ${out === "-" ? "" : `to ${out} `}from a ledger of ${position.size.toLocaleString("en")} entries.`);
   if (format !== "jsonl") return;
@@ -114,7 +115,7 @@ async function* wholeLines(connection: Connection, query: URLSearchParams, posit
 function brokenOff({ next, size }: Position, cause: string): ThroughlineError {
   return new ThroughlineError(
     "UNAVAILABLE",
-    `The export broke off at entry ${next} of ${size}, and is not complete (${cause}). See the server's log.`,
+    `The export broke off at entry ${next} of ${size}, and is not complete (${cause.replace(/\.$/, "")}). See the server's log.`,
   );
 }
 
