@@ -37,7 +37,7 @@ export type ApprovalFilter = {
   code?: string | null;
   /** How the four questions came out. */
   continuity?: ContinuityFilter | null;
-  /** The policy that decided. */
+  /** The policy that decided: its digest, or at least the first 6 digits. */
   policyRevision?: string | null;
   /** Its project. */
   project?: string | null;
@@ -221,7 +221,7 @@ export type DecisionFilter = {
   continuity?: ContinuityFilter | null;
   /** The answer. */
   outcome?: Outcome | null;
-  /** The policy that decided. */
+  /** The policy that decided: its digest, or at least the first 6 digits. */
   policyRevision?: string | null;
   /** Its project. */
   project?: string | null;
@@ -304,7 +304,7 @@ export type InvocationFilter = {
   code?: string | null;
   /** The tool or skill that ran. */
   name?: string | null;
-  /** The policy that judged its claim. */
+  /** The policy that judged its claim: its digest, or at least the first 6 digits. */
   policyRevision?: string | null;
   /** Its project. */
   project?: string | null;

@@ -2,9 +2,10 @@
 //
 //   npm run bench:audit -- [--decisions 1000000] [--only pages,export,live,replay] [--keep DIRECTORY]
 //
-// At the default size it needs about 15 GB of disk. With --keep, the stores stay and a later run uses them again.
+// At the default size it needs about 15 GB of disk. With --keep, each store stays as the data directory
+// DIRECTORY/DECISIONS, and a later run uses it again.
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -15,6 +16,8 @@ import { freePort, residentMegabytes, startProcess } from "./processes.mjs";
 const MAIN = fileURLToPath(new URL("../../dist/src/cli/main.js", import.meta.url));
 const PEAK_USAGE = new URL("peak-usage.mjs", import.meta.url).href;
 const ROUNDS = 41;
+const MOST_PAGE_RATIO = 2;
+const MOST_MEGABYTES = 300;
 
 const { values: options } = parseArgs({
   options: {
@@ -23,6 +26,8 @@ const { values: options } = parseArgs({
     keep: { type: "string" },
   },
 });
+const largest = Number(options.decisions.replace(/[,_]/g, ""));
+if (!(largest >= 500 && largest % 500 === 0)) throw new Error("--decisions takes a multiple of 500.");
 const wanted = options.only.split(",");
 const home = options.keep ? resolve(options.keep) : mkdtempSync(join(tmpdir(), "tl-audit-"));
 
@@ -30,7 +35,7 @@ const timeOf = (task) => new Date(START + task * TASK_MS).toISOString();
 const decisions = (filter, more = "") =>
   `decisions(filter: { ${filter} } ${more}) { nodes { id outcome operation { targets } session { task } } }`;
 
-/** Each has as many rows at both sizes, so that the two pages are the same work to send. */
+/** From 100,000 decisions up, each has as many rows at both sizes, so that the two pages are the same work to send. */
 const PAGES = {
   "no filter": decisions(""),
   "one project of 20": decisions('project: "project-3"'),
@@ -42,7 +47,7 @@ const PAGES = {
   "outcome, 1 in 500": decisions("outcome: DENY"),
   "reason code": decisions('code: "APPROVAL_GRANTED"'),
   "continuity status": decisions("continuity: { authority: HOLDS }"),
-  "target, 1 in 1,250": decisions('target: "/srv/shop/src/shared-74.ts"', "first: 20"),
+  "target, 1 in 2,500": decisions('target: "/srv/shop/src/shared-74.ts"', "first: 20"),
   "target of one old task": decisions('target: "/srv/shop/src/own-27-1.ts"'),
   "approver, only long ago": decisions('approver: "key:approver-retired"'),
   "an old hour": decisions(`since: "${timeOf(30)}", until: "${timeOf(36)}"`),
@@ -50,6 +55,8 @@ const PAGES = {
   "two common values that never meet": decisions('outcome: DENY, action: "fs.read"'),
   "approvals by project": 'approvals(filter: { project: "project-3" }) { nodes { id status } }',
   "approvals by an old approver": 'approvals(filter: { approver: "key:approver-retired" }) { nodes { id status } }',
+  "approvals by a common approver": 'approvals(filter: { approver: "key:approver-4" }) { nodes { id status } }',
+  "approvals by a status that none has": "approvals(filter: { status: EXPIRED }) { nodes { id status } }",
   "sessions by an old account": 'sessions(filter: { account: "account-retired" }) { nodes { id } }',
   "invocations by agent": 'invocations(filter: { agent: "agent-sparse" }) { nodes { id } }',
   "findings: no receipt": "findings(kind: NO_RECEIPT) { nodes { invocation { id } } }",
@@ -59,8 +66,14 @@ const PAGES = {
 
 async function serve(count) {
   const env = { THROUGHLINE_DATA_DIR: join(home, String(count)), PORT: String(await freePort()) };
-  if (!existsSync(env.THROUGHLINE_DATA_DIR)) {
+  const filled = join(home, `${count}.filled`);
+  if (!existsSync(filled)) {
+    if (existsSync(env.THROUGHLINE_DATA_DIR))
+      throw new Error(`${env.THROUGHLINE_DATA_DIR} was never filled to the end. Remove it.`);
+    const started = performance.now();
     await fillLedger(env, count, (done) => done % 100_000 === 0 && console.error(`Filled ${done} of ${count}.`));
+    writeFileSync(filled, "");
+    console.error(`Filling ${count} took ${((performance.now() - started) / 1000).toFixed(0)} s.`);
   }
   const origin = `http://127.0.0.1:${env.PORT}`;
   const logFile = join(home, `${count}.log`);
@@ -85,11 +98,19 @@ async function serve(count) {
   return { ...server, count, env, ask, ...(await ask("ledger { verifierKey size }")) };
 }
 
+const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+const verdict = (holds) => (holds ? "met" : "MISSED");
+
+function heading(...names) {
+  console.log();
+  row(...names);
+  console.log(`${"|---".repeat(names.length)}|`);
+}
+
 /** The two sizes take turns, so that whatever else the machine does falls on both. */
 async function comparePages(servers) {
-  console.log(
-    `\n| Page | Rows | ${servers.map(({ count }) => `ms at ${count.toLocaleString("en")}`).join(" | ")} | Ratio |\n|---|---|---|---|---|`,
-  );
+  heading("Page", "Rows", ...servers.map(({ count }) => `Median ms at ${count.toLocaleString("en")}`), "Ratio");
+  let worst = { ratio: 0 };
   for (const [name, field] of Object.entries(PAGES)) {
     const [times, rows] = [[[], []], new Set()];
     for (let round = 0; round < ROUNDS; round++) {
@@ -100,54 +121,61 @@ async function comparePages(servers) {
       }
     }
     const [small, large] = times.map((each) => each.sort((a, b) => a - b)[ROUNDS >> 1]);
-    console.log(
-      `| ${name} | ${[...rows].join(" and ")} | ${small.toFixed(1)} | ${large.toFixed(1)} | ${(large / small).toFixed(2)} |`,
-    );
+    const ratio = large / small;
+    if (ratio > worst.ratio) worst = { ratio, name };
+    row(name, [...rows].join(" and "), small.toFixed(1), large.toFixed(1), ratio.toFixed(2));
   }
+  const goal = `At most ${MOST_PAGE_RATIO}: ${verdict(worst.ratio <= MOST_PAGE_RATIO)}`;
+  console.log(`\nThe largest ratio is ${worst.ratio.toFixed(2)} (${worst.name}). ${goal}.`);
 }
 
 /** A command that fails, as on a ledger that does not verify, ends the benchmark. */
-async function measure(name, server, args) {
-  let serverPeak = 0;
-  const sampler = setInterval(() => (serverPeak = Math.max(serverPeak, residentMegabytes(server.pid))), 200);
+async function measure(server, args) {
+  let serverMegabytes = residentMegabytes(server.pid);
+  const sampler = setInterval(() => (serverMegabytes = Math.max(serverMegabytes, residentMegabytes(server.pid))), 200);
   const started = performance.now();
   const env = { PATH: process.env.PATH, HOME: home, ...server.env };
   const run = promisify(execFile)(process.execPath, ["--import", PEAK_USAGE, MAIN, "audit", ...args], { env });
   const { stderr } = await run.finally(() => clearInterval(sampler));
-  const { cpuSeconds, megabytes } = JSON.parse(stderr.trim().split("\n").at(-1));
-  const figures = [
-    (performance.now() - started) / 1000,
-    cpuSeconds,
-    (cpuSeconds * 1e6) / server.size,
-    megabytes,
-    serverPeak,
-  ];
-  console.log(
-    `| ${name} | ${server.count.toLocaleString("en")} | ${figures.map((each) => each.toFixed(0)).join(" | ")} |`,
-  );
+  const seconds = (performance.now() - started) / 1000;
+  const { megabytes } = JSON.parse(stderr.trim().split("\n").at(-1));
+  return { seconds, microseconds: (seconds * 1e6) / server.size, megabytes, serverMegabytes };
 }
 
 async function compareCommands(servers) {
-  console.log(
-    "\n| Command | Decisions | Seconds | Its CPU seconds | Its CPU µs an entry | Its peak MB | Server's peak MB |\n|---|---|---|---|---|---|---|",
-  );
+  heading("Command", "Decisions", "Seconds", "µs an entry", "Its peak MB", "Server's peak MB");
+  const [results, sizes] = [new Map(), []];
   for (const server of servers) {
     const [file, key] = [join(home, "evidence.jsonl"), ["--key", server.verifierKey]];
-    if (wanted.includes("export") || wanted.includes("replay")) {
-      await measure("export", server, ["export", "--out", file]);
-      console.error(`The file holds ${server.size} entries in ${(statSync(file).size / 2 ** 20).toFixed(0)} MB.`);
+    async function run(name, args) {
+      const result = await measure(server, args);
+      const { seconds, ...others } = result;
+      results.set(name, [...(results.get(name) ?? []), result]);
+      row(name, server.count.toLocaleString("en"), seconds.toFixed(1), ...Object.values(others).map(Math.round));
     }
-    if (wanted.includes("export")) await measure("verify", server, ["verify", file, ...key]);
-    if (wanted.includes("replay")) await measure("verify --replay", server, ["verify", file, "--replay", ...key]);
     rmSync(file, { force: true });
-    if (wanted.includes("live")) await measure("verify --live", server, ["verify", "--live", ...key]);
+    if (wanted.includes("export") || wanted.includes("replay")) {
+      await run("export", ["export", "--out", file]);
+      sizes.push(`${Math.round(statSync(file).size / 2 ** 20)} MB for ${server.size} entries`);
+    }
+    if (wanted.includes("export")) await run("verify", ["verify", file, ...key]);
+    if (wanted.includes("replay")) await run("verify --replay", ["verify", file, "--replay", ...key]);
+    rmSync(file, { force: true });
+    if (wanted.includes("live")) await run("verify --live", ["verify", "--live", ...key]);
   }
+  heading("Command", "Time an entry, large to small (1 is linear)", `Each process under ${MOST_MEGABYTES} MB`);
+  for (const [name, [small, large]] of results) {
+    const peak = Math.max(...[small, large].flatMap((each) => [each.megabytes, each.serverMegabytes || 0]));
+    row(name, (large.microseconds / small.microseconds).toFixed(2), verdict(peak < MOST_MEGABYTES));
+  }
+  console.log("\nThe server's figure leaves out PostgreSQL.");
+  if (sizes.length > 0) console.log(`The evidence takes ${sizes.join(", and ")}.`);
 }
 
 const servers = [];
 try {
   mkdirSync(home, { recursive: true });
-  for (const count of [Number(options.decisions) / 10, Number(options.decisions)]) servers.push(await serve(count));
+  for (const count of [largest / 10, largest]) servers.push(await serve(count));
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, load ${loadavg()[0].toFixed(1)}`);
   if (wanted.includes("pages")) await comparePages(servers);
   if (wanted.some((part) => part !== "pages")) await compareCommands(servers);
