@@ -21,6 +21,9 @@ export const MAX_MESSAGE_BYTES: number = 128 * 2 ** 20;
 
 const LAUNCHERS = /^(npx|npm|pnpm|yarn|bunx?|node|deno|uvx?|pipx|python[\d.]*|exec|dlx|run|-.*)$/;
 
+/** Most servers start from such a file, and would share a name, and with it each other's rules and standing grants. */
+const SAYS_NOTHING = /^(index|main|__main__|cli|server|dist|build|lib|src|bin|\.*)$/;
+
 const GOODBYE_MS = 2000;
 
 export function commandUpstream(command: string, args: string[], env: NodeJS.ProcessEnv): Upstream {
@@ -35,10 +38,11 @@ export function commandUpstream(command: string, args: string[], env: NodeJS.Pro
     env: Object.fromEntries(passed),
     maxBufferSize: MAX_MESSAGE_BYTES,
   });
-  const program = words.map((word) => basename(word)).find((word) => !LAUNCHERS.test(word)) ?? basename(command);
+  const program = words.find((word) => !LAUNCHERS.test(basename(word))) ?? command;
+  const names = program.split("/").map((segment) => segment.replace(/(?<=.)@.*$|\.(py|[cm]?[jt]s)$/, ""));
   return {
     transport,
-    name: program.replace(/(?<=.)@.*$|\.(py|[cm]?[jt]s)$/, ""),
+    name: names.findLast((name) => !SAYS_NOTHING.test(name)) ?? names.at(-1) ?? "",
     identity: { server: commandLine(words) },
     close: () => transport.close(),
   };

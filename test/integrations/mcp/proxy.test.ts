@@ -200,6 +200,8 @@ test.each([
   ["npx -y @modelcontextprotocol/server-filesystem@1.2.3 /srv", "server-filesystem"],
   ["uvx mcp-server-git", "mcp-server-git"],
   ["/usr/bin/python3 /opt/weather.py", "weather"],
+  ["node /opt/tracker/dist/index.js", "tracker"],
+  ["python3 ./server.py", "server"],
   ["github-mcp-server stdio", "github-mcp-server"],
 ])("%s is named %s", (line, name) => {
   const [command, ...args] = line.split(" ");
