@@ -7,7 +7,7 @@ import { resolveSettings } from "../../../src/policy/settings.ts";
 
 export const WORKSPACE = "/home/dev/shop";
 
-export type Setup = { workspace?: string | null; role?: string; protectedPaths?: string[] };
+export type Setup = { workspace?: string | null; role?: string; protectedPaths?: string[]; grants?: string[][] };
 
 const module = new WebAssembly.Module(builtInModule() as Uint8Array<ArrayBuffer>);
 
@@ -21,12 +21,15 @@ export function inputFor(given: OperationInput, setup: Setup = {}) {
   const principal = { caller: "key:host", account: null };
   const owner = { project: "shop", agent: "dev-1", role, task: "task-1", thread: "thread-1" };
   const contract = { workspace, host: null, tools: null, goalDigest: null };
+  const now = 1_800_000_000_000;
+  const session = { id: "s1", ...owner, conversation: "c1", principal, contract, delegation: [], closed: false };
+  const granted = { session, grantor: { caller: "key:ann", groups: [] }, grantedAt: now - 1000, expiresAt: now + 1000 };
   return {
-    now: 1_800_000_000_000,
+    now,
     server: { protectedPaths },
     principal,
     sessionId: "s1",
-    session: { id: "s1", ...owner, conversation: "c1", principal, contract, delegation: [], closed: false },
+    session,
     resumed: null,
     ancestors: [],
     operation,
@@ -35,7 +38,12 @@ export function inputFor(given: OperationInput, setup: Setup = {}) {
     approvalId: null,
     freezes: [],
     approvals: [],
-    standingGrants: [],
+    standingGrants: (setup.grants ?? []).map(([action, ...targets], at) => ({
+      id: `g${at}`,
+      action,
+      targets,
+      ...granted,
+    })),
     retry: null,
     history: {},
   };
