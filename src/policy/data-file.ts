@@ -21,8 +21,9 @@ export function readTextFile(path: string): string {
 
 export function parseData(text: string, source: string): unknown {
   if (text.includes("\0")) throw new SetupError(`Cannot read ${source}: it is not UTF-8 text. Save it as UTF-8.`);
+  const lines = text.replace(/\r\n?/g, "\n");
   try {
-    const values = parseAllDocuments(text.replace(/\r\n?/g, "\n"), { merge: true }).map((document) => {
+    const values = parseAllDocuments(lines, { merge: true }).map((document) => {
       const problem = document.errors[0] ?? document.warnings[0];
       if (problem) throw problem;
       return document.toJS() as unknown;
@@ -36,8 +37,15 @@ export function parseData(text: string, source: string): unknown {
     const problem = messageOf(error)
       .split("\n")[0]
       ?.replace(/( at line \d+, column \d+)?:?$/, "");
-    throw new SetupError(`${source}${line === undefined ? "" : `:${line}`}: ${problem}.`);
+    throw new SetupError(`${source}${line === undefined ? "" : `:${line}`}: ${problem}.${hintOn(lines, line)}`);
   }
+}
+
+/** What comes along when YAML is pasted from a web page, and what the parser's own words do not point to. */
+function hintOn(lines: string, line: number | undefined): string {
+  const text = lines.split("\n")[(line ?? 0) - 1] ?? "";
+  if (text.trimStart().startsWith("```")) return " Remove the ``` lines around the text.";
+  return text.includes("\u00a0") ? " That line has a no-break space. Type a plain one." : "";
 }
 
 /** YAML can say what JSON cannot, and a number can have more digits than are kept. */

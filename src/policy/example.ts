@@ -60,8 +60,11 @@ const counts = z.strictObject({ allowed: count, denied: count, asked: count }).o
 export const exampleSchema = z
   .strictObject({
     ...operationShape,
-    at: z.iso
-      .datetime({ offset: true, error: "write a time with its offset, such as 2026-01-05T12:00:00Z" })
+    at: z
+      .string()
+      // As `date`, git and PostgreSQL print a time: a space for the T, and an offset with no colon or no minutes.
+      .overwrite((text) => text.replace(/^(\S+)[ T]([\d:.]+) ?(?:Z|([+-]\d\d):?(\d\d)?)$/, withOffset))
+      .check(z.iso.datetime({ offset: true, error: "write a time with its offset, such as 2026-01-05T12:00:00Z" }))
       .optional(),
     session: session.nullish(),
     caller: text.optional(),
@@ -77,6 +80,10 @@ export const exampleSchema = z
 export type Example = z.infer<typeof exampleSchema>;
 
 type DescribedSession = Required<z.infer<typeof session>>;
+
+function withOffset(_: string, day: string, time: string, hours?: string, minutes: string = "00"): string {
+  return `${day}T${time}${hours === undefined ? "Z" : `${hours}:${minutes}`}`;
+}
 
 /** Noon on a Monday, so that a case about the time of day gives the same answer whenever it runs. */
 const USUAL_TIME = "2026-01-05T12:00:00Z";

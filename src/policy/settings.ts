@@ -6,7 +6,8 @@ import { SetupError } from "../model/errors.ts";
 import { isJsonObject } from "../model/json.ts";
 import { packagePath } from "../model/package-root.ts";
 import { ASSURANCES } from "../model/principal.ts";
-import { checkData, parseData, readDataFile } from "./data-file.ts";
+import { whyNeverMatched } from "./command-entries.ts";
+import { checkData, parseData, placeOf, readDataFile } from "./data-file.ts";
 import { operationSettingsSchema, selectorShape } from "./operation-settings.ts";
 import { secondsSchema } from "./verdict.ts";
 
@@ -73,7 +74,14 @@ export function resolveSettings(
   const builtIn = readdirSync(directory)
     .filter((file) => file.endsWith(".yaml"))
     .map((file) => readDataFile(join(directory, file)));
-  return checkData(settingsSchema, [...builtIn, overlay].reduce(merge, {}), source, text);
+  const base = builtIn.reduce(merge, {}) as Settings;
+  const settings = checkData(settingsSchema, merge(base, overlay), source, text);
+  for (const entry of Object.keys(settings.operations.commands)) {
+    const problem = Object.hasOwn(base.operations.commands, entry) ? undefined : whyNeverMatched(entry);
+    const path = ["operations", "commands", entry];
+    if (problem) throw new SetupError(`${placeOf(source, text ?? "", path)}: ${path.join(".")}: ${problem}.`);
+  }
+  return settings;
 }
 
 /** The same, from the text of a team's file. */

@@ -1,10 +1,12 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { readInput } from "../../src/policy/example.ts";
 import { buildProject } from "../../src/policy/project/build.ts";
 import { standardCases } from "../../src/policy/project/cases.ts";
 import { initProject, replaceBuiltIn } from "../../src/policy/project/init.ts";
 import { readProject } from "../../src/policy/project/read.ts";
+import { BUILT_IN_ACTIONS } from "../../src/policy/project/warnings.ts";
 import { cliFor } from "../support/cli.ts";
 import { rule, scratchWith, withoutOpa, writeFiles } from "../support/policy.ts";
 import { newProject } from "../support/project.ts";
@@ -54,6 +56,10 @@ test("settings go from a build to a backtest with no opa, and the exit code tell
   expect(report).toMatchObject({ revision: { id: revision }, changes: { looser: 1 }, examples: [{ after: "ALLOW" }] });
   expect((await cli.json("policy", "backtest", "--resume", report.id)).changes).toEqual(report.changes);
   expect((await backtest("active", "--fail-on", "change")).code).toBe(0);
+  expect(await backtest("active", "--fail-on", "looser", "--agent", "misspelt")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("no decision to evaluate"),
+  });
 
   const tried = await cli.json("policy", "eval", ".", "--decision", report.examples[0].decision.id);
   expect(tried).toMatchObject({ revision, verdict: { outcome: "ALLOW" }, decision: { outcome: "REQUIRE_APPROVAL" } });
@@ -61,6 +67,35 @@ test("settings go from a build to a backtest with no opa, and the exit code tell
     { setting: "operations.actions.git.push", after: "allow" },
   ]);
   expect((await cli("policy", "activate", "abcdef012345")).code).toBe(4);
+});
+
+test("a build warns of an action that looks built in and is not", async () => {
+  const settings = "counters:\n  a:\n    windowSeconds: 1\n    actions: [git.psuh, git.push, git.*, deploy, FS.Write]";
+  const { code, stderr } = await cliFor(undefined, { cwd: scratchWith({ "settings.yaml": settings }) })(
+    "policy",
+    "build",
+  );
+  expect(code).toBe(0);
+  expect(stderr.trim().split("\n")).toEqual([
+    "settings.yaml:4: warning: only your own code could send git.psuh. Built in are git.push, git.discard.",
+    expect.stringContaining("could send FS.Write."),
+  ]);
+  const page = readFileSync(new URL("../../docs/default-policy.md", import.meta.url), "utf8");
+  const documented = page.match(/^\| `[a-z]+\.[a-z]+`[^|]*/gm).flatMap((cell) => cell.match(/[a-z]+\.[a-z]+/g));
+  expect(documented.filter((name) => !/^(files|variables)\./.test(name)).sort()).toEqual(BUILT_IN_ACTIONS.toSorted());
+});
+
+test("a case's time may be written as other programs print it, but not without an offset", () => {
+  const times = [
+    "2026-01-09 17:00:00Z",
+    "2026-01-09T18:00:00+0100",
+    "2026-01-09 22:30:00 +0530",
+    "2026-01-09 12:00:00-05",
+  ];
+  expect(times.map((at) => readInput({ command: "ls", at }, "a").now)).toEqual(
+    times.map(() => Date.UTC(2026, 0, 9, 17)),
+  );
+  expect(() => readInput({ command: "ls", at: "2026-01-09 17:00:00" }, "a")).toThrow("with its offset");
 });
 
 test("Rego with no opa says how to get it, and init overwrites nothing", async () => {
@@ -95,9 +130,13 @@ test.each([
     "rules/a.rego:1: throughline.operations.rules.workspace is a built-in package",
   ],
   [{ "rules/a.rego": rule("a", "deny contains 1") }, "rules/a.rego:1: this package defines no `rulings`"],
+  [{ "case/a.yaml": "cases:\n  - { name: a, command: ls, expect: {} }" }, "case/a.yaml: case files go under cases/."],
+  [{ "settings.yml": "team: {}" }, "settings.yml: only settings.yaml is read."],
+  [{ "settings.yaml": "```yaml\nteam: {}\n```\n" }, "Remove the ``` lines"],
+  [{ "settings.yaml": "team:\n  a:\u00a01\n  b: 2\n" }, "That line has a no-break space."],
   [
-    { "rules/a.rego": rule("a", 'rulings contains {"effect": "block"}') },
-    "rules/a.rego:3: an effect is allow, ask or deny, not block.",
+    { "settings.yaml": "operations:\n  commands:\n    ls: deny\n    git push: deny\n" },
+    "settings.yaml:4: operations.commands.git push: this would never match, since it is judged as git.push.",
   ],
   [{ "a.rego": rule("a", "rulings := set()") }, "a.rego: Rego goes under rules/"],
   [{ "replace/continuity/x.rego": "package x" }, "replace/continuity/x.rego: there is no built-in file"],
@@ -115,6 +154,18 @@ describe.skipIf(withoutOpa("building Rego"))("with opa", () => {
     ["input.now >", "rules/a.rego:5: unexpected"],
   ])("%s is an error with its line", async (condition, problem) => {
     expect((await problemsOf(denying(condition)))[0]).toContain(problem);
+  });
+
+  test.each([
+    ['{\n"effect": "block", "rule": "a", "part": 0, "message": ""}', "an effect is allow, ask or deny, not block."],
+    ['{"effect": "deny", "rule": "a", "message": ""}', "this ruling lacks its part."],
+    ['{"effect": "deny", "rule": "a", "part": "0", "message": ""}', "a ruling's part is a number."],
+    ['{"effect": "deny", "rule": "a", "part": 0, "msg": ""}', "a ruling has no field msg."],
+    ['{"effect": "deny", "rule": "a", "part": 0, "message": "", "code": "no"}', "a code is in capitals"],
+    ['"No."', "a ruling is an object"],
+  ])("the ruling %s is an error, though no case makes it fire", async (ruling, problem) => {
+    const files = { "rules/a.rego": rule("a", `rulings contains ${ruling} if input.now == 1`) };
+    expect(await problemsOf(files)).toEqual([expect.stringContaining(`rules/a.rego:3: ${problem}`)]);
   });
 
   test("a failing Rego test is named, and a comparison with null and a shared package are no errors", async () => {

@@ -10,6 +10,7 @@ import { type Build, BuildError, buildProject, requireNoFailures } from "../../p
 import { failuresOf, standardCases } from "../../policy/project/cases.ts";
 import { initProject, replaceBuiltIn } from "../../policy/project/init.ts";
 import { type Project, readProject } from "../../policy/project/read.ts";
+import { unknownActions } from "../../policy/project/warnings.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
 import { connect } from "../connect.ts";
 import { type JsonOptions, note, printJson, say, styled } from "../terminal/print.ts";
@@ -58,7 +59,7 @@ export function replace(directory: string, file: string | undefined, { json }: J
 }
 
 export async function build(directory: string, { json }: JsonOptions): Promise<void> {
-  const project = readProject(directory);
+  const project = readAndWarn(directory);
   const built = await withProblems(buildProject(project));
   const { revision, rules, tests, replaced, changedStandardCases } = built;
   if (json)
@@ -94,9 +95,15 @@ export async function publishProject(
   directory: string,
   { comment, rulesFrom }: PublishOptions,
 ): Promise<ResultOf<typeof PUBLISH>["publishPolicy"]> {
-  const project = readProject(directory);
+  const project = readAndWarn(directory);
   const draft = await withProblems(rulesFrom === undefined ? builtDraft(project) : borrowedDraft(project, rulesFrom));
   return (await request(connect(), PUBLISH, { draft, comment }, SLOW)).publishPolicy;
+}
+
+function readAndWarn(directory: string): Project {
+  const project = readProject(directory);
+  for (const warning of unknownActions(project)) note(warning);
+  return project;
 }
 
 async function builtDraft(project: Project): Promise<Draft> {

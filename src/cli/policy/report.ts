@@ -53,16 +53,19 @@ export async function reportTrial(id: string, { json, examples: most, failOn }: 
   if (json) printJson({ ...trial, examples });
   else describe(trial, examples);
 
-  // A change that is uncertain still counts: a check in CI must not pass on a doubt.
+  const why = failOn === undefined ? undefined : failureOf(trial, failOn);
+  if (why === undefined) return;
+  note(`Failing, because ${why}.`);
+  process.exitCode = EXIT.failed;
+}
+
+/** A check in CI must not pass on a doubt: an uncertain change counts, and so does a filter that lets nothing through. */
+function failureOf(trial: Trial, failOn: "looser" | "change"): string | undefined {
   const { looser, stricter, redactedLooser, redactedStricter } = trial.changes;
   const changed = looser + redactedLooser + (failOn === "change" ? stricter + redactedStricter : 0);
-  if (failOn === undefined || changed + trial.failed === 0) return;
-  note(
-    changed > 0
-      ? `Failing, because ${counted(changed, "answer")} would ${failOn === "change" ? "change" : "get looser"}.`
-      : "Failing, because the candidate gave POLICY_ERROR.",
-  );
-  process.exitCode = EXIT.failed;
+  if (changed > 0) return `${counted(changed, "answer")} would ${failOn === "change" ? "change" : "get looser"}`;
+  if (trial.failed > 0) return "the candidate gave POLICY_ERROR";
+  return trial.examined === trial.erased ? "there was no decision to evaluate. Check the filters" : undefined;
 }
 
 async function examplesOf(id: string, direction: Direction, most: number): Promise<Example[]> {

@@ -13,8 +13,9 @@ import { resolveSettings } from "../settings.ts";
 import { smokeTest } from "../smoke.ts";
 import { filesToCompile, replacedPaths, requireTeamData } from "../sources.ts";
 import { type Case, type CaseFailure, failuresOf, standardCases } from "./cases.ts";
-import { checkRego, misplacedRules, testRego, unknownEffects } from "./check.ts";
+import { checkRego, misplacedRules, testRego } from "./check.ts";
 import type { Project } from "./read.ts";
+import { misshapenRulings } from "./rulings.ts";
 
 /** Everything that one step of a build found wrong, a line each. */
 export class BuildError extends SetupError {
@@ -65,7 +66,7 @@ export async function compileProject(project: Project, { test }: { test: boolean
   const { directory, settings, rego } = project;
   const builtIn = builtInPolicy(settings);
   const files = filesToCompile({ builtIn: builtIn.sources.builtIn, team: rego }, directory);
-  requireNone([...misplacedRules(project, builtIn.sources.builtIn), ...unknownEffects(project)]);
+  requireNone(misplacedRules(project, builtIn.sources.builtIn));
   requireTeamData(rego, settings, directory);
 
   const hasRego = Object.keys(rego).length > 0;
@@ -76,6 +77,7 @@ export async function compileProject(project: Project, { test }: { test: boolean
   let tests: number | null = wantsTests || !test ? null : 0;
   if (opa) {
     requireNone(await checkRego(opa, project, files));
+    requireNone(await misshapenRulings(opa, project));
     if (wantsTests) {
       const { passed, problems } = await testRego(opa, project, files);
       requireNone(problems);

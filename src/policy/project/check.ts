@@ -44,18 +44,6 @@ export function misplacedRules({ directory, rego }: Project, builtIn: Files): st
   });
 }
 
-/** The gate would answer POLICY_ERROR, but only once such a rule fired. */
-export function unknownEffects({ directory, rego }: Project): string[] {
-  return Object.entries(rego).flatMap(([path, text]) =>
-    text.split("\n").flatMap((line, position) => {
-      const effect = /^rulings\b[^#]*"effect":\s*"(?!(?:allow|ask|deny)")([^"]*)"/.exec(line)?.[1];
-      return effect === undefined
-        ? []
-        : [`${join(directory, path)}:${position + 1}: an effect is allow, ask or deny, not ${effect}.`];
-    }),
-  );
-}
-
 export function checkRego(opa: Opa, project: Project, files: Files): Promise<string[]> {
   return withFiles({ ...files, ...project.tests, ...ANNOTATIONS, ...schemasWithoutNull() }, async (scratch) => {
     const check = async (...args: string[]): Promise<string[]> =>

@@ -1,5 +1,5 @@
 // A team's policy project: settings.yaml, Rego under rules/, lib/ and replace/, and case files under cases/.
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "../../model/errors.ts";
 import { readTextFile } from "../data-file.ts";
@@ -27,6 +27,14 @@ export function readProject(directory: string): Project {
   }
   const settingsText = readTextFile(settingsPath);
   const paths = filesUnder(directory, "");
+  const isCaseFile = (path: string): boolean => /^cases\/.*\.(ya?ml|json)$/i.test(path);
+  // These would be passed over, and the build would succeed without them.
+  for (const path of paths.filter((each) => /\.ya?ml$/i.test(each) && !isCaseFile(each) && each !== SETTINGS_FILE)) {
+    const file = join(directory, path);
+    if (/^settings\.ya?ml$/i.test(path)) throw new SetupError(`${file}: only ${SETTINGS_FILE} is read. Merge the two.`);
+    if (/^\uFEFF?cases:.*\bexpect:/ms.test(readFileSync(file, "utf8")))
+      throw new SetupError(`${file}: case files go under cases/.`);
+  }
   // A checkout on Windows must give the same revision as any other.
   const read = (wanted: (path: string) => boolean): Files =>
     Object.fromEntries(
@@ -38,9 +46,7 @@ export function readProject(directory: string): Project {
     settings: parseSettings(settingsText, settingsPath),
     rego: read((path) => /\.rego$/i.test(path) && !path.endsWith("_test.rego")),
     tests: read((path) => path.endsWith("_test.rego")),
-    cases: paths
-      .filter((path) => /^cases\/.*\.(ya?ml|json)$/i.test(path))
-      .flatMap((path) => readCases(join(directory, path))),
+    cases: paths.filter(isCaseFile).flatMap((path) => readCases(join(directory, path))),
   };
 }
 

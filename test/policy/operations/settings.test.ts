@@ -113,9 +113,19 @@ test.each([
   [{ rules: { a: { effect: "allow" } } }, /must list its actions/],
   [{ rules: { a: { effect: "deny", action: ["git.push"] } } }, /action/],
   [{ commands: { "terraform *": "allow" } }, /no wildcard/],
+  [{ commands: { curl: "deny" } }, /judged as net\.fetch/],
+  [{ commands: { xargs: "deny" } }, /only what it goes on to run/],
+  [{ commands: { "git commit --amend": "deny" } }, /looked up as `git commit`.*\["git commit --amend\*\*"\]/],
+  [{ commands: { "npx prisma": "deny" } }, /looked up as `prisma`.*\["prisma\*\*"\]/],
+  [{ commands: { "python3 a.py": "allow" } }, /looked up as `python a.py`/],
   [{ files: { names: { "config/Keys": "secret" } } }, /files\.paths/],
 ])("refuses %j, which would not do what it says", (operations, message) => {
   expect(() => judgeWith(operations)).toThrow(message);
+});
+
+test("the rule that is offered in place of an entry with an option does its work", () => {
+  const rules = { amend: { effect: "deny", actions: ["shell.exec"], targets: ["git commit --amend**"] } };
+  expect(effects({ rules }, "git commit --amend -m a/b", "git commit -m a")).toEqual(["deny", "allow"]);
 });
 
 test("the example in the manual does what it says", () => {
