@@ -26,7 +26,7 @@ operations:
     find: allow, fd: allow, fdfind: allow, cat: allow, bat: allow, batcat: allow, tac: allow, nl: allow, rev: allow,
     head: allow, tail: allow, less: allow, more: allow, wc: allow, cut: allow, tr: allow, sort: allow, uniq: allow,
     comm: allow, join: allow, paste: allow, fold: allow, fmt: allow, expand: allow, column: allow, diff: allow,
-    cmp: allow, grep: allow, egrep: allow, fgrep: allow, zgrep: allow, rg: allow, sed: allow, gsed: allow, awk: allow,
+    cmp: allow, grep: allow, egrep: allow, fgrep: allow, zgrep: allow, rg: allow, sed: allow, perl -pi: allow, gsed: allow, awk: allow,
     gawk: allow, mawk: allow, jq: allow, yq: allow, od: allow, xxd: allow, hexdump: allow, strings: allow,
     base64: allow, cksum: allow, md5: allow, md5sum: allow, shasum: allow, sha1sum: allow, sha256sum: allow,
     sha512sum: allow, nm: allow, objdump: allow, readelf: allow, size: allow, cloc: allow, tokei: allow, tee: allow,
@@ -88,7 +88,7 @@ operations:
     composer install: allow, gofmt: allow, goimports: allow, golangci-lint: allow, staticcheck: allow, rustc: allow,
     rustfmt: allow, gcc: allow, g++: allow, cc: allow, c++: allow, clang: allow, clang++: allow, clang-format: allow,
     cmake: allow, ctest: allow, javac: allow, rspec: allow, rubocop: allow, phpunit: allow, phpstan: allow,
-    shellcheck: allow, shfmt: allow, yamllint: allow, hadolint: allow, actionlint: allow, java -version: allow,
+    shellcheck: allow, shfmt: allow, yamllint: allow, hadolint: allow, actionlint: allow,
     # Looking at containers and pull requests.
     docker ps: allow, docker images: allow, docker logs: allow, docker build: allow, docker version: allow,
     docker compose ps: allow, docker compose logs: allow, docker compose build: allow, docker-compose ps: allow,

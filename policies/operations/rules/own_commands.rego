@@ -32,7 +32,13 @@ _administers(part) if {
 
 _changes_nothing(command) if command[1] in {"wait", "doctor", "help", "exec", "mcp", "whoami"}
 
-_changes_nothing(command) if {
-	command[1] in {"approvals", "audit", "policy"}
-	command[2] in {"list", "show", "search", "verify", "export", "test", "check", "build", "init", "diff"}
+_changes_nothing(command) if command[2] in _reading[command[1]]
+
+# Those of `policy` that write do so only in a project's directory. A backtest or a shadow publishes a revision.
+_reading := {
+	"approvals": {"list", "show"},
+	"audit": {"history", "counts", "findings", "timeline", "export", "verify", "checkpoint", "key"},
+	"freezes": {"list"},
+	"grants": {"list"},
+	"policy": {"init", "replace", "build", "eval", "list", "show", "diff"},
 }

@@ -9,7 +9,7 @@ import { EXIT } from "../exit.ts";
 export function register(program: Command): void {
   program
     .command("doctor")
-    .description("say what keeps an agent host started here from being gated; exits with 1 on a problem")
+    .description("Say what keeps an agent host started here from being gated, and exit with 1 if anything does")
     .addArgument(new Argument("[host]", "by default, each one that is set up").choices(HOST_NAMES))
     .action(async (name: HostName | undefined): Promise<void> => {
       const [directory, env] = [process.cwd(), process.env];

@@ -23,10 +23,10 @@ const RAISED: NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGTERM"];
 export function register(program: Command): void {
   const command = program
     .command("exec")
-    .description("Run a command if the gate allows it.")
+    .description("Run a command if the gate allows it")
     .usage("[options] -- <command> [args...]")
     .argument("<command>", "the program to run; for pipes and lists, use sh -c")
-    .argument("[args...]")
+    .argument("[args...]", "its arguments")
     .passThroughOptions()
     .option("--justification <text>", "why, for the approver")
     .option("--approval <id>", "spend this approval or none");

@@ -15,8 +15,8 @@ const NEXT: Record<HostName, string> = {
 export function register(program: Command): void {
   program
     .command("install")
-    .description("gate an agent host: make its key and add the hooks to its settings")
-    .addArgument(new Argument("<host>").choices(HOST_NAMES))
+    .description("Gate an agent host: make its key and add the hooks to its settings")
+    .addArgument(new Argument("<host>", "the agent host").choices(HOST_NAMES))
     .option("--wait <seconds>", `hold a call this long for a person, up to ${MAX_WAIT_SECONDS} (default: 0)`, wait)
     .option("--project <name...>", "limit the key to these projects")
     .option("--subject <name>", "who holds the key (default: HOST/USER@MACHINE)")

@@ -11,7 +11,7 @@ const DEFAULT_WAIT_SECONDS = 50;
 export function register(program: Command): void {
   const command = program
     .command("mcp")
-    .description("Put the gate in front of an MCP server's tools.")
+    .description("Put the gate in front of an MCP server's tools")
     .usage("[options] (-- <command> [args...] | --url <address>)")
     .argument("[command...]", "the program that serves MCP on its standard streams")
     .passThroughOptions()

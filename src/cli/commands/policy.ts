@@ -37,7 +37,7 @@ function registerAuthoring(policy: Command): void {
   policy
     .command("init")
     .description("Write a working policy project, or refresh the schemas of one")
-    .argument("<directory>")
+    .argument("<directory>", "where to write it")
     .action(init);
   policy
     .command("replace")

@@ -8,8 +8,8 @@ import { connect } from "../connect.ts";
 export function register(program: Command): void {
   program
     .command("uninstall")
-    .description("take the hooks out of an agent host's settings and revoke their key")
-    .addArgument(new Argument("<host>").choices(HOST_NAMES))
+    .description("Take the hooks out of an agent host's settings and revoke their key")
+    .addArgument(new Argument("<host>", "the agent host").choices(HOST_NAMES))
     .action(async (name: HostName): Promise<void> => {
       for await (const line of uninstall(HOSTS[name], connect, process.env)) console.log(visible(line));
     });

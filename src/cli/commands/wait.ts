@@ -30,7 +30,7 @@ Exit codes: 0 approved    75 no person has answered    77 refused, stale or used
 export function register(program: Command): void {
   program
     .command("wait")
-    .description("wait until a person answers a request; it permits nothing by itself")
+    .description("Wait until a person answers a request. It permits nothing by itself")
     .argument("<id>", "the request's id")
     .option("--timeout <seconds>", "how long to wait", seconds, DEFAULT_SECONDS)
     .addHelpText("after", EXIT_CODES)

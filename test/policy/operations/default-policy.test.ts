@@ -145,6 +145,11 @@ test.each(lines`
   ./node_modules/.bin/throughline freezes lift 1
   node /usr/lib/node_modules/throughline/dist/src/cli/main.js keys list
   throughline exec -- throughline keys create
+  throughline mcp -- throughline keys create
+  throughline audit export --output=/srv/gate/signing.key
+  throughline policy init ~/.throughline/hooks
+  perl -pi -e 's/a/b/' .claude/settings.json
+  perl -pi -e 'print 1' .claude/settings.json
   echo §THROUGHLINE_KEY
   export THROUGHLINE_URL=http://localhost:1
   ls /var/lib/throughline
@@ -296,6 +301,19 @@ test.each(lines`
   cat */*/*/*/*/*/*/*/*/*/*/*/*/*/*/*/*
   cat (a
   throughline exec -- git push
+  throughline exec poweroff -h
+  throughline mcp poweroff -h
+  perl -pi -e 's/a/b/e' a.txt
+  perl -pi -e 's/a/b/; unlink 1' a.txt
+  perl -pi -e 's/a/@{[ unlink 1 ]}/' a.txt
+  perl -pi -e 's/a/§a[unlink 1]/' a.txt
+  perl -pi -e 's/a/§1[unlink 1]/' a.txt
+  perl -pi -e 's/a/§|[unlink 1]/' a.txt
+  perl -pi -e 's/(?{ unlink 1 })/b/' a.txt
+  perl -pi -e 's/a/b/' -e 'unlink 1' a.txt
+  perl -pie 's/a/b/' a.txt
+  perl -i test/a.pl a.txt
+  perl -pi -e 's/a/b/' ../other/a.txt
 `)("asks for %s", (command) => {
   expect(judge(command).effect).toBe("ask");
 });
@@ -305,6 +323,8 @@ test.each(lines`
   npx throughline wait 1
   node /usr/lib/node_modules/throughline/dist/src/cli/main.js wait 1
   throughline approvals --help
+  java -version
+  perl -i -pe 's|(\w+)/old§|§1/new|g' src/a.ts
   node -v && python3 -V && git --version
   cd src || exit 1; cat ../README.md
   cd "§(git rev-parse --show-toplevel)" && ls

@@ -1,5 +1,5 @@
 import { forget, type Outcome, type Scope, unchanged, withVariable } from "../shell/scope.ts";
-import { apart, READ } from "../shell/shell.ts";
+import { apart, READ, WRITE } from "../shell/shell.ts";
 import { isExact, literal, type Word } from "../shell/word.ts";
 import { access, type Call, doubtCall, has, looksLikePath, reportRun, valuesOf } from "./call.ts";
 import { runInlineCode, runScriptFile, runTask } from "./scripts.ts";
@@ -33,7 +33,8 @@ export const INTERPRETERS: UsageTable = {
   },
   python: { ...INTERPRETER, flag: "-u -B -O -q -I -s -b", text: "-W -X", value: "-c", mode: "-m", handle: python },
   ruby: { ...INTERPRETER, flag: "-w -c", list: "-I", value: "-e" },
-  perl: { ...INTERPRETER, flag: "-w", list: "-I", value: "-e -E" },
+  perl: { ...INTERPRETER, flag: "-w -p -i", list: "-I", value: "-e -E", handle: perl },
+  java: { longOptions: true },
   php: { ...INTERPRETER, flag: "-l", value: "-r" },
 };
 
@@ -88,6 +89,32 @@ function interpret(call: Call): undefined {
     return runInlineCode(call, [...code.map(({ text }) => text), call.scope.input?.text ?? ""]);
   }
   return has(call, "-c -l --check") ? check(call, [file]) : runScriptFile(call, file, rest);
+}
+
+/** The letters after -i are a backup's suffix, so only these spellings are certain. */
+const EDITS_IN_PLACE = /^(?:-pi -e|-i -pe|-p -i -e|-i -p -e)$/;
+const SUBSTITUTION = /^s([/|])(?:\\.|(?!\1)[^\\\n])*\1(?:\\.|(?!\1)[^\\\n])*\1[gimsx]*;?$/;
+/** A code block in a pattern, or any variable but a capture: a subscript in a string is evaluated. */
+const MAY_EVALUATE = /[?*]\s*\{|@|\$(?![1-9](?![\d[{-])|[/|](?![[{-]))/;
+
+function perl(call: Call): undefined {
+  if (!has(call, "-p -i")) return interpret(call);
+  const texts = call.words.map(({ text }) => text);
+  const at = texts.findIndex((text) => !text.startsWith("-"));
+  const [code, ...files] = call.words.slice(at);
+  const onlySubstitutes =
+    EDITS_IN_PLACE.test(texts.slice(0, at).join(" ")) &&
+    isExact(code) &&
+    code.text.length <= 4096 &&
+    SUBSTITUTION.test(code.text) &&
+    !MAY_EVALUATE.test(code.text) &&
+    files.every(({ text }) => !text.startsWith("-"));
+  if (onlySubstitutes) reportRun(call, ["-pi"]);
+  else runInlineCode(call, texts);
+  for (const file of call.operands) {
+    if (has(call, "-i")) access(call, WRITE, file);
+    access(call, READ, file);
+  }
 }
 
 const LOADER = /^(?:tsx|ts-node|dotenv|source-map-support|@swc-node|@babel)(?:\/[\w-]+)*$/;

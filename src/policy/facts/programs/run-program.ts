@@ -39,7 +39,7 @@ const UNLISTED = compileUsage({ longOptions: true });
 const MAX_ARGUMENTS = 2000;
 
 const ASKS_ABOUT_ITSELF =
-  /^\S+ --(?:version|help)$|^(?:node|npm|pnpm|yarn|bun|ruby|perl|php|tsc) -v$|^(?:python|pip|cargo|rustc) -V$/;
+  /^\S+ --(?:version|help)$|^(?:node|npm|pnpm|yarn|bun|ruby|perl|php|tsc) -v$|^(?:python|pip|cargo|rustc) -V$|^javac? -version$/;
 const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const PROJECT_PROGRAM = /(?:^|\/)(?:(?:node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/[^/]+|gradlew|mvnw)$/;
 

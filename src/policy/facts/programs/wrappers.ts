@@ -1,7 +1,7 @@
 import { type Outcome, type Scope, unchanged, withVariable } from "../shell/scope.ts";
 import { apart, assign, expose, type Shell, spend } from "../shell/shell.ts";
-import { isExact, literal, unknown, type Word } from "../shell/word.ts";
-import { type Call, doubtCall, has, reportRun, valuesOf } from "./call.ts";
+import { isExact, literal, unknown, type Word, withText } from "../shell/word.ts";
+import { access, type Call, doubtCall, has, looksLikePath, reportRun, valuesOf } from "./call.ts";
 import type { Usage, UsageTable } from "./usage.ts";
 
 const WRAPPER: Usage = { leading: true, anywhere: true, handle: (call) => runInner(call, call.operands) };
@@ -112,13 +112,20 @@ export function throughline(call: Call): undefined {
   const wantsHelp = asksForHelp(call.words);
   const words = wantsHelp ? ["help"] : own.slice(0, 2).map(({ text }) => text);
   reportRun({ ...call, name: ["throughline"] }, words);
-  if (words[0] !== "exec") return;
+  if (words[0] !== "exec" && words[0] !== "mcp") {
+    // Such a command may be approved, and some of them read or write the files that they name.
+    for (const word of call.words) {
+      const path = withText(word, word.text.replace(/^--[\w-]+=|^-[a-z](?=.)/, ""));
+      if (looksLikePath(path)) access(call, { action: "fs.mention" }, path);
+    }
+    return;
+  }
   if (end < 0 || !own.every(isExact)) doubtCall(call, "the command that it runs does not follow `--`");
   runInner(call, call.words.slice(end < 0 ? 1 : end + 1));
 }
 
-/** After another option, `--help` could be that option's value. */
+/** After another option, `--help` could be that option's value. After a command for `exec` or `mcp`, it is that command's. */
 function asksForHelp(words: readonly Word[]): boolean {
   const line = words.map((word) => (isExact(word) && !word.text.includes(" ") ? word.text : "?")).join(" ");
-  return /^(?:|--version|-V|(?:[a-z]+ ){0,2}(?:--help|-h))$/.test(line);
+  return /^(?:|--version|-V|(?!(?:exec|mcp) [a-z])(?:[a-z][a-z-]* ){0,3}(?:--help|-h))$/.test(line);
 }
