@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { PHONE, press, region, shows, useBrowser } from "../support/browser.ts";
+import { expectToFit, PHONE, press, region, shows, useBrowser } from "../support/browser.ts";
 import { newProject } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 
@@ -86,6 +86,7 @@ test("markup in every field that an agent supplies stays text, on every page", a
   for (const [path, fields] of Object.entries(pages)) {
     await go(page, path);
     await expectText(page, ...fields);
+    await expectToFit(page);
   }
   await go(page, `/approvals/${approval.id}`);
   await press(page, "Send the task back");
@@ -110,8 +111,9 @@ test("nothing of a long or padded operation is cut off or pushed out of sight", 
   expect(rightmost).toBeLessThanOrEqual(PHONE.viewport.width);
 
   const content = Array.from({ length: 20_000 }, (_, line) => `line ${line + 1}`).join("\n");
+  const rows = Array.from({ length: 2_000 }, (_, id) => ({ id, note: "a\nb\u202e" }));
   const large = await session.authorize({
-    operation: { action: "fs.write", targets: ["/etc/x"], params: { content } },
+    operation: { action: "fs.write", targets: ["/etc/x"], params: { content, rows } },
   });
   await go(page, `/approvals/${large.approval.id}`);
   await expect
@@ -119,4 +121,6 @@ test("nothing of a long or padded operation is cut off or pushed out of sight", 
       page.evaluate("[...document.querySelectorAll('.line.added')].map((line) => line.textContent).join('\\n')"),
     )
     .toBe(content);
+  const shown = await page.evaluate("[...document.querySelectorAll('.data .line')].map((line) => line.textContent)");
+  expect(shown).toEqual(rows.map(({ id }) => `[${id}] {"id":${id},"note":"a\\nbU+202E"}`));
 });

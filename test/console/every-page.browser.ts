@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
-import { expectAccessible, PHONE, useBrowser } from "../support/browser.ts";
+import { expectAccessible, expectToFit, PHONE, useBrowser } from "../support/browser.ts";
 import { scratchWith } from "../support/policy.ts";
 import { launch } from "../support/serve.ts";
 
@@ -43,6 +43,11 @@ test("demo --serve fills every page, and axe finds nothing on any: wide and ligh
 
   async function check() {
     await expectAccessible(page);
+    // The least room that a table has: beside the sidebar, and just before its rows are stacked.
+    for (const width of [861, 1160]) {
+      await page.setViewportSize({ ...wide, width });
+      await expectToFit(page);
+    }
     await page.setViewportSize(PHONE.viewport);
     await page.emulateMedia({ colorScheme: "dark" });
     await expectAccessible(page);

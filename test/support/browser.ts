@@ -6,6 +6,14 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
 
+const DISABLED_FEATURES = [
+  // Each of these starts a renderer for every new profile, which nearly doubles what a visit costs.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"],
+  // This list takes the place of Playwright's own, of which these matter here.
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding", "HttpsUpgrades"],
+  ...["MediaRouter", "OptimizationHints", "NetworkTimeServiceQuerying", "AimEnabled", "PreconnectToSearch"],
+].join(",");
+
 /** The system's Chromium, with a temporary profile. It can resolve no name, so it reaches nothing but loopback. */
 export function launchChromium() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, "chromium"));
@@ -13,6 +21,7 @@ export function launchChromium() {
   if (!executablePath) throw new Error("Install chromium, or set CHROMIUM to a Chrome or Chromium program.");
   const args = [
     "--disable-background-networking",
+    `--disable-features=${DISABLED_FEATURES}`,
     "--disable-gpu",
     "--disable-software-rasterizer",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -68,7 +77,18 @@ export async function shows(locator, ...texts) {
   for (const text of texts) await expect.poll(() => locator.innerText()).toContain(text);
 }
 
-/** No finding of axe, of any impact, and nothing wider than the screen. */
+/** Nothing is wider than the screen or than its card, and no table has squeezed its main column. */
+export async function expectToFit(page) {
+  const misfits = await page.evaluate(() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const clipped = all("html, .table-box").filter((box) => box.scrollWidth > box.clientWidth);
+    const squeezed = all("td.main").filter(({ offsetWidth }) => offsetWidth > 0 && offsetWidth < 200);
+    return [...clipped, ...squeezed].map(({ textContent }) => textContent.slice(0, 100));
+  });
+  expect(misfits, `${page.url()} at ${page.viewportSize().width}`).toEqual([]);
+}
+
+/** It fits, and axe has no finding of any impact. */
 export async function expectAccessible(page) {
   await page.getByRole("status", { name: "Loading" }).first().waitFor({ state: "detached" });
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
@@ -77,5 +97,5 @@ export async function expectAccessible(page) {
     nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
   );
   expect(found, page.url()).toEqual([]);
-  expect(await page.evaluate("document.documentElement.scrollWidth"), page.url()).toBe(page.viewportSize().width);
+  await expectToFit(page);
 }

@@ -1,11 +1,11 @@
-import type { ReactNode } from "react";
+import type { CSSProperties, ReactNode } from "react";
 import type { Pages } from "../api/queries.ts";
 import { Loaded } from "./states.tsx";
 
-/** The `main` column takes the spare width, and on a phone leads its row. One named "Actions" shows no heading. */
+/** The `main` column takes the spare width, and where room is short leads its row. One named "Actions" shows no heading. */
 export type Column<Row> = { name: string; main?: boolean; cell(row: Row): ReactNode };
 
-/** On a phone a cell has its column's name above it, but these say for themselves what they are. */
+/** Where room is short a cell has its column's name above it, but these say for themselves what they are. */
 const UNLABELLED: string[] = [
   "Actions",
   "Outcome",
@@ -28,28 +28,30 @@ export function Table<Row extends { id: string }>({ label, columns, rows }: Tabl
   const labelOf = ({ name, main }: Column<Row>): string | undefined =>
     main || UNLABELLED.includes(name) ? undefined : name;
   return (
-    <table className="table" aria-label={label}>
-      <thead>
-        <tr>
-          {columns.map((column) => (
-            <th key={column.name} scope="col" className={kindOf(column)}>
-              <span className={column.name === "Actions" ? "unseen" : undefined}>{column.name}</span>
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <tr key={row.id}>
+    <div className="table-box" style={{ "--others": columns.length - 1 } as CSSProperties}>
+      <table className="table" aria-label={label}>
+        <thead>
+          <tr>
             {columns.map((column) => (
-              <td key={column.name} data-label={labelOf(column)} className={kindOf(column)}>
-                <div>{column.cell(row)}</div>
-              </td>
+              <th key={column.name} scope="col" className={kindOf(column)}>
+                <span className={column.name === "Actions" ? "unseen" : undefined}>{column.name}</span>
+              </th>
             ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={row.id}>
+              {columns.map((column) => (
+                <td key={column.name} data-label={labelOf(column)} className={kindOf(column)}>
+                  <div>{column.cell(row)}</div>
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }
 

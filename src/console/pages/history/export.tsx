@@ -35,8 +35,8 @@ export function Export({ filter }: { filter: DecisionFilter }): ReactNode {
       <Select name="scope" label="What" options={scopes} />
       <Select name="format" label="Format" options={FORMATS} />
       <p className="muted">
-        <code>throughline audit verify</code> checks a JSON Lines export with no server. For a very large one, use{" "}
-        <code>throughline audit export</code>.
+        <code>throughline audit verify</code> checks a JSON Lines export with the ledger's verifier key and no server.
+        For a very large one, use <code>throughline audit export</code>.
       </p>
     </Action>
   );
