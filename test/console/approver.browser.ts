@@ -139,6 +139,9 @@ test("the keyboard alone rejects one request with a comment and approves the nex
     status: "REJECTED",
     votes: [{ comment: "not a Friday job" }],
   });
+  await shows(page.locator(":focus"), "Back to the inbox");
+  await type("n");
+  await shows(page.getByRole("main"), "Nothing is waiting");
 });
 
 test("a file edit is a diff, and on a phone it comes before the buttons", async () => {

@@ -87,6 +87,13 @@ test("a decision shows the four continuities side by side, its receipt and its p
   await expect.poll(() => new URL(page.url()).search).toBe("?code=APPROVAL_GRANTED");
 });
 
+test("a decision whose row was altered in the database says so", async () => {
+  const { id } = await (await (await newProject(server)).open()).authorize();
+  await server.gate.db.updateTable("decisions").set({ outcome: "ALLOW" }).where("id", "=", id).execute();
+  const page = await visit(`${server.origin}/decisions/${id}`, { key: server.adminKey });
+  await shows(region(page, "Proof").getByRole("alert"), "This record is not as it was signed", "outcome");
+});
+
 test("a finding leads to a timeline with a lane for each session, marked by account", async () => {
   const page = await visit(`${server.origin}/findings`, { key });
   await page.getByRole("link", { name: "1 False claim" }).click();

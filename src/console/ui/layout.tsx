@@ -1,5 +1,5 @@
 import { ChevronLeft, CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import { Link, useLocation, useSearchParams } from "wouter";
 import type { Tone } from "./badge.tsx";
 import { Text } from "./text.tsx";
@@ -20,7 +20,7 @@ const lastQueries = new Map<string, string>();
 export function Page({ title, heading = title, summary, back, actions, children }: PageProps): ReactNode {
   const start = useRef<HTMLHeadingElement>(null);
   // A new page takes the focus, as it would after a real navigation.
-  useEffect(() => start.current?.focus({ preventScroll: true }), []);
+  useLayoutEffect(() => start.current?.focus({ preventScroll: true }), []);
   const [path] = useLocation();
   const query = useSearchParams()[0].toString();
   useEffect(() => void lastQueries.set(path, query && `?${query}`), [path, query]);

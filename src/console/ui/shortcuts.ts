@@ -1,8 +1,9 @@
-import { useEffect } from "react";
+import { useLayoutEffect } from "react";
 
 /** Single keys, outside fields and dialogs. They only move the focus or the page: none decides anything. */
 export function useShortcuts(actions: Record<string, () => void>): void {
-  useEffect(() => {
+  // Before the page is painted, so that a key pressed at first sight of it counts.
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const action = actions[event.key?.toLowerCase()];
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
