@@ -5,6 +5,8 @@ import { partsOf } from "./facts/parts.ts";
 
 /** Why no command would ever be looked up under this entry, and what to write instead. Undefined if one would. */
 export function whyNeverMatched(entry: string): string | undefined {
+  // Nor could such an entry be read in a bounded time, and a server reads a draft on the thread that answers calls.
+  if (/[$`;&|<>(){}'"\\]/.test(entry)) return "write plain words, with no quotes or shell syntax";
   const parts = [entry, `${entry} x`, `${entry} x x`].flatMap(partsOfCommand);
   const lookedUp = parts.flatMap(({ command }) => (command ? [command.join(" ")] : []));
   if (lookedUp.some((name) => `${name} `.startsWith(`${entry} `))) return undefined;

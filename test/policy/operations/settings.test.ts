@@ -113,6 +113,7 @@ test.each([
   [{ rules: { a: { effect: "allow" } } }, /must list its actions/],
   [{ rules: { a: { effect: "deny", action: ["git.push"] } } }, /action/],
   [{ commands: { "terraform *": "allow" } }, /no wildcard/],
+  [{ commands: { "make {a,b}": "deny" } }, /no quotes or shell syntax/],
   [{ commands: { curl: "deny" } }, /judged as net\.fetch/],
   [{ commands: { xargs: "deny" } }, /only what it goes on to run/],
   [{ commands: { "git commit --amend": "deny" } }, /looked up as `git commit`.*\["git commit --amend\*\*"\]/],
