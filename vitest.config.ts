@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { configDefaults, defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -8,6 +9,8 @@ export default defineConfig({
     // test/hosts drives the real agent programs, and runs with `npm run test:hosts`.
     exclude: [...configDefaults.exclude, "test/hosts/**"],
     globalSetup: ["test/support/global-setup.ts"],
+    // Tests spend much of their time waiting on other processes, so a small machine takes more workers than it has cores.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },
