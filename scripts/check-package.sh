@@ -9,7 +9,7 @@ trap 'rm -rf "$scratch"' EXIT
 FETCH_CONSOLE='
   const page = await fetch(process.argv[1]);
   const script = await fetch(new URL(/src="(.+?[.]js)"/.exec(await page.text())[1], page.url));
-  if (!script.ok) throw new Error("The package does not serve the console.");
+  if (!script.ok || (await script.text()) === "") throw new Error("The package does not serve the console.");
 '
 
 # check SOURCE ENGINE
