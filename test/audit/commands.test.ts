@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/model/package-root.ts";
 import { cliFor } from "../support/cli.ts";
@@ -140,4 +141,17 @@ test("an export that breaks off says so in one line, on a pipe too, and leaves n
     });
   }
   expect(readdirSync(cli.home)).toEqual([]);
+});
+
+test.skipIf(!existsSync("/dev/full"))("a full disk behind standard output is one line and a failure", () => {
+  const env = { THROUGHLINE_URL: server.url, THROUGHLINE_KEY: auditorKey };
+  const commands = [["history"], ["export"], ["export", "--format", "ocsf", "--follow"]];
+  return Promise.all(
+    commands.map(async (words) => {
+      const line = [process.execPath, packagePath("dist/src/cli/main.js"), "audit", ...words];
+      const child = spawn("/bin/sh", ["-c", 'exec "$@" > /dev/full', "sh", ...line], { env });
+      const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, "exit")]);
+      expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/^throughline: .*ENOSPC.*\n$/) });
+    }),
+  );
 });

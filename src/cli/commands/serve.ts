@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
@@ -52,12 +53,13 @@ async function consoleLine(server: RunningServer, { host, publicUrl }: Config): 
 }
 
 function welcome({ url, dataDir, storeDescription, gate }: RunningServer, consoleAddress: string): string {
+  const adminKey = join(dataDir, "admin.key");
   return `Throughline is ready.
 
   Console           ${consoleAddress}
   API and GraphiQL  ${url}
   Database          ${storeDescription}
-  Admin key         ${join(dataDir, "admin.key")}
+  Admin key         ${existsSync(adminKey) ? adminKey : "not on this server (--new-admin-key makes one)"}
   Verifier key      ${gate.ledger.signer.verifierKey}
 
 Next, in another terminal (in a checkout, put npx in front):
