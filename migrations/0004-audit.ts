@@ -55,9 +55,13 @@ const STATEMENTS: readonly string[] = [
       ) then raise exception 'Content leaves the ledger only by a recorded erasure: DELETE on contents is refused.'; end if;
       -- Waits for an indexer that may have read this content before it was deleted.
       lock table search_spans in exclusive mode;
-      with lost as (
+      with marked as (
+        select index, targets, unnest(array['decisions.target', 'approvals.target']) as facet from gone
+        union all select i.index, targets, 'invocations.target' from gone join decisions d using (index)
+          join invocations i on i.claimed_receipt_id = 'rcp' || substr(d.id, 4) and i.receipt_id is not null
+      ), lost as (
         select facet, value, (index / 256)::integer as block, bit_or(set_bit(0::bit(256), (index % 256)::integer, 1)) as bits
-        from gone, unnest(targets) value, unnest(array['decisions.target', 'approvals.target']) facet group by 1, 2, 3
+        from marked, unnest(targets) value group by 1, 2, 3
       ), emptied as (
         delete from search_marks m using lost
         where (m.facet, m.value, m.block) = (lost.facet, lost.value, lost.block) and m.bits & ~lost.bits = 0::bit(256)

@@ -71,6 +71,10 @@ describe.each(["marked", "recent"])("among %s entries", (age) => {
       ["approvals", { status: "CONSUMED", continuity: { principal: "BROKEN" } }, [t.again.approval]],
       ["sessions", { account: "account-b", conversation: "thread-1" }, [t.second]],
       ["invocations", { action: "git.push" }, [t.ran, t.reused]],
+      ["invocations", { approver, target: "origin/release", continuity: { authority: "HOLDS" } }, [t.ran, t.reused]],
+      ["invocations", { target: READ.targets[0] }, [t.other]],
+      ["invocations", { target: READ.targets[0], approver }, []],
+      ["invocations", { continuity: { authority: "NOT_APPLICABLE" } }, [t.other]],
       ["invocations", { receipt: t.read.receipt.id }, [t.other]],
       [
         "invocations",

@@ -51,7 +51,10 @@ describe("erasure", () => {
     expect(await stored(server)).toMatch(/looks right/);
     expect(await marks()).toHaveLength(before.length - 2);
     expect(await erase(server, { decision: task.refused.id })).toEqual({ count: 0, entries: [] });
+    const ofInvocations = async () => (await marks()).filter(({ facet }) => facet === "invocations.target");
+    expect(await ofInvocations()).toHaveLength(2);
     expect(await erase(server, { decision: task.spent.id })).toMatchObject({ count: 4 });
+    expect(await ofInvocations()).toHaveLength(1);
 
     const read = `{ decision(id: "${task.refused.id}") { outcome operation { action erased } erasure { index actor } integrity { intact } } }`;
     expect(await server.gql(server.adminKey, read)).toEqual({

@@ -59,6 +59,8 @@ const PAGES = {
   "approvals by a status that none has": "approvals(filter: { status: EXPIRED }) { nodes { id status } }",
   "sessions by an old account": 'sessions(filter: { account: "account-retired" }) { nodes { id } }',
   "invocations by agent": 'invocations(filter: { agent: "agent-sparse" }) { nodes { id } }',
+  "invocations by an old approver": 'invocations(filter: { approver: "key:approver-retired" }) { nodes { id } }',
+  "invocations by an old target": 'invocations(filter: { target: "/srv/shop/src/own-27-1.ts" }) { nodes { id } }',
   "findings: no receipt": "findings(kind: NO_RECEIPT) { nodes { invocation { id } } }",
   "findings: no result": "findings(kind: NO_RESULT) { nodes { decision { id } } }",
   "timeline of an old task": 'timeline(project: "project-7", task: "task-27") { nodes { kind } }',

@@ -88,9 +88,12 @@ export const InvocationFilter = builder.inputType("InvocationFilter", {
     ...texts(t, {
       name: "The tool or skill that ran.",
       action: "An action of the operation that its receipt allowed.",
+      target: "A target of that operation or of one of its parts. What has been erased matches none.",
+      approver: "A caller whose approval or standing grant gave its receipt.",
       code: ASKED.code,
       policyRevision: "The policy that judged its claim: its digest, or at least the first 6 digits.",
     }),
+    continuity: t.field({ type: ContinuityFilter, description: "How the four questions came out for its receipt." }),
     result: t.field({ type: InvocationResultType, description: "How it ended." }),
     binding: t.field({ type: BindingType, description: "Whether its claim is true." }),
     session: t.id({ description: "The session that it is bound to." }),

@@ -112,12 +112,22 @@ export const SESSIONS: List = {
 
 const target = array(contents, sql`t.targets`);
 
+const CONTINUITY: Record<string, Facet> = Object.fromEntries(
+  QUESTIONS.map((question) => [`continuity.${question}`, column(decisions, question)]),
+);
+
+/** Whoever gave the approval or the standing grant that allowed a decision. */
+const approver = related(sql`
+  select spends.index, votes.caller as value from spends join votes using (approval_id) where votes.kind = 'APPROVE'
+  union all select mentions.index, grantor ->> 'caller' from mentions join standing_grants on id = subject
+    where kind = 'grant.used'`);
+
 /** What an approval has from the decision that asked for it. */
 const ASKED: Record<string, Facet> = {
   action: array(decisions, sql`(t.actions || t.action)`),
   code: array(decisions, sql`t.codes`),
   policyRevision: revision(decisions),
-  ...Object.fromEntries(QUESTIONS.map((question) => [`continuity.${question}`, column(decisions, question)])),
+  ...CONTINUITY,
 };
 
 export const DECISIONS: List = {
@@ -130,10 +140,7 @@ export const DECISIONS: List = {
     session: column(decisions, "session_id"),
     approval: column(decisions, "approval_id"),
     target: { ...borrowed(decisions, contents, target), values: target.values },
-    approver: related(sql`
-      select spends.index, votes.caller as value from spends join votes using (approval_id) where votes.kind = 'APPROVE'
-      union all select mentions.index, grantor ->> 'caller' from mentions join standing_grants on id = subject
-        where kind = 'grant.used'`),
+    approver,
     NO_RESULT: related(sql`select index, 'yes' as value from spends where not exists (
       select from invocations i where i.claimed_receipt_id = spends.receipt_id and i.receipt_id is not null offset 0)`),
   },
@@ -157,6 +164,12 @@ export const APPROVALS: List = {
 /** The decision whose receipt the invocation `t` holds. */
 const ALLOWED_BY = sql`from decisions d where d.id = 'dec' || substr(t.receipt_id, 4)`;
 
+/** A facet that an invocation has from that decision. */
+function allowed({ values }: Facet): Facet {
+  return related(sql`select t.index, v.value from invocations t, lateral (select d.index ${ALLOWED_BY} offset 0) d,
+    lateral (select value from (${values}) v where v.index = d.index offset 0) v`);
+}
+
 export const INVOCATIONS: List = {
   name: "invocations",
   rows: invocations,
@@ -168,6 +181,9 @@ export const INVOCATIONS: List = {
     code: array(invocations, sql`t.codes`),
     policyRevision: revision(invocations),
     action: array(invocations, sql`(select d.actions || d.action ${ALLOWED_BY})`),
+    ...Object.fromEntries(
+      Object.entries({ target, approver, ...CONTINUITY }).map(([name, facet]) => [name, allowed(facet)]),
+    ),
     NO_RECEIPT: flag(invocations, sql`(t.binding = 'VERIFIED' and t.receipt_id is null)`),
     OPERATION_MISMATCH: flag(invocations, sql`t.operation <> (select d.operation ${ALLOWED_BY})`),
     RECEIPT_REUSED: flag(

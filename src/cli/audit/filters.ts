@@ -12,8 +12,7 @@ export type ListName = (typeof LISTS)[number];
 
 type Flag = { value: string; help: string; parse?: (text: string) => unknown; lists?: ListName[]; field?: string };
 
-const ASKED: ListName[] = ["decisions", "approvals"];
-const JUDGED: ListName[] = [...ASKED, "invocations"];
+const JUDGED: ListName[] = ["decisions", "approvals", "invocations"];
 
 /** A flag with no `lists` fits all four. */
 const FLAGS: Record<string, Flag> = {
@@ -27,11 +26,11 @@ const FLAGS: Record<string, Flag> = {
   caller: { value: "name", help: "from this caller, such as key:ci", parse: parseCaller },
   account: { value: "provider:id", help: "under this provider account", parse: parseAccount },
   action: { value: "name", help: "with this action in any part, such as git.push", lists: JUDGED },
-  target: { value: "text", help: "with exactly this target in any part", lists: ASKED },
+  target: { value: "text", help: "with exactly this target in any part", lists: JUDGED },
   outcome: { value: "outcome", help: OUTCOMES.join(", "), parse: oneOf(OUTCOMES), lists: ["decisions"] },
   code: { value: "code", help: "with this reason code", parse: (text) => text.trim().toUpperCase(), lists: JUDGED },
-  continuity: { value: "question=status", help: "such as principal=broken", parse: parseContinuity, lists: ASKED },
-  approver: { value: "caller", help: "approved by this caller", parse: parseCaller, lists: ASKED },
+  continuity: { value: "question=status", help: "such as principal=broken", parse: parseContinuity, lists: JUDGED },
+  approver: { value: "caller", help: "approved by this caller", parse: parseCaller, lists: JUDGED },
   policy: {
     value: "revision",
     help: "judged by this policy revision",
