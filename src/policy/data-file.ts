@@ -73,9 +73,7 @@ export function checkData<Schema extends z.ZodType>(
 ): z.infer<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const { issues } = result.error;
-  // A misspelt key also leaves the right one missing, and is the more useful of the two to hear of.
-  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
+  const issue = mostUseful(result.error.issues);
   if (issue.code === "unrecognized_keys") {
     const path = [...issue.path, issue.keys[0] as string];
     throw new SetupError(`${placeOf(source, text, path)}: there is no setting ${path.join(".")}.`);
@@ -83,6 +81,27 @@ export function checkData<Schema extends z.ZodType>(
   throw new SetupError(
     `${placeOf(source, text, issue.path)}: ${issue.path.join(".") || "the top level"}: ${issue.message}.`,
   );
+}
+
+type Issue = z.core.$ZodIssue;
+
+function mostUseful(issues: Issue[]): Issue {
+  // A misspelt key also leaves the right one missing, and is the more useful of the two to hear of.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
+  if (issue.code !== "invalid_union" || issue.errors.length === 0) return issue;
+  // Of a choice of forms, the library says only "Invalid input".
+  const forms = issue.errors.map(mostUseful);
+  const meant = forms.find((form) => expectedOf(form) === undefined);
+  if (meant) return { ...meant, path: [...issue.path, ...meant.path] };
+  const expected = forms.map(expectedOf).join(" or ");
+  return { code: "invalid_type", expected, path: issue.path, message: `Invalid input: expected ${expected}` };
+}
+
+/** What a form wanted, if the value is not of that form at all. */
+function expectedOf(issue: Issue): string | undefined {
+  if (issue.path.length > 0) return undefined;
+  if (issue.code === "invalid_value") return issue.values.join(" or ");
+  return issue.code === "invalid_type" ? issue.expected : undefined;
 }
 
 /** `file:line` for as much of the path as the text holds. */

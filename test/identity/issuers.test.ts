@@ -297,6 +297,16 @@ test.for([
   [{ issuer: "http://login.example", audience: "gate", provider: "p" }, /issuers.0.issuer: must be an https URL/],
   [{ issuer: CI, audience: "gate" }, /give it a provider, or callers/],
   [{ issuer: CI, audience: "gate", callers: [{ when: {}, permissions: ["ACT", "APPROVE"] }] }, /may ACT has no other/],
+  [{ issuer: CI, provider: "p" }, /issuers.0.audience: Invalid input: expected string or array/],
+  [{ issuer: CI, audience: ["gate", 1], provider: "p" }, /issuers.0.audience.1: Invalid input: expected string/],
+  [
+    { issuer: CI, audience: "gate", callers: [{ when: { sub: null }, permissions: ["ACT"] }] },
+    /when.sub: Invalid input: expected string or number or boolean or array/,
+  ],
+  [
+    { issuer: CI, audience: "gate", callers: [{ when: {}, permissions: ["ACT"], projects: { claims: "repo" } }] },
+    /no setting issuers.0.callers.0.projects.claims/,
+  ],
   [{ issuer: CI, audiance: "gate", provider: "p" }, /no setting issuers.0.audiance/],
 ])("a bad issuer stops the start: %j", async ([issuer, message]) => {
   await expect(startTestServer({ config: { issuers: [issuer] } })).rejects.toThrow(message);
