@@ -7,7 +7,7 @@ import { receiptIdOf } from "../model/ids.ts";
 import type { Decision } from "./authorize.ts";
 import type { Gate } from "./gate.ts";
 
-export const RECEIPT_TYPE = "throughline-receipt+jwt";
+const RECEIPT_TYPE = "throughline-receipt+jwt";
 
 /** The receipt as a JWT. Its lifetime runs from the decision, so asking again never extends it. */
 export async function receiptToken(gate: Gate, { entry, fresh }: Decision): Promise<string | null> {

@@ -18,7 +18,7 @@ export function leafHash(body: string | Uint8Array): Buffer {
   return sha256(LEAF, body);
 }
 
-export function nodeHash(left: Buffer, right: Buffer): Buffer {
+function nodeHash(left: Buffer, right: Buffer): Buffer {
   return sha256(NODE, left, right);
 }
 

@@ -224,7 +224,7 @@ function spendChanges({ index, at, decision, spend }: Entry<"decision.made">): C
   ];
 }
 
-export function switchRow(entry: Entry<"policy.proposed" | "policy.activated">): SwitchColumns {
+function switchRow(entry: Entry<"policy.proposed" | "policy.activated">): SwitchColumns {
   const { index, at, actor, revision, pinned, rollback, previous } = entry;
   return { index, at, actor, revision, pinned, rollback, previous };
 }

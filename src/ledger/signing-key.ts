@@ -44,7 +44,7 @@ export async function loadKeyring(dataDir: string, db: Db, log: Log): Promise<Ke
   };
 }
 
-export function readOrCreateKey(path: string, name: string): Signer {
+function readOrCreateKey(path: string, name: string): Signer {
   const signer = parseSigningKey(readOrCreateSecret(path, () => generateSigningKey(name)));
   if (!signer) throw new SetupError(`${path} is not a signing key. Restore it from a backup.`);
   return signer;

@@ -37,7 +37,7 @@ export type Voter = { caller: string; groups: string[]; commented: boolean };
 /** What one approver offers. A grant is the narrowest of its approvers' offers. */
 export type Offer = { validSeconds: number | null; uses: number; accounts: NamedAccount[] };
 
-export const VOTE_KINDS = ["APPROVE", "REJECT", "REVOKE"] as const;
+const VOTE_KINDS = ["APPROVE", "REJECT", "REVOKE"] as const;
 
 export type VoteKind = (typeof VOTE_KINDS)[number];
 

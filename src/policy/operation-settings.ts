@@ -66,5 +66,3 @@ export const operationSettingsSchema = z.strictObject({
     secret: table(/^[A-Z0-9]+$/, "write one word of a name in upper case, with no underscore", z.boolean()),
   }),
 });
-
-export type OperationSettings = z.infer<typeof operationSettingsSchema>;

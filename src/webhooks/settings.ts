@@ -4,7 +4,7 @@ import { digestOf } from "../model/digest.ts";
 import { SetupError } from "../model/errors.ts";
 import { isSecureUrl, secureUrlSchema } from "../model/secure-url.ts";
 
-export const WEBHOOK_EVENTS = [
+const WEBHOOK_EVENTS = [
   "approval.requested",
   "approval.granted",
   "approval.rejected",

@@ -15,17 +15,13 @@ import { builder, describedEnum } from "../builder.ts";
 import { matching, pageOf } from "../paging.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
-export const PermissionType = describedEnum<Permission>(
-  "Permission",
-  "What a credential may do, within its projects.",
-  {
-    ACT: "Open sessions, ask, and record invocations. A credential that has it has no other.",
-    APPROVE: "Read approvals and their sessions; approve, reject and revoke; give standing grants; rework a task.",
-    AUDIT: "Read and export all history.",
-    EDIT_POLICY: "Publish, backtest, shadow and activate policy. Takes a credential for all projects.",
-    ADMIN: "Manage keys no wider than its own; freeze; erase.",
-  },
-);
+const PermissionType = describedEnum<Permission>("Permission", "What a credential may do, within its projects.", {
+  ACT: "Open sessions, ask, and record invocations. A credential that has it has no other.",
+  APPROVE: "Read approvals and their sessions; approve, reject and revoke; give standing grants; rework a task.",
+  AUDIT: "Read and export all history.",
+  EDIT_POLICY: "Publish, backtest, shadow and activate policy. Takes a credential for all projects.",
+  ADMIN: "Manage keys no wider than its own; freeze; erase.",
+});
 
 const AssuranceType = describedEnum<Assurance>("Assurance", "How well an account is proved.", {
   ATTESTED: "A caller entitled to vouch for this provider said so.",

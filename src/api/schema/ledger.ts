@@ -108,7 +108,7 @@ const SigningKeyType = builder.objectRef<ChainedKey>("SigningKey").implement({
   }),
 });
 
-export const LedgerType = builder.objectRef<Head>("Ledger").implement({
+const LedgerType = builder.objectRef<Head>("Ledger").implement({
   description: "The append-only log of every decision and change of state.",
   fields: (t) => ({
     verifierKey: t.string({

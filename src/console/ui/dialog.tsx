@@ -2,15 +2,7 @@ import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { useChange } from "../api/queries.ts";
 import { Failure } from "./states.tsx";
 
-export function Dialog({
-  title,
-  onClose,
-  children,
-}: {
-  title: string;
-  onClose(): void;
-  children: ReactNode;
-}): ReactNode {
+function Dialog({ title, onClose, children }: { title: string; onClose(): void; children: ReactNode }): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useEffect(() => {

@@ -1,23 +1,20 @@
 import { delimiter, join } from "node:path";
 import { packagePath } from "../../model/package-root.ts";
+import { commandLine } from "../command-line.ts";
 import { realPath } from "../workplace/repository.ts";
 
 /** The file that the `throughline` command runs. */
 export const PROGRAM: string = packagePath("dist/src/cli/main.js");
 
-export function shellQuote(word: string): string {
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** Runs this very program, whatever the PATH. */
 export function ownCommand(...args: string[]): string {
-  return [process.execPath, PROGRAM, ...args].map(shellQuote).join(" ");
+  return commandLine([process.execPath, PROGRAM, ...args]);
 }
 
 /** What the model is told to run. After `npx` or a local install, the short name would not be found. */
 export function waitCommand(approvalId: string, env: NodeJS.ProcessEnv): string {
   const isOnPath = env.PATH?.split(delimiter).some((directory) => realPath(join(directory, "throughline")) === PROGRAM);
-  return isOnPath ? `throughline wait ${shellQuote(approvalId)}` : ownCommand("wait", approvalId);
+  return isOnPath ? commandLine(["throughline", "wait", approvalId]) : ownCommand("wait", approvalId);
 }
 
 /** The policy cannot know the long form, and asking approval to wait for an approval would never end. */

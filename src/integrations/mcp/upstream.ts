@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { digestOfBytes } from "../../model/digest.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import type { JsonObject } from "../../model/json.ts";
-import { commandLine } from "../exec/command-line.ts";
+import { commandLine } from "../command-line.ts";
 
 /** The wrapped server. */
 export type Upstream = {

@@ -1,6 +1,6 @@
 import type { Part } from "./part.ts";
 
-export const MAX_PARTS = 1000;
+const MAX_PARTS = 1000;
 const MAX_CHARACTERS = 2 * 1024 * 1024;
 
 /** Thrown to stop all work on an operation. Its message is a clause that names the limit. */

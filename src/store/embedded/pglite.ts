@@ -7,7 +7,7 @@ import type { Reply, Request } from "./pglite-worker.ts";
 import { type Running, supervise } from "./supervise.ts";
 
 /** The PostgreSQL inside our version of PGlite. It can open no other's files. */
-export const PGLITE_MAJOR = 19;
+const PGLITE_MAJOR = 19;
 
 /** How long a clean shutdown may take. Ending the thread instead loses no commit. */
 const STOP_PATIENCE_MS = 5_000;

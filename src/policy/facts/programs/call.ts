@@ -106,7 +106,7 @@ export function reportOperands(call: Call, operands: readonly Word[] = call.oper
 }
 
 /** The words that a team's `commands` entry can name: the leading operands, up to the first option that is not listed. */
-export function leadingWords({ words, operands, options }: Call): string[] {
+function leadingWords({ words, operands, options }: Call): string[] {
   const isAmbiguous = options.some(({ role, value }) => role === undefined && value === undefined);
   const firstOption = words.findIndex(({ text }) => text.startsWith("-"));
   const leading = isAmbiguous ? words.slice(0, firstOption) : operands;

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { commandLine } from "../../../src/integrations/exec/command-line.ts";
+import { commandLine } from "../../src/integrations/command-line.ts";
 
 test("a shell reads the line back as the same words", () => {
   const unit = fc.constantFrom(..."az=-/ '\"\\$`*?~#&|;<>(){}[],!\n\té😀");
