@@ -5,8 +5,10 @@ import { toApproval } from "./records.ts";
 
 const POLL_MS = 250;
 
-/** A null is a tick with no change, on which a listener can look at the clock and at its own credential. */
-type Events = { news: [approvals: Approval[] | null] };
+type Change = { index: number; approval: Approval };
+
+/** Every tick is told, even with no change, so that a listener can look at the clock and at its own credential. */
+type Events = { news: [changes: Change[]] };
 
 /**
  * Tells this server's subscribers of each approval that any server changes. It follows the ledger by index, with one
@@ -21,12 +23,14 @@ export class ApprovalFeed {
     this.#gate = gate;
   }
 
-  /** Once this resolves, the listener will hear of every later change. */
-  async listen(listener: (approvals: Approval[] | null) => void): Promise<() => void> {
+  /** Once this resolves, the listener will hear of every later change, and of none from before the call. */
+  async listen(listener: (approvals: Approval[]) => void): Promise<() => void> {
     const { size } = await this.#gate.ledger.refresh();
-    this.#emitter.on("news", listener);
+    const hear = (changes: Change[]): void =>
+      listener(changes.filter(({ index }) => index >= size).map(({ approval }) => approval));
+    this.#emitter.on("news", hear);
     this.#following ??= this.#follow(size);
-    return () => this.#emitter.off("news", listener);
+    return () => this.#emitter.off("news", hear);
   }
 
   async #follow(from: number): Promise<void> {
@@ -38,7 +42,8 @@ export class ApprovalFeed {
         const rows =
           size > next ? await changed.where("changed_index", "<", size).orderBy("changed_index").execute() : [];
         next = size;
-        this.#emitter.emit("news", rows.length > 0 ? rows.map(toApproval) : null);
+        const changes = rows.map((row) => ({ index: row.changed_index, approval: toApproval(row) }));
+        this.#emitter.emit("news", changes);
       } catch (error) {
         log.debug({ error }, "The approval feed cannot read the ledger, and will try again.");
       }

@@ -81,6 +81,18 @@ test("the feed of all approvals holds only the caller's own", async () => {
   for (const until of feeds) expect(await until(id)).toEqual([id]);
 });
 
+test("a stream that joins others hears nothing from before it began", async () => {
+  const project = await newProject(server);
+  await watchAll(server.adminKey);
+  // The feed polls, so each round is a new chance that it has yet to see the earlier request.
+  for (let round = 0; round < 4; round++) {
+    await request(project, { task: `earlier-${round}` });
+    const until = await watchAll(server.adminKey);
+    const id = await request(project, { task: `later-${round}` });
+    expect(await until(id)).toEqual([id]);
+  }
+});
+
 test("a stream ends when its key is revoked on any server", async () => {
   const project = await newProject(server);
   const id = await request(project);

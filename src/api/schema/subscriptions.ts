@@ -18,7 +18,7 @@ async function stream(
 ): Promise<AsyncIterable<Approval>> {
   const { gate, feed, credential } = context;
   const early: Approval[] = [];
-  let hear = (news: Approval[] | null): void => void early.push(...(news ?? []));
+  let hear = (news: Approval[]): void => void early.push(...news);
   // Listening starts before the response does, so a client that reads after it has subscribed misses nothing.
   const unlisten = await feed.listen((news) => hear(news));
   context.onClose(unlisten);
@@ -27,8 +27,11 @@ async function stream(
     hear = (news) => {
       turn = turn
         .then(async () => {
-          await requireStillValid(gate.views.current(), credential, gate.now());
-          for (const approval of await select(news ?? [])) void push(approval);
+          const selected = await select(news);
+          // `select` may read a state that is newer than this server's view of the key.
+          const isNewer = selected.some((approval) => !news.includes(approval));
+          await requireStillValid(isNewer ? await gate.views.fresh() : gate.views.current(), credential, gate.now());
+          for (const approval of selected) void push(approval);
         })
         .catch(stop);
     };
