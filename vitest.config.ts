@@ -11,6 +11,8 @@ export default defineConfig({
     globalSetup: ["test/support/global-setup.ts"],
     // Tests spend much of their time waiting on other processes, so a small machine takes more workers than it has cores.
     maxWorkers: Math.max(3, availableParallelism() - 1),
+    // A worker loads the server once, for all of its files. So a test must undo what it stubs.
+    isolate: false,
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

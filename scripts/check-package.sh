@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the package as users do, from a tarball and from a git URL of HEAD, and runs it outside the checkout.
+#   --tarball   leave out the git URL, which installs and builds everything again
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -34,5 +35,5 @@ check() {
 cd "$checkout"
 tarball=$(npm pack --silent --pack-destination "$scratch")
 check "$scratch/$tarball" pglite
-check "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)" ""
-echo "The package installs and runs from both sources."
+[ "${1:-}" = --tarball ] || check "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)" ""
+echo "The package installs and runs."

@@ -8,7 +8,5 @@ export default defineConfig({
     include: ["test/console/*.browser.ts"],
     expect: { poll: { timeout: 20_000 } },
     maxWorkers: 2,
-    // A worker loads the server and Playwright once, for all of its files.
-    isolate: false,
   },
 });
