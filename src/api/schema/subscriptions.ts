@@ -28,9 +28,7 @@ async function stream(
       turn = turn
         .then(async () => {
           const selected = await select(news);
-          // `select` may read a state that is newer than this server's view of the key.
-          const isNewer = selected.some((approval) => !news.includes(approval));
-          await requireStillValid(isNewer ? await gate.views.fresh() : gate.views.current(), credential, gate.now());
+          await requireStillValid(gate.views.current(), credential, gate.now());
           for (const approval of selected) void push(approval);
         })
         .catch(stop);
@@ -61,6 +59,8 @@ builder.subscriptionFields((t) => ({
         if (changed) {
           load.clear();
           latest = await load.approval(id);
+          // The key is checked next, and the view of it must be no older than what was just read.
+          await gate.ledger.refresh();
         }
         const status = latest && statusAt(latest, gate.now());
         if (latest === null || (!changed && status === sentStatus)) return [];
