@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { type Connection, DEFAULT_URL, endpointOf } from "../client/connection.ts";
 import { ThroughlineError } from "../model/errors.ts";
 import { readAddress } from "../store/address-file.ts";
-import { defaultDataDir } from "../store/data-dir.ts";
+import { adminKeyPath, defaultDataDir } from "../store/data-dir.ts";
 import { confirm } from "./terminal/confirm.ts";
 
 /** `isAdminKey` says that the key was found in the data directory, and that nobody chose to give it. */
@@ -27,7 +26,7 @@ export function connect(env: NodeJS.ProcessEnv = process.env): PersonConnection 
   if (url !== local && !LOOPBACK.includes(endpointOf(url).hostname)) {
     throw new ThroughlineError("UNAUTHENTICATED", `Set THROUGHLINE_KEY to a key for ${endpointOf(url).origin}.`);
   }
-  const path = join(dataDir, "admin.key");
+  const path = adminKeyPath(dataDir);
   try {
     return { url, key: readFileSync(path, "utf8").trim(), isAdminKey: true };
   } catch (cause) {

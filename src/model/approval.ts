@@ -37,9 +37,7 @@ export type Voter = { caller: string; groups: string[]; commented: boolean };
 /** What one approver offers. A grant is the narrowest of its approvers' offers. */
 export type Offer = { validSeconds: number | null; uses: number; accounts: NamedAccount[] };
 
-const VOTE_KINDS = ["APPROVE", "REJECT", "REVOKE"] as const;
-
-export type VoteKind = (typeof VOTE_KINDS)[number];
+export type VoteKind = "APPROVE" | "REJECT" | "REVOKE";
 
 export type Vote = Voter & { index: number; at: string; approvalId: string; kind: VoteKind; offer: Offer | null };
 

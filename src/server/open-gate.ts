@@ -1,5 +1,4 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { keepMarking } from "../audit/search/marks.ts";
 import type { Gate } from "../gate/gate.ts";
 import { registerAdminKey } from "../gate/keys.ts";
@@ -14,7 +13,7 @@ import { SetupError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import { builtInPolicy } from "../policy/built-in.ts";
 import { Policies } from "../policy/policies.ts";
-import { prepareDataDir } from "../store/data-dir.ts";
+import { adminKeyPath, prepareDataDir } from "../store/data-dir.ts";
 import { openStore, type Store } from "../store/open.ts";
 import { readOrCreateSecret } from "../store/secret-file.ts";
 import type { Db } from "../store/tables.ts";
@@ -59,7 +58,7 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
       now,
       log,
     };
-    await ensureAdminKey(gate, join(dataDir, "admin.key"), newAdminKey);
+    await ensureAdminKey(gate, adminKeyPath(dataDir), newAdminKey);
     await installBuiltIn(gate);
     const stopWebhooks = await startWebhooks(gate, destinations);
     const stopMarking = keepMarking(db, ledger, log);

@@ -8,6 +8,10 @@ export function defaultDataDir(): string {
   return process.getuid?.() === 0 ? "/var/lib/throughline" : join(homedir(), ".throughline");
 }
 
+export function adminKeyPath(dataDir: string): string {
+  return join(dataDir, "admin.key");
+}
+
 /**
  * Makes the directory if need be, and returns its absolute path. A new or empty one is closed to other users. One that
  * holds other things keeps its mode, since it may be a home or /tmp; all that we put in it is closed by itself.

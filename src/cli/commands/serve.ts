@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { Config } from "../../server/config.ts";
 import type { RunningServer } from "../../server/server.ts";
+import { adminKeyPath } from "../../store/data-dir.ts";
 
 const SETTINGS = `
 Environment:
@@ -53,7 +53,7 @@ async function consoleLine(server: RunningServer, { host, publicUrl }: Config): 
 }
 
 function welcome({ url, dataDir, storeDescription, gate }: RunningServer, consoleAddress: string): string {
-  const adminKey = join(dataDir, "admin.key");
+  const adminKey = adminKeyPath(dataDir);
   return `Throughline is ready.
 
   Console           ${consoleAddress}

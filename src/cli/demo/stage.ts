@@ -8,6 +8,7 @@ import { request } from "../../client/transport.ts";
 import type { Log } from "../../model/log.ts";
 import { readConfig } from "../../server/config.ts";
 import { type RunningServer, startServer } from "../../server/server.ts";
+import { adminKeyPath } from "../../store/data-dir.ts";
 import { note } from "../terminal/print.ts";
 
 /** A temporary server, and the credentials of those who appear in the demo. */
@@ -73,7 +74,7 @@ export async function withStage(
 
 async function cast(server: RunningServer, clock: Clock): Promise<Stage> {
   const { url, dataDir } = server;
-  const admin = { url, key: readFileSync(join(dataDir, "admin.key"), "utf8").trim() };
+  const admin = { url, key: readFileSync(adminKeyPath(dataDir), "utf8").trim() };
   const holder = async (input: CreateApiKeyInput): Promise<Connection> => ({
     url,
     key: (await request(admin, CREATE_KEY, { input })).createApiKey.secret,

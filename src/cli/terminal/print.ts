@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import { visible } from "../../model/visible.ts";
-import { EXIT } from "../exit.ts";
+import { EXIT, reportFailure } from "../exit.ts";
 
 export type Style = keyof typeof STYLES;
 
@@ -14,7 +14,7 @@ const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
 // A reader that has had enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code === "EPIPE") return;
-  note(`throughline: Standard output cannot be written: ${error.message}`);
+  reportFailure(new Error(`Standard output cannot be written: ${error.message}`));
   process.exit(EXIT.failed);
 });
 
