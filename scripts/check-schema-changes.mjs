@@ -1,21 +1,23 @@
-// Fails if the printed schema would break a client of the newest release (a tag such as v1.2.3).
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { buildSchema, findBreakingChanges } from "graphql";
+// Fails if the printed schema would break a client of any release. Each release's schema is in its fixture.
+import { readdirSync, readFileSync } from "node:fs";
+import { buildSchema, DangerousChangeType, findBreakingChanges, findDangerousChanges } from "graphql";
 
-const SCHEMA = "schema/schema.graphql";
+const read = (path) => buildSchema(readFileSync(path, "utf8"));
 
-const git = (...args) => execFileSync("git", args, { encoding: "utf8" });
-const release = git("tag", "--merged", "HEAD", "--sort=-version:refname")
-  .split("\n")
-  .find((tag) => /^v?\d+\.\d+\.\d+$/.test(tag));
+const schema = read("schema/schema.graphql");
+const versions = readdirSync("test/fixtures").filter((name) => /^\d/.test(name));
+if (versions.length === 0) throw new Error("test/fixtures has no release to compare the schema with.");
 
-if (release) {
-  const released = buildSchema(git("show", `${release}:${SCHEMA}`));
-  const changes = findBreakingChanges(released, buildSchema(readFileSync(SCHEMA, "utf8")));
+for (const version of versions) {
+  const released = read(`test/fixtures/${version}/schema.graphql`);
+  const changes = [
+    ...findBreakingChanges(released, schema),
+    // The same query would mean something else.
+    ...findDangerousChanges(released, schema).filter(
+      ({ type }) => type === DangerousChangeType.ARG_DEFAULT_VALUE_CHANGE,
+    ),
+  ];
   for (const { description } of changes) console.error(description);
-  console.log(`Breaking changes since ${release}: ${changes.length}`);
-  process.exitCode = changes.length === 0 ? 0 : 1;
-} else {
-  console.log("There is no release to compare the schema with.");
+  console.log(`Breaking changes since ${version}: ${changes.length}`);
+  if (changes.length > 0) process.exitCode = 1;
 }
