@@ -3,18 +3,18 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { ALLOWED_FUNCTIONS } from "../dist/src/policy/authoring/functions.js";
+import { CAPABILITIES_FILE, compile, findOpa, runOpa } from "../dist/src/policy/authoring/opa.js";
+import { filesToCompile } from "../dist/src/policy/authoring/sources.js";
+import { authorizeInputSchema, bindingInputSchema, voteInputSchema } from "../dist/src/policy/input.js";
 import {
   BUILT_IN_DIRECTORY,
   builtInSources,
   MANIFEST_FILE,
   MODULE_FILE,
   manifestOf,
-} from "../dist/src/policy/built-in.js";
-import { ALLOWED_FUNCTIONS } from "../dist/src/policy/functions.js";
-import { authorizeInputSchema, bindingInputSchema, voteInputSchema } from "../dist/src/policy/input.js";
-import { CAPABILITIES_FILE, compile, findOpa, runOpa } from "../dist/src/policy/opa.js";
+} from "../dist/src/policy/runtime/built-in.js";
 import { settingsSchema } from "../dist/src/policy/settings.js";
-import { filesToCompile } from "../dist/src/policy/sources.js";
 
 const write = (file, value) => writeFileSync(join(BUILT_IN_DIRECTORY, file), `${JSON.stringify(value, null, 2)}\n`);
 

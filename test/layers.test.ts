@@ -4,7 +4,9 @@ import { expect, test } from "vitest";
 import { packagePath } from "../src/model/package-root.ts";
 
 const TOP_TO_BOTTOM =
-  "cli console integrations client server api audit webhooks gate identity policy ledger store model".split(" ");
+  "cli console integrations client server api audit webhooks policy-admin gate identity policy ledger redact shell store model".split(
+    " ",
+  );
 
 /** These run on an agent's machine or in a browser, and may import no more than this. */
 const CLIENT_SIDE = { console: ["client", "model"], client: ["model"] };

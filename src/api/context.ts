@@ -1,4 +1,4 @@
-import type { ApprovalFeed } from "../gate/approval-feed.ts";
+import type { ApprovalFeed } from "../gate/approvals/feed.ts";
 import type { Gate } from "../gate/gate.ts";
 import type { Credential } from "../model/principal.ts";
 import type { Loaders } from "./loaders.ts";

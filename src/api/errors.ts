@@ -4,7 +4,7 @@ import type { Gate } from "../gate/gate.ts";
 import { type ErrorCode, ThroughlineError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import { isStoreUnavailable } from "../store/errors.ts";
-import { withinSize } from "./answer-size.ts";
+import { withinSize } from "./admission/answer-size.ts";
 
 /** For a request that is turned away before it runs. One that runs is answered with 200, whatever its errors. */
 const HTTP_STATUS: Record<ErrorCode, number> = {

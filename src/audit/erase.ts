@@ -1,10 +1,10 @@
 // An erasure is an entry. The database deletes the content when that entry's rows arrive, and at no other time.
 import { sql } from "kysely";
-import { commitAs } from "../gate/authenticate.ts";
-import type { DecisionContent } from "../gate/decision-entry.ts";
+import { commitAs } from "../gate/access/authenticate.ts";
+import { commentOf } from "../gate/approvals/votes.ts";
+import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
 import { findDecisions } from "../gate/records.ts";
-import { commentOf } from "../gate/votes.ts";
 import { covers, isUnlimited, requireCovers, requirePermission } from "../identity/access.ts";
 import { readContent } from "../ledger/read.ts";
 import { notFound } from "../model/errors.ts";

@@ -1,10 +1,28 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { packagePath } from "../model/package-root.ts";
 import { EXIT, reportFailure } from "./exit.ts";
 
-/** Each file in commands/ is the command of that name. */
-type CommandModule = { register(program: Command): void };
+const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
+  approvals: () => import("./approvals/approvals-command.ts"),
+  audit: () => import("./audit/audit-command.ts"),
+  console: () => import("./access/console-command.ts"),
+  demo: () => import("./demo/demo-command.ts"),
+  doctor: () => import("./hosts/doctor-command.ts"),
+  exec: () => import("./agent/exec-command.ts"),
+  freezes: () => import("./approvals/freezes-command.ts"),
+  grants: () => import("./approvals/grants-command.ts"),
+  hook: () => import("./hosts/hook-command.ts"),
+  install: () => import("./hosts/install-command.ts"),
+  keys: () => import("./access/keys-command.ts"),
+  mcp: () => import("./agent/mcp-command.ts"),
+  policy: () => import("./policy/policy-command.ts"),
+  serve: () => import("./server/serve-command.ts"),
+  store: () => import("./server/store-command.ts"),
+  uninstall: () => import("./hosts/uninstall-command.ts"),
+  wait: () => import("./agent/wait-command.ts"),
+  whoami: () => import("./access/whoami-command.ts"),
+};
 
 const EXIT_CODES = `
 Exit codes:
@@ -23,13 +41,9 @@ export async function createProgram(name?: string): Promise<Command> {
     .addHelpText("after", EXIT_CODES)
     .exitOverride();
 
-  const directory = new URL("commands/", import.meta.url);
-  const files = readdirSync(directory).filter((file) => file.endsWith(".js"));
-  const named = files.filter((file) => file === `${name}.js`);
-  for (const file of named.length > 0 ? named : files) {
-    const { register } = (await import(new URL(file, directory).href)) as CommandModule;
-    register(program);
-  }
+  const all = Object.entries(COMMANDS);
+  const named = all.filter(([each]) => each === name);
+  for (const [, load] of named.length > 0 ? named : all) (await load()).register(program);
   describeHelp(program);
   return program;
 }

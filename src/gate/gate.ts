@@ -2,9 +2,9 @@ import type { Issuers } from "../identity/issuers.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Log } from "../model/log.ts";
-import type { BuiltInPolicy } from "../policy/built-in.ts";
-import type { Policies } from "../policy/policies.ts";
-import type { Policy } from "../policy/policy.ts";
+import type { BuiltInPolicy } from "../policy/runtime/built-in.ts";
+import type { Policies } from "../policy/runtime/policies.ts";
+import type { Policy } from "../policy/runtime/policy.ts";
 import type { Db } from "../store/tables.ts";
 import type { Views } from "./view.ts";
 

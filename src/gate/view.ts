@@ -4,7 +4,7 @@ import type { Transaction } from "../ledger/ledger.ts";
 import type { FreezeTarget } from "../model/freeze.ts";
 import type { ApiKey } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
-import type { Policy } from "../policy/policy.ts";
+import type { Policy } from "../policy/runtime/policy.ts";
 import type { Db } from "../store/tables.ts";
 import type { Gate } from "./gate.ts";
 import { findSessions, freezesInForce } from "./records.ts";

@@ -1,7 +1,7 @@
 // `operations.commands` is looked up by what the shell reader makes of a command, which is not always what was typed.
 import { toOperation } from "../model/operation.ts";
-import type { Part } from "./facts/part.ts";
-import { partsOf } from "./facts/parts.ts";
+import type { Part } from "../shell/part.ts";
+import { partsOf } from "../shell/parts.ts";
 
 /** Why no command would ever be looked up under this entry, and what to write instead. Undefined if one would. */
 export function whyNeverMatched(entry: string): string | undefined {

@@ -4,10 +4,10 @@ import { digestOf } from "../model/digest.ts";
 import { isJsonObject } from "../model/json.ts";
 import { digestsOf, type Operation, toOperation } from "../model/operation.ts";
 import { ASSURANCES } from "../model/principal.ts";
+import { partsOf } from "../shell/parts.ts";
 import { checkData } from "./data-file.ts";
-import { NO_COUNTS } from "./evaluate.ts";
-import { partsOf } from "./facts/parts.ts";
 import { type ApprovalFacts, type AuthorizeInput, authorizeInputSchema, type SessionFacts } from "./input.ts";
+import { NO_COUNTS } from "./runtime/evaluate.ts";
 
 const text = z.string();
 const count = z.int().min(0).optional();

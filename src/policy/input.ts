@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { INVOCATION_RESULTS } from "../model/decision.ts";
 import { ASSURANCES } from "../model/principal.ts";
-import { partSchema } from "./facts/part.ts";
+import { partSchema } from "../shell/part.ts";
 
 const text = z.string();
 const maybeText = z.string().nullable();

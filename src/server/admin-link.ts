@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { authenticate } from "../gate/authenticate.ts";
-import { createSignInLink } from "../gate/sign-ins.ts";
+import { authenticate } from "../gate/access/authenticate.ts";
+import { createSignInLink } from "../gate/access/sign-ins.ts";
 import { adminKeyPath } from "../store/data-dir.ts";
 import type { RunningServer } from "./server.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import type { Handler } from "../api/endpoint.ts";
+import type { Handler } from "../api/http/endpoint.ts";
 import { ThroughlineError } from "../model/errors.ts";
 import { packagePath } from "../model/package-root.ts";
 

@@ -1,7 +1,7 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { Handler } from "../api/endpoint.ts";
 import { ERROR_CHANNEL } from "../api/errors.ts";
+import type { Handler } from "../api/http/endpoint.ts";
 import type { Gate } from "../gate/gate.ts";
 import { OUTCOMES } from "../model/decision.ts";
 import { ERROR_CODES } from "../model/errors.ts";

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
-import { graphqlEndpoint, type Handler } from "../api/endpoint.ts";
-import { exportRoutes } from "../api/export.ts";
-import { sendError, sendJson } from "../api/respond.ts";
-import { signInRoutes } from "../api/sign-in.ts";
+import { graphqlEndpoint, type Handler } from "../api/http/endpoint.ts";
+import { exportRoutes } from "../api/http/export.ts";
+import { sendError, sendJson } from "../api/http/respond.ts";
+import { signInRoutes } from "../api/http/sign-in.ts";
 import { signingKeys } from "../audit/rotate.ts";
+import { jwksOf } from "../gate/decide/receipts.ts";
 import type { Gate } from "../gate/gate.ts";
-import { jwksOf } from "../gate/receipts.ts";
 import { consoleFiles } from "./console-files.ts";
 import type { Metrics } from "./metrics.ts";
 

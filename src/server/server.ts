@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { sendError } from "../api/respond.ts";
+import { sendError } from "../api/http/respond.ts";
 import type { Gate } from "../gate/gate.ts";
 import { messageOf, SetupError, ThroughlineError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";

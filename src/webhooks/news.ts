@@ -1,9 +1,9 @@
 // What the ledger says of approvals, as the events that webhooks carry.
 import { sql } from "kysely";
-import type { DecisionContent } from "../gate/decision-entry.ts";
+import type { DecisionContent } from "../gate/decide/decision-entry.ts";
+import type { Comment } from "../gate/decide/state.ts";
 import type { Gate } from "../gate/gate.ts";
 import { findApprovals, findSessions } from "../gate/records.ts";
-import type { Comment } from "../gate/state.ts";
 import { readContent, readEntry } from "../ledger/read.ts";
 import type { Entry } from "../model/events.ts";
 import { isJsonObject } from "../model/json.ts";

@@ -39,7 +39,7 @@ test("docs/api.md lists every reason code, and no other", () => {
   const rego = readdirSync(packagePath("policies"), { recursive: true })
     .filter((file) => file.endsWith(".rego") && !file.endsWith("_test.rego"))
     .map((file) => read(`policies/${file}`));
-  const named = [...rego, read("src/policy/policy.ts")].flatMap((text) =>
+  const named = [...rego, read("src/policy/runtime/policy.ts")].flatMap((text) =>
     Array.from(text.matchAll(/"([A-Z]+(?:_[A-Z]+)+)"|"code": "([A-Z]+)"/g), ([, long, short]) => long ?? short),
   );
   const enumValues = ["Outcome", "ContinuityStatus", "Binding"].flatMap((name) =>

@@ -1,7 +1,7 @@
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { isFullyMarked } from "../../src/audit/search/marks.ts";
-import { shortRevision } from "../../src/policy/policy.ts";
+import { shortRevision } from "../../src/policy/runtime/policy.ts";
 import { newProject, READ } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 import { busyTask, fillSpan } from "./support.ts";

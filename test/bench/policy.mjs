@@ -1,11 +1,11 @@
 // Times the steps of one allowed decision that need no I/O, beside the cost of copying the same input through JSON.
 import { createRequire } from "node:module";
-import { redact } from "../../dist/src/ledger/redact.js";
 import { toOperation } from "../../dist/src/model/operation.js";
-import { builtInModule } from "../../dist/src/policy/built-in.js";
-import { ENTRY_POINTS } from "../../dist/src/policy/entry-points.js";
-import { partsOf } from "../../dist/src/policy/facts/parts.js";
+import { builtInModule } from "../../dist/src/policy/runtime/built-in.js";
+import { ENTRY_POINTS } from "../../dist/src/policy/runtime/entry-points.js";
 import { resolveSettings } from "../../dist/src/policy/settings.js";
+import { redact } from "../../dist/src/redact/redact.js";
+import { partsOf } from "../../dist/src/shell/parts.js";
 
 const opa = createRequire(import.meta.url)("@open-policy-agent/opa-wasm");
 const policy = opa.loadPolicySync(builtInModule(), 64);

@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/model/package-root.ts";
-import { builtInModule } from "../../src/policy/built-in.ts";
+import { builtInModule } from "../../src/policy/runtime/built-in.ts";
 import { readConfig } from "../../src/server/config.ts";
 import { cliFor } from "../support/cli.ts";
 import { temporaryDirectory } from "../support/git.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { askCodex, listCodexHooks } from "../../src/integrations/install/codex-hooks.ts";
+import { askCodex, listCodexHooks } from "../../src/integrations/hosts/codex/hooks.ts";
 import { logInToClaude, logInToCodex } from "../support/host-accounts.ts";
 
 const installed = (path: string) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));

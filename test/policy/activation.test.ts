@@ -1,10 +1,10 @@
 import { sql } from "kysely";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { installBuiltIn } from "../../src/gate/policy-start.ts";
 import { digestOf } from "../../src/model/digest.ts";
-import { builtInPolicy } from "../../src/policy/built-in.ts";
-import { findBundle } from "../../src/policy/revisions.ts";
+import { builtInPolicy } from "../../src/policy/runtime/built-in.ts";
+import { findBundle } from "../../src/policy/runtime/revisions.ts";
 import { resolveSettings } from "../../src/policy/settings.ts";
+import { installBuiltIn } from "../../src/policy-admin/start.ts";
 import { hasPostgres } from "../support/database.ts";
 import { policyOf } from "../support/policy.ts";
 import { newProject } from "../support/project.ts";

@@ -1,12 +1,12 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { buildProject } from "../../src/policy/authoring/build.ts";
+import { standardCases } from "../../src/policy/authoring/cases.ts";
+import { initProject, replaceBuiltIn } from "../../src/policy/authoring/init.ts";
+import { readProject } from "../../src/policy/authoring/read.ts";
+import { BUILT_IN_ACTIONS } from "../../src/policy/authoring/warnings.ts";
 import { readInput } from "../../src/policy/example.ts";
-import { buildProject } from "../../src/policy/project/build.ts";
-import { standardCases } from "../../src/policy/project/cases.ts";
-import { initProject, replaceBuiltIn } from "../../src/policy/project/init.ts";
-import { readProject } from "../../src/policy/project/read.ts";
-import { BUILT_IN_ACTIONS } from "../../src/policy/project/warnings.ts";
 import { cliFor } from "../support/cli.ts";
 import { rule, scratchWith, withoutOpa, writeFiles } from "../support/policy.ts";
 import { newProject } from "../support/project.ts";

@@ -3,11 +3,11 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { canonicalJson } from "../../src/model/digest.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
-import { builtInModule, builtInSources } from "../../src/policy/built-in.ts";
-import { ENTRY_POINTS } from "../../src/policy/entry-points.ts";
+import { runOpa, withFiles } from "../../src/policy/authoring/opa.ts";
 import { exampleSchema, inputOf } from "../../src/policy/example.ts";
-import { runOpa, withFiles } from "../../src/policy/opa.ts";
-import { Runner } from "../../src/policy/runner.ts";
+import { builtInModule, builtInSources } from "../../src/policy/runtime/built-in.ts";
+import { ENTRY_POINTS } from "../../src/policy/runtime/entry-points.ts";
+import { Runner } from "../../src/policy/runtime/runner.ts";
 import { resolveSettings } from "../../src/policy/settings.ts";
 import { opa, withoutOpa } from "../support/policy.ts";
 

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
-import { builtInSources } from "../../src/policy/built-in.ts";
-import { ENTRY_POINTS } from "../../src/policy/entry-points.ts";
-import { runOpa, withFiles } from "../../src/policy/opa.ts";
+import { runOpa, withFiles } from "../../src/policy/authoring/opa.ts";
+import { builtInSources } from "../../src/policy/runtime/built-in.ts";
+import { ENTRY_POINTS } from "../../src/policy/runtime/entry-points.ts";
 import { compiledRules, opa, policyOf, rule, withoutOpa } from "../support/policy.ts";
 import { codes, newProject, READ } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";

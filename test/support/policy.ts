@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { digestOfBytes } from "../../src/model/digest.ts";
-import { builtInModule, builtInSources } from "../../src/policy/built-in.ts";
-import { compile, findOpa } from "../../src/policy/opa.ts";
-import { filesToCompile } from "../../src/policy/sources.ts";
+import { compile, findOpa } from "../../src/policy/authoring/opa.ts";
+import { filesToCompile } from "../../src/policy/authoring/sources.ts";
+import { builtInModule, builtInSources } from "../../src/policy/runtime/built-in.ts";
 
 /** Null on a machine with only Node. CI has opa, so there its absence is a failure. */
 export const opa = await findOpa().catch((error) => {

@@ -1,7 +1,7 @@
-import { changesBetween, type FieldChange, type Shown } from "../../gate/changes.ts";
-import type { DecisionContent } from "../../gate/decision-entry.ts";
+import { changesBetween, type FieldChange, type Shown } from "../../gate/approvals/changes.ts";
+import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
+import type { Comment } from "../../gate/decide/state.ts";
 import type { Run } from "../../gate/records.ts";
-import type { Comment } from "../../gate/state.ts";
 import {
   type Approval,
   type ApprovalStatus,
@@ -12,9 +12,9 @@ import {
 } from "../../model/approval.ts";
 import type { InvocationResult } from "../../model/decision.ts";
 import type { Session } from "../../model/session.ts";
-import { builder, describedEnum } from "../builder.ts";
 import type { Context } from "../context.ts";
 import { readableBy } from "../paging.ts";
+import { builder, describedEnum } from "./builder.ts";
 import { NamedAccountType } from "./identity.ts";
 import { goalOf, SessionType } from "./sessions.ts";
 import { ContinuityType, continuityOf, OperationType, ReasonType, RulingType } from "./verdicts.ts";

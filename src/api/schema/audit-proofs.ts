@@ -2,8 +2,8 @@
 import type { ObjectRef } from "@pothos/core";
 import { type Erased, type Erasure, erase, findErasures } from "../../audit/erase.ts";
 import { checkRecords, type Integrity, type RecordTable } from "../../audit/integrity.ts";
-import { builder } from "../builder.ts";
 import { ApprovalType } from "./approvals.ts";
+import { builder } from "./builder.ts";
 import { DecisionType } from "./decisions.ts";
 import { InvocationType } from "./invocations.ts";
 import { InclusionProofType, loadProof } from "./ledger.ts";

@@ -1,8 +1,8 @@
-import { authorize, preview } from "../../gate/authorize.ts";
+import { authorize, preview } from "../../gate/decide/authorize.ts";
 import { badInput, type Limits } from "../../model/limits.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
-import { builder } from "../builder.ts";
-import { checkJsonField } from "../exact-value.ts";
+import { checkJsonField } from "../admission/exact-value.ts";
+import { builder } from "./builder.ts";
 import { DecisionType } from "./decisions.ts";
 import { AccountInput } from "./identity.ts";
 import { ContinuityType, continuityOf, OutcomeType, ReasonType, RulingType } from "./verdicts.ts";

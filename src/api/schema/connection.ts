@@ -1,6 +1,6 @@
 import type { ArgBuilder, ArgumentRef, ObjectRef } from "@pothos/core";
-import { builder } from "../builder.ts";
 import { DEFAULT_PAGE_ROWS, type Page } from "../paging.ts";
+import { builder } from "./builder.ts";
 
 type Types = typeof builder.$inferSchemaTypes;
 

@@ -1,10 +1,10 @@
-import { freeze, liftFreeze } from "../../gate/freezes.ts";
+import { freeze, liftFreeze } from "../../gate/approvals/freezes.ts";
+import type { Comment } from "../../gate/decide/state.ts";
 import { toFreeze } from "../../gate/records.ts";
-import type { Comment } from "../../gate/state.ts";
 import { requirePermission } from "../../identity/access.ts";
 import type { Freeze } from "../../model/freeze.ts";
-import { builder } from "../builder.ts";
 import { pageOf } from "../paging.ts";
+import { builder } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { NamedAccountType } from "./identity.ts";
 

@@ -1,6 +1,6 @@
 import type { InputFieldBuilder, InputFieldRef } from "@pothos/core";
-import { builder } from "../builder.ts";
 import { ApprovalStatusType, InvocationResultType } from "./approvals.ts";
+import { builder } from "./builder.ts";
 import { BindingType } from "./invocations.ts";
 import { ContinuityStatusType, OutcomeType } from "./verdicts.ts";
 

@@ -1,4 +1,4 @@
-import { createApiKey, LIMITING_FIELDS, revokeApiKey } from "../../gate/keys.ts";
+import { createApiKey, LIMITING_FIELDS, revokeApiKey } from "../../gate/access/keys.ts";
 import { requirePermission } from "../../identity/access.ts";
 import { toApiKey } from "../../identity/api-keys.ts";
 import type {
@@ -11,8 +11,8 @@ import type {
   Principal,
   Scope,
 } from "../../model/principal.ts";
-import { builder, describedEnum } from "../builder.ts";
 import { matching, pageOf } from "../paging.ts";
+import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
 const PermissionType = describedEnum<Permission>("Permission", "What a credential may do, within its projects.", {

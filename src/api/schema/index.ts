@@ -1,6 +1,6 @@
 import type { GraphQLSchema } from "graphql";
-import { builder } from "../builder.ts";
 import type { Context } from "../context.ts";
+import { builder } from "./builder.ts";
 import "./audit-proofs.ts";
 import "./audit-timeline.ts";
 import "./authorize.ts";

@@ -1,11 +1,11 @@
-import { type InvocationContent, recordInvocation } from "../../gate/invocations.ts";
+import { type InvocationContent, recordInvocation } from "../../gate/decide/invocations.ts";
 import type { Binding } from "../../model/decision.ts";
 import type { Entry } from "../../model/events.ts";
 import { decisionIdOf } from "../../model/ids.ts";
-import { builder, describedEnum } from "../builder.ts";
+import { checkJsonField } from "../admission/exact-value.ts";
 import type { Context } from "../context.ts";
-import { checkJsonField } from "../exact-value.ts";
 import { InvocationResultType } from "./approvals.ts";
+import { builder, describedEnum } from "./builder.ts";
 import { loadDecision, ReceiptType } from "./decisions.ts";
 import { AccountInput, PrincipalType } from "./identity.ts";
 import { SessionType } from "./sessions.ts";

@@ -7,9 +7,9 @@ import { readEntries } from "../../ledger/read.ts";
 import type { ChainedKey } from "../../ledger/rotation.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import { badInput } from "../../model/limits.ts";
-import { builder } from "../builder.ts";
 import type { Context } from "../context.ts";
 import { checkPageRows, parseIndex } from "../paging.ts";
+import { builder } from "./builder.ts";
 
 const LedgerEntryType = builder.objectRef<{ index: number; body: string }>("LedgerEntry").implement({
   description: "One leaf of the log.",

@@ -1,3 +1,4 @@
+import type { Activation } from "../../policy/runtime/revisions.ts";
 import {
   activatePolicy,
   activationBefore,
@@ -7,12 +8,11 @@ import {
   rollbackPolicy,
   type SwitchResult,
   withdrawProposal,
-} from "../../gate/policy-activation.ts";
-import { requireReader, requireRevision } from "../../gate/policy-revisions.ts";
-import { policyNotices } from "../../gate/policy-start.ts";
-import type { Activation } from "../../policy/revisions.ts";
-import { builder, describedEnum } from "../builder.ts";
+} from "../../policy-admin/activation.ts";
+import { requireReader, requireRevision } from "../../policy-admin/revisions.ts";
+import { policyNotices } from "../../policy-admin/start.ts";
 import { pageOf } from "../paging.ts";
+import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { commentAt, EDITORS, PolicyRevisionType, READERS, REVISION_NAME } from "./policy-revisions.ts";
 

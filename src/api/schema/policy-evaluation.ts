@@ -1,5 +1,5 @@
-import { evaluatePolicy, type Tried } from "../../gate/policy-evaluate.ts";
-import { builder } from "../builder.ts";
+import { evaluatePolicy, type Tried } from "../../policy-admin/evaluate.ts";
+import { builder } from "./builder.ts";
 import { DecisionType, loadDecision } from "./decisions.ts";
 import { DraftInput, READERS, REVISION_NAME } from "./policy-revisions.ts";
 import { ContinuityType, continuityOf, OutcomeType, PartType, ReasonType, RulingType } from "./verdicts.ts";

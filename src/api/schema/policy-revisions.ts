@@ -1,19 +1,31 @@
 import { stringify } from "yaml";
-import { checkDraft, publishPolicy } from "../../gate/policy-publish.ts";
-import { lookUpRevision, requireReader, requireRevision } from "../../gate/policy-revisions.ts";
-import { isOutdated } from "../../gate/policy-start.ts";
-import type { Comment } from "../../gate/state.ts";
+import type { Comment } from "../../gate/decide/state.ts";
 import { requireUnlimited } from "../../identity/access.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import type { Provenance } from "../../model/policy.ts";
-import { type FileChange, fileChanges, patchOf, type SettingChange, settingChanges } from "../../policy/compare.ts";
-import { revisionOf, shortRevision } from "../../policy/policy.ts";
-import { latestActivation, type Revision, readSettings, readSources, type Sources } from "../../policy/revisions.ts";
+import {
+  type FileChange,
+  fileChanges,
+  patchOf,
+  type SettingChange,
+  settingChanges,
+} from "../../policy/authoring/compare.ts";
+import { filesToCompile } from "../../policy/authoring/sources.ts";
+import { revisionOf, shortRevision } from "../../policy/runtime/policy.ts";
+import {
+  latestActivation,
+  type Revision,
+  readSettings,
+  readSources,
+  type Sources,
+} from "../../policy/runtime/revisions.ts";
 import type { Settings } from "../../policy/settings.ts";
-import { filesToCompile } from "../../policy/sources.ts";
-import { builder, describedEnum } from "../builder.ts";
+import { checkDraft, publishPolicy } from "../../policy-admin/publish.ts";
+import { lookUpRevision, requireReader, requireRevision } from "../../policy-admin/revisions.ts";
+import { isOutdated } from "../../policy-admin/start.ts";
 import type { Context } from "../context.ts";
 import { pageOf } from "../paging.ts";
+import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
 export const REVISION_NAME = "A revision's digest or its first digits, `active` or `built-in`.";

@@ -1,6 +1,9 @@
 import { sql } from "kysely";
-import type { Decision } from "../../gate/authorize.ts";
-import { requireReader, requireRevision } from "../../gate/policy-revisions.ts";
+import type { Decision } from "../../gate/decide/authorize.ts";
+import { requireUnlimited } from "../../identity/access.ts";
+import { checkId } from "../../model/limits.ts";
+import type { Difference, Direction, TrialKind } from "../../model/policy.ts";
+import { requireReader, requireRevision } from "../../policy-admin/revisions.ts";
 import {
   advanceTrial,
   findTrial,
@@ -10,13 +13,10 @@ import {
   startTrial,
   stopTrial,
   type Trial,
-} from "../../gate/policy-trials.ts";
-import { requireUnlimited } from "../../identity/access.ts";
-import { checkId } from "../../model/limits.ts";
-import type { Difference, Direction, TrialKind } from "../../model/policy.ts";
+} from "../../policy-admin/trials.ts";
 import type { Db, Tables } from "../../store/tables.ts";
-import { builder, describedEnum } from "../builder.ts";
 import { matching, pageOf } from "../paging.ts";
+import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { DecisionType, loadDecision } from "./decisions.ts";
 import { EDITORS, PolicyRevisionType, READERS, REVISION_NAME } from "./policy-revisions.ts";

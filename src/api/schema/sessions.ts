@@ -1,9 +1,9 @@
-import { closeSession, openSession, type SessionContent } from "../../gate/sessions.ts";
+import { closeSession, openSession, type SessionContent } from "../../gate/decide/sessions.ts";
 import { requirePermission } from "../../identity/access.ts";
 import { checkId } from "../../model/limits.ts";
 import type { Session } from "../../model/session.ts";
-import { builder } from "../builder.ts";
 import type { Context } from "../context.ts";
+import { builder } from "./builder.ts";
 import { AccountInput, PrincipalType } from "./identity.ts";
 
 export async function goalOf(session: Session, { load }: Context): Promise<string | null> {

@@ -1,12 +1,12 @@
 import { Repeater } from "graphql-yoga";
-import { requireStillValid } from "../../gate/authenticate.ts";
+import { requireStillValid } from "../../gate/access/authenticate.ts";
 import { requirePermission } from "../../identity/access.ts";
 import { type Approval, statusAt } from "../../model/approval.ts";
 import { notFound } from "../../model/errors.ts";
 import { checkId } from "../../model/limits.ts";
-import { builder } from "../builder.ts";
 import type { Context } from "../context.ts";
 import { ApprovalType } from "./approvals.ts";
+import { builder } from "./builder.ts";
 
 /**
  * Sends each batch of news through `select`, which is also called on every tick with none. A stream ends when its

@@ -1,10 +1,10 @@
 // The parts of an answer that decisions, previews and approvals share.
-import type { DecisionContent } from "../../gate/decision-entry.ts";
+import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import type { ContinuityStatus, Finding, Outcome, Question, Reason } from "../../model/decision.ts";
 import type { Operation } from "../../model/operation.ts";
-import type { Part } from "../../policy/facts/part.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
-import { builder, describedEnum } from "../builder.ts";
+import type { Part } from "../../shell/part.ts";
+import { builder, describedEnum } from "./builder.ts";
 import { SessionType } from "./sessions.ts";
 
 export const OutcomeType = describedEnum<Outcome>("Outcome", "The gate's answer.", {

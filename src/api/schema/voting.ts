@@ -1,8 +1,8 @@
-import { approve, reject, revokeApproval, reworkTask } from "../../gate/votes.ts";
+import { approve, reject, revokeApproval, reworkTask } from "../../gate/approvals/votes.ts";
 import { requirePermission } from "../../identity/access.ts";
 import { checkId } from "../../model/limits.ts";
-import { builder } from "../builder.ts";
 import { ApprovalType } from "./approvals.ts";
+import { builder } from "./builder.ts";
 
 const NamedAccountInput = builder.inputType("NamedAccountInput", {
   description: "An account that an approver lets spend a grant.",

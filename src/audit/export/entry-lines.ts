@@ -1,7 +1,7 @@
 import { HASH_BYTES } from "../../ledger/merkle.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import type { Entry } from "../../model/events.ts";
-import { findBundle } from "../../policy/revisions.ts";
+import { findBundle } from "../../policy/runtime/revisions.ts";
 import type { Db } from "../../store/tables.ts";
 import { type LineOf, toBase64 } from "../lines.ts";
 import { revisionIn, type Stored } from "../stored.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import type { DecisionContent } from "../../gate/decision-entry.ts";
+import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
+import type { InvocationContent } from "../../gate/decide/invocations.ts";
 import type { Gate } from "../../gate/gate.ts";
-import type { InvocationContent } from "../../gate/invocations.ts";
 import { covers, isUnlimited } from "../../identity/access.ts";
 import type { Head } from "../../ledger/head.ts";
 import { signNote } from "../../ledger/note.ts";

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { requireStillValid } from "../../gate/authenticate.ts";
+import { requireStillValid } from "../../gate/access/authenticate.ts";
 import type { Gate } from "../../gate/gate.ts";
 import { isUnlimited } from "../../identity/access.ts";
 import type { Range } from "../../ledger/merkle.ts";

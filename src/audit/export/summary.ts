@@ -1,6 +1,6 @@
 // An entry as one flat record, for tools that want columns.
-import type { DecisionContent } from "../../gate/decision-entry.ts";
-import type { Comment } from "../../gate/state.ts";
+import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
+import type { Comment } from "../../gate/decide/state.ts";
 import { parseEntry } from "../../ledger/read.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import type { Entry } from "../../model/events.ts";

@@ -5,7 +5,7 @@ import { keyChain, openChainedCheckpoint, openRotation } from "../../ledger/rota
 import { targetKeysOf } from "../../ledger/target-keys.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Entry } from "../../model/events.ts";
-import { type Bundle, revisionOf } from "../../policy/policy.ts";
+import { type Bundle, revisionOf } from "../../policy/runtime/policy.ts";
 import { fromBase64, type Line, type LineOf, SEAL_HEADING } from "../lines.ts";
 import { entryIn, revisionIn } from "../stored.ts";
 import { ContentCheck } from "./contents.ts";

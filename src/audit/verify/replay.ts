@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
-import type { DecisionContent } from "../../gate/decision-entry.ts";
-import type { InvocationContent } from "../../gate/invocations.ts";
+import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
+import type { InvocationContent } from "../../gate/decide/invocations.ts";
 import { digestOf } from "../../model/digest.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Entry } from "../../model/events.ts";
 import { DEFAULT_LIMITS } from "../../model/limits.ts";
-import { heldToGuarantees } from "../../policy/guarantees.ts";
-import { type Bundle, loadPolicy, type Policy } from "../../policy/policy.ts";
+import { heldToGuarantees } from "../../policy/runtime/guarantees.ts";
+import { type Bundle, loadPolicy, type Policy } from "../../policy/runtime/policy.ts";
 import { revisionIn } from "../stored.ts";
 import type { Problems } from "./problems.ts";
 

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { linkSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Host } from "./host.ts";
+import type { Host } from "../hosts/host.ts";
 import { hooksDirectory, readText, replaceFile } from "./local-files.ts";
 
 export type Account = { provider: string; id: string; organization?: string | undefined };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { agentConnection, type Connection } from "../../client/connection.ts";
 import { SetupError } from "../../model/errors.ts";
-import type { Host } from "./host.ts";
+import type { Host } from "../hosts/host.ts";
 import { hooksDirectory, nameFor, readJsonObject } from "./local-files.ts";
 
 /** What `install` keeps for a host's hooks. */

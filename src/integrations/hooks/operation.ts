@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
 import { type Operation, type OperationInput, toOperation } from "../../model/operation.ts";
+import type { Host } from "../hosts/host.ts";
 import { type ShellOptions, shellOperation } from "../push/shell-operation.ts";
-import type { Host } from "./host.ts";
 import { optionalText, type ToolCall } from "./payload.ts";
 import { isOwnWait } from "./wait-command.ts";
 

@@ -2,7 +2,7 @@ import type { Decision, Reason } from "../../client/types.ts";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import type { JsonObject } from "../../model/json.ts";
 import { visible } from "../../model/visible.ts";
-import type { Host } from "./host.ts";
+import type { Host } from "../hosts/host.ts";
 import { waitCommand } from "./wait-command.ts";
 
 /** How a hook ends. Both hosts read `stdout` on exit code 0, and `stderr` on 2. */

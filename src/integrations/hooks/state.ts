@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Json } from "../../model/json.ts";
-import type { HostName } from "./host.ts";
+import type { HostName } from "../hosts/host.ts";
 import { hooksDirectory, nameFor, readJsonObject, replaceFile } from "./local-files.ts";
 
 export type Owner = { project: string; agent: string; role: string; task: string; thread: string };

@@ -4,14 +4,14 @@ import type { Connection } from "../../client/connection.ts";
 import { messageOf } from "../../model/errors.ts";
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
 import { accountInUse } from "../hooks/account.ts";
-import { settingsFiles } from "../hooks/claude-code/identity.ts";
-import type { Host } from "../hooks/host.ts";
-import { HOST_TIMEOUT_SECONDS } from "../hooks/host.ts";
 import { hookConnection, installationFile } from "../hooks/installation.ts";
 import { optionalText } from "../hooks/payload.ts";
 import { findViewer } from "../hooks/viewer.ts";
+import { settingsFiles } from "../hosts/claude-code/identity.ts";
+import { listCodexHooks } from "../hosts/codex/hooks.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOST_TIMEOUT_SECONDS } from "../hosts/host.ts";
 import { findWorkplace } from "../workplace/workplace.ts";
-import { listCodexHooks } from "./codex-hooks.ts";
 import { type HooksFile, handlersOf, hooksFilePath, isOurs, readHooksFile } from "./hooks-file.ts";
 
 /** After a problem, calls are either not gated or all blocked. */

@@ -5,9 +5,9 @@ import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 
 import { SetupError } from "../../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
 import { fileTargets } from "../hooks/file-targets.ts";
-import type { Host } from "../hooks/host.ts";
 import { readText, replaceFile } from "../hooks/local-files.ts";
 import { optionalText } from "../hooks/payload.ts";
+import type { Host } from "../hosts/host.ts";
 
 /** A host's settings, as text and as the host reads them. Each event has a list of groups, each with its handlers. */
 export type HooksFile = { path: string; exists: boolean; text: string; settings: JsonObject; hooks: JsonObject };

@@ -5,12 +5,12 @@ import { graphql } from "../../client/graphql.ts";
 import { request } from "../../client/transport.ts";
 import { messageOf, SetupError } from "../../model/errors.ts";
 import type { JsonObject } from "../../model/json.ts";
-import type { Host } from "../hooks/host.ts";
-import { HOST_TIMEOUT_SECONDS } from "../hooks/host.ts";
 import { type Installation, installationFile, readInstallation } from "../hooks/installation.ts";
 import { replaceFile } from "../hooks/local-files.ts";
 import { findViewer } from "../hooks/viewer.ts";
 import { ownCommand } from "../hooks/wait-command.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOST_TIMEOUT_SECONDS } from "../hosts/host.ts";
 import { hooksFilePath, readHooksFile, withHandlers, writeHooksFile } from "./hooks-file.ts";
 
 export type InstallOptions = { subject?: string; project?: string[]; wait?: number };

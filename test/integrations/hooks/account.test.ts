@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { accountInUse } from "../../../src/integrations/hooks/account.ts";
-import { host as claudeCode } from "../../../src/integrations/hooks/claude-code/host.ts";
-import { host as codex } from "../../../src/integrations/hooks/codex/host.ts";
+import { host as claudeCode } from "../../../src/integrations/hosts/claude-code/host.ts";
+import { host as codex } from "../../../src/integrations/hosts/codex/host.ts";
 import { temporaryDirectory } from "../../support/git.ts";
 import { ALICE, BOB, logInToClaude, logInToCodex } from "../../support/host-accounts.ts";
 

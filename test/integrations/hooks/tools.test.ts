@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { host as claudeCode } from "../../../src/integrations/hooks/claude-code/host.ts";
-import { host as codex } from "../../../src/integrations/hooks/codex/host.ts";
 import { intentOf } from "../../../src/integrations/hooks/operation.ts";
 import { ownCommand } from "../../../src/integrations/hooks/wait-command.ts";
+import { host as claudeCode } from "../../../src/integrations/hosts/claude-code/host.ts";
+import { host as codex } from "../../../src/integrations/hosts/codex/host.ts";
 import { temporaryDirectory } from "../../support/git.ts";
 
 const operationOf = (host, name: string, input: unknown, cwd = "/shop", isRemote = false) =>

@@ -1,9 +1,9 @@
 import opa from "@open-policy-agent/opa-wasm";
 import { type OperationInput, toOperation } from "../../../src/model/operation.ts";
-import { builtInModule } from "../../../src/policy/built-in.ts";
-import { ENTRY_POINTS } from "../../../src/policy/entry-points.ts";
-import { partsOf } from "../../../src/policy/facts/parts.ts";
+import { builtInModule } from "../../../src/policy/runtime/built-in.ts";
+import { ENTRY_POINTS } from "../../../src/policy/runtime/entry-points.ts";
 import { resolveSettings } from "../../../src/policy/settings.ts";
+import { partsOf } from "../../../src/shell/parts.ts";
 
 export const WORKSPACE = "/home/dev/shop";
 

@@ -1,0 +1,106 @@
+// The routes that start and end a browser session. Everything else that the console does is GraphQL.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { z } from "zod";
+import { authenticate } from "../../gate/access/authenticate.ts";
+import {
+  createSignInLink,
+  endBrowserSession,
+  randomSecret,
+  redeemSignInLink,
+  startBrowserSession,
+} from "../../gate/access/sign-ins.ts";
+import type { Gate } from "../../gate/gate.ts";
+import { unauthenticated } from "../../identity/access.ts";
+import { isSecret } from "../../identity/api-keys.ts";
+import type { SignIn } from "../../identity/sign-in.ts";
+import { badInput } from "../../model/limits.ts";
+import type { Credential } from "../../model/principal.ts";
+import { readJsonBody } from "./body.ts";
+import type { Handler } from "./endpoint.ts";
+import { sendJson } from "./respond.ts";
+import { authenticateRequest, requireSameOrigin, sessionSecretsOf, setSessionCookie } from "./session-cookie.ts";
+
+const BODY_BYTES = 16 * 1024;
+
+const nothing = z.strictObject({});
+
+/** The browser keeps it while it is away at the issuer, so any server can finish what another started. */
+const attemptSchema = z.strictObject({
+  issuer: z.string(),
+  state: z.string(),
+  nonce: z.string(),
+  verifier: z.string(),
+});
+
+const proofSchema = z.union([
+  z.strictObject({ key: z.string() }),
+  z.strictObject({ link: z.string() }),
+  z.strictObject({ attempt: attemptSchema, state: z.string(), code: z.string(), iss: z.string().nullable() }),
+]);
+
+export function signInRoutes(gate: Gate): [string, Handler][] {
+  return [
+    post("/auth/issuers", nothing, async () => gate.issuers.signIn.map(({ issuer, label }) => ({ issuer, label }))),
+    post("/auth/start", z.strictObject({ issuer: z.string() }), async ({ issuer }) => {
+      const attempt = { issuer, state: randomSecret(), nonce: randomSecret(), verifier: randomSecret() };
+      return { attempt, url: await signInAt(gate, issuer).start({ ...attempt, redirectUri: callbackOf(gate) }) };
+    }),
+    post("/auth/link", nothing, async (_, request) =>
+      createSignInLink(gate, await authenticateRequest(gate, await gate.views.fresh(), request)),
+    ),
+    post("/auth/sign-in", proofSchema, async (proof, request, response) => {
+      const { cookie, csrfToken, expiresAt } = await startBrowserSession(gate, await credentialFrom(gate, proof));
+      const replaced = sessionSecretsOf(gate, request);
+      if (replaced) await endBrowserSession(gate, replaced);
+      setSessionCookie(gate, response, cookie, Math.ceil((expiresAt - gate.now()) / 1000));
+      return { csrfToken };
+    }),
+    post("/auth/sign-out", nothing, async (_, request, response) => {
+      const secrets = sessionSecretsOf(gate, request);
+      if (secrets) await endBrowserSession(gate, secrets);
+      setSessionCookie(gate, response, "", 0);
+      return {};
+    }),
+  ];
+}
+
+async function credentialFrom(gate: Gate, proof: z.infer<typeof proofSchema>): Promise<Credential> {
+  if ("link" in proof) return redeemSignInLink(gate, proof.link);
+  if ("attempt" in proof) {
+    const { attempt, state, code, iss } = proof;
+    if (state !== attempt.state || (iss ?? attempt.issuer) !== attempt.issuer) {
+      throw unauthenticated("The issuer's answer is for another sign-in. Start again.");
+    }
+    return signInAt(gate, attempt.issuer).finish({ ...attempt, redirectUri: callbackOf(gate) }, code);
+  }
+  const key = proof.key.trim();
+  if (!isSecret(key) || /\s/.test(key)) {
+    throw unauthenticated("This is not an API key, which is one word that starts with tl_.");
+  }
+  return authenticate(gate, await gate.views.fresh(), `Bearer ${key}`);
+}
+
+function signInAt({ issuers }: Gate, issuer: string): SignIn {
+  const signIn = issuers.signIn.find((each) => each.issuer === issuer);
+  if (!signIn) throw badInput("This server offers no sign-in through that issuer.");
+  return signIn;
+}
+
+function callbackOf({ publicUrl }: Gate): string {
+  return `${publicUrl}/sign-in/callback`;
+}
+
+function post<Body>(
+  path: string,
+  schema: z.ZodType<Body>,
+  answer: (body: Body, request: IncomingMessage, response: ServerResponse) => Promise<object>,
+): [string, Handler] {
+  const handler: Handler = async (request, response) => {
+    if (request.method !== "POST") throw badInput(`Send ${path} a POST.`);
+    requireSameOrigin(request);
+    const body = schema.safeParse(await readJsonBody(request, BODY_BYTES));
+    if (!body.success) throw badInput(`The body is not what ${path} takes. See docs/console.md.`);
+    sendJson(response, 200, await answer(body.data, request, response));
+  };
+  return [path, handler];
+}

@@ -1,0 +1,16 @@
+import { Argument, type Command } from "commander";
+import { HOST_NAMES, type HostName } from "../../integrations/hosts/host.ts";
+import { HOSTS } from "../../integrations/hosts/hosts.ts";
+import { uninstall } from "../../integrations/install/install.ts";
+import { visible } from "../../model/visible.ts";
+import { connect } from "../connect.ts";
+
+export function register(program: Command): void {
+  program
+    .command("uninstall")
+    .description("Take the hooks out of an agent host's settings and revoke their key")
+    .addArgument(new Argument("<host>", "the agent host").choices(HOST_NAMES))
+    .action(async (name: HostName): Promise<void> => {
+      for await (const line of uninstall(HOSTS[name], connect, process.env)) console.log(visible(line));
+    });
+}

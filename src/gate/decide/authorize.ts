@@ -1,0 +1,146 @@
+import { requirePermission } from "../../identity/access.ts";
+import { draftOf } from "../../ledger/draft.ts";
+import type { Transaction } from "../../ledger/ledger.ts";
+import { requestRow } from "../../ledger/projection.ts";
+import { readEntry } from "../../ledger/read.ts";
+import type { Approval } from "../../model/approval.ts";
+import { digestOf } from "../../model/digest.ts";
+import { ThroughlineError } from "../../model/errors.ts";
+import type { Entry, Request, Spend } from "../../model/events.ts";
+import { newId } from "../../model/ids.ts";
+import { checkId, checkName, checkOptionalName } from "../../model/limits.ts";
+import { digestsOf, type OperationInput, toOperation } from "../../model/operation.ts";
+import type { Credential } from "../../model/principal.ts";
+import type { Session } from "../../model/session.ts";
+import { secondsAfter, timestamp } from "../../model/time.ts";
+import { needsState } from "../../policy/runtime/guarantees.ts";
+import type { AuthorizeVerdict } from "../../policy/verdict.ts";
+import { type AccountInput, commitAs, provePrincipal, requireStillValid } from "../access/authenticate.ts";
+import type { Gate } from "../gate.ts";
+import { toApproval } from "../records.ts";
+import { type DecisionContent, decisionContent, decisionRecord } from "./decision-entry.ts";
+import type { Call } from "./facts.ts";
+import { enforced, type Judgement, judgeCall, judgeWithState } from "./judge.ts";
+import { sessionFor } from "./sessions.ts";
+import { rivalsOf, workOf } from "./state.ts";
+
+export type AuthorizeInput = {
+  sessionId: string;
+  account?: AccountInput | null;
+  operation: OperationInput;
+  justification?: string | null;
+  approvalId?: string | null;
+  idempotencyKey?: string | null;
+};
+
+export type Decision = {
+  entry: Entry<"decision.made">;
+  replayed: boolean;
+  /** Set when the decision was made just now. One that was read back has its content in the database. */
+  fresh?: { content: DecisionContent; session: Session | null; approval: Approval | undefined };
+};
+
+export async function authorize(gate: Gate, credential: Credential, input: AuthorizeInput): Promise<Decision> {
+  const call = await toCall(gate, credential, input, true);
+  const view = gate.views.current();
+  const now = gate.now();
+  await requireStillValid(view, credential, now);
+  const first = await judgeCall(gate, view, call, now);
+
+  if (!needsState(first)) {
+    const judgement = enforced(first);
+    const decision = decisionRecord(call, judgement, judgement.verdict, judgement.policy, null);
+    const content = decisionContent(call, judgement.input, judgement.verdict);
+    const draft = draftOf(
+      { type: "decision.made", decision, request: null, spend: null },
+      credential.caller,
+      now,
+      content,
+    );
+    const entry = await gate.ledger.append(draft, { control: view.control, retryKey: call.retryKey });
+    if (entry) return { entry, replayed: false, fresh: { content, session: first.session, approval: undefined } };
+  }
+
+  return commitAs(gate, credential, async (transaction, locked) => {
+    const current = locked.control === first.control ? first : await judgeCall(gate, locked, call, transaction.now);
+    const judgement = await judgeWithState(transaction.db, locked, call, current, transaction.now);
+    return record(gate, transaction, call, enforced(judgement));
+  });
+}
+
+export async function preview(gate: Gate, credential: Credential, input: AuthorizeInput): Promise<AuthorizeVerdict> {
+  const call = await toCall(gate, credential, input, false);
+  const view = gate.views.current();
+  const now = gate.now();
+  const first = await judgeCall(gate, view, call, now);
+  const { input: facts, verdict } = enforced(await judgeWithState(gate.db, view, call, first, now));
+  return decisionContent(call, facts, verdict).verdict;
+}
+
+async function toCall(gate: Gate, credential: Credential, input: AuthorizeInput, records: boolean): Promise<Call> {
+  requirePermission(credential, "ACT");
+  const { identifierLength } = gate.limits;
+  const sessionId = checkId("sessionId", input.sessionId, identifierLength);
+  const approvalId = input.approvalId == null ? null : checkId("approvalId", input.approvalId, identifierLength);
+  const key = checkOptionalName("idempotencyKey", input.idempotencyKey, identifierLength);
+  checkName("operation.action", input.operation.action, identifierLength);
+  const operation = toOperation(input.operation);
+  const project = async (): Promise<string | null> =>
+    (await sessionFor(gate.views.current(), credential, sessionId))?.project ?? null;
+  return {
+    credential,
+    principal: await provePrincipal(gate, credential, input.account, records ? { project } : null),
+    sessionId,
+    operation,
+    digests: digestsOf(operation),
+    approvalId,
+    justification: input.justification ?? null,
+    retryKey: key === null ? null : digestOf([sessionId, key]),
+  };
+}
+
+async function record(gate: Gate, transaction: Transaction, call: Call, judgement: Judgement): Promise<Decision> {
+  const { db, append, now } = transaction;
+  const { verdict, state, policy } = judgement;
+  const { step } = verdict;
+  const content = decisionContent(call, judgement.input, verdict);
+  if (step.kind === "replay" && state?.pin) {
+    const entry = await readEntry<"decision.made">(db, state.pin.index);
+    append({ type: "decision.replayed", decision: entry.decision.id, policy }, call.credential.caller, content);
+    return { entry, replayed: true };
+  }
+
+  let approval = state?.approvals.find(({ id }) => "approval" in step && id === step.approval);
+  let spend: Spend | null = null;
+  let request: Request | null = null;
+  if (step.kind === "spend" && approval) {
+    const use = approval.usesSpent + 1;
+    const last = use >= approval.usesGranted;
+    spend = { approval: approval.id, use, last, stales: await rivalsOf(db, approval, now), retryKey: call.retryKey };
+    approval = { ...approval, usesSpent: use, status: last ? "CONSUMED" : "APPROVED" };
+  } else if (step.kind === "request") {
+    await requireRoomInInbox(gate, transaction, call.credential.caller);
+    const { replaces, terms } = step;
+    const work = workOf(judgement.session as Session, call.digests);
+    const expiresAt = secondsAfter(now, terms.waitSeconds);
+    request = { id: newId("apr"), work, digests: call.digests, terms, replaces, expiresAt };
+  }
+  const decision = decisionRecord(call, judgement, verdict, policy, request?.id ?? null);
+  const entry = append({ type: "decision.made", decision, request, spend }, call.credential.caller, content);
+  const requested = requestRow(entry);
+  if (requested) approval = toApproval(requested);
+  return { entry, replayed: false, fresh: { content, session: judgement.session, approval } };
+}
+
+async function requireRoomInInbox({ limits }: Gate, { db, now }: Transaction, caller: string): Promise<void> {
+  const { pending } = await db
+    .selectFrom("approvals")
+    .select(db.fn.countAll<number>().as("pending"))
+    .where("caller", "=", caller)
+    .where("status", "=", "PENDING")
+    .where("expires_at", ">", timestamp(now))
+    .executeTakeFirstOrThrow();
+  if (pending < limits.pendingPerCaller) return;
+  const message = `${caller} has ${pending} requests waiting for a person, which is the limit. Ask again once some are decided.`;
+  throw new ThroughlineError("RATE_LIMITED", message, { retryAfterSeconds: 60 });
+}

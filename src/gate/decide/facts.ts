@@ -1,0 +1,79 @@
+// What the policy is told of a call, from the call itself and from a view.
+import { requireCovers } from "../../identity/access.ts";
+import type { Digests } from "../../model/decision.ts";
+import type { Operation } from "../../model/operation.ts";
+import type { Credential, Principal } from "../../model/principal.ts";
+import type { Session } from "../../model/session.ts";
+import type { AuthorizeInput, SessionFacts } from "../../policy/input.ts";
+import { partsOf } from "../../shell/parts.ts";
+import type { Gate } from "../gate.ts";
+import type { View } from "../view.ts";
+import { sessionFor } from "./sessions.ts";
+
+/** A call to `authorize` or `preview`, checked, and with its principal proved. */
+export type Call = {
+  credential: Credential;
+  principal: Principal;
+  sessionId: string;
+  operation: Operation;
+  digests: Digests;
+  approvalId: string | null;
+  justification: string | null;
+  retryKey: string | null;
+};
+
+export type Facts = { session: Session | null; input: AuthorizeInput };
+
+export function sessionFacts(session: Session): SessionFacts {
+  const { id, project, agent, role, task, thread, conversation, principal, contract, delegation } = session;
+  const closed = session.closedAt !== null;
+  return { id, project, agent, role, task, thread, conversation, principal, contract, delegation, closed };
+}
+
+/** For an id that the ledger itself gave, and that so must name a session. */
+export async function knownSession(view: View, id: string): Promise<SessionFacts> {
+  const session = await view.session(id);
+  if (!session) throw new Error(`The session ${id} is missing from the database.`);
+  return sessionFacts(session);
+}
+
+/** A part says where it lies in a workspace, so it is read again for each ancestor that has another. */
+export function partFacts(
+  operation: Operation,
+  session: Pick<SessionFacts, "contract"> | null,
+  ancestors: SessionFacts[],
+): Pick<AuthorizeInput, "parts" | "ancestorParts"> {
+  const start = session?.contract.workspace ?? null;
+  const parts = partsOf(operation, { workspace: start });
+  const elsewhere = ancestors.filter(({ contract }) => contract.workspace !== start);
+  if (elsewhere.length === 0) return { parts };
+  const read = elsewhere.map(({ id, contract: { workspace } }) => [id, partsOf(operation, { workspace, start })]);
+  return { parts, ancestorParts: Object.fromEntries(read) };
+}
+
+export async function gatherFacts(gate: Gate, view: View, call: Call, now: number): Promise<Facts> {
+  const { credential, principal, sessionId, operation, digests, approvalId } = call;
+  const session = await sessionFor(view, credential, sessionId);
+  if (session) requireCovers(credential, session);
+
+  const ancestors: SessionFacts[] = [];
+  for (let id = session?.parent; id; id = (await view.session(id))?.parent)
+    ancestors.push(await knownSession(view, id));
+  const freezes = (await view.freezes()).filter(({ project }) => project === null || project === session?.project);
+
+  const input: AuthorizeInput = {
+    now,
+    server: { protectedPaths: gate.protectedPaths },
+    principal,
+    sessionId,
+    session: session && sessionFacts(session),
+    resumed: session?.resumes ? await knownSession(view, session.resumes) : null,
+    ancestors,
+    operation,
+    digests,
+    ...partFacts(operation, session, ancestors),
+    approvalId,
+    freezes,
+  };
+  return { session, input };
+}

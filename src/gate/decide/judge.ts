@@ -1,0 +1,46 @@
+import { conflict } from "../../model/errors.ts";
+import { heldToGuarantees } from "../../policy/runtime/guarantees.ts";
+import type { AuthorizeVerdict } from "../../policy/verdict.ts";
+import type { Db } from "../../store/tables.ts";
+import type { Gate } from "../gate.ts";
+import type { View } from "../view.ts";
+import { type Call, type Facts, gatherFacts } from "./facts.ts";
+import { gatherState, type State } from "./state.ts";
+
+export type Judgement = Facts & { verdict: AuthorizeVerdict; state: State | null; policy: string; control: number };
+
+/** The first evaluation, from the call and the caches alone. Most calls need no other. */
+export async function judgeCall(gate: Gate, view: View, call: Call, now: number): Promise<Judgement> {
+  const { session, input } = await gatherFacts(gate, view, call, now);
+  const policy = await view.policy();
+  const verdict = await policy.authorize(input);
+  return { session, input, verdict, state: null, policy: policy.revision, control: view.control };
+}
+
+/** The second evaluation, with the state that `db` sees. */
+export async function judgeWithState(
+  db: Db,
+  view: View,
+  call: Call,
+  first: Judgement,
+  now: number,
+): Promise<Judgement> {
+  if (first.session === null) return first;
+  const known = { ...first.input, now };
+  const state = await gatherState(db, view, call, first.session, known, first.verdict.counters);
+  const input = { ...known, ...state.facts };
+  const verdict = await (await view.policy()).authorize(input);
+  // The session, a deny and a freeze come before a retry. Whatever concerns an approval comes after it.
+  const barred =
+    verdict.outcome === "DENY" &&
+    verdict.continuity.authority.status === "NOT_APPLICABLE" &&
+    !verdict.reasons.some(({ code }) => code === "APPROVAL_UNKNOWN");
+  if (state.pin && state.pin.operation !== call.digests.operation && !barred) {
+    throw conflict("This idempotencyKey spent an approval of another operation. Make a new key for each attempt.");
+  }
+  return { ...first, input, state, verdict };
+}
+
+export function enforced(judgement: Judgement): Judgement {
+  return { ...judgement, verdict: heldToGuarantees(judgement.input, judgement.verdict) };
+}

@@ -1,0 +1,114 @@
+import { join } from "node:path";
+import { isJsonObject, type Json, type JsonObject } from "../../../model/json.ts";
+import { fileTargets } from "../../hooks/file-targets.ts";
+import { homeOf } from "../../hooks/local-files.ts";
+import { badInput, nameIn, optionalText, type ToolCall, textIn } from "../../hooks/payload.ts";
+import type { Host, Outcome } from "../host.ts";
+import { identity, settingsDirectory } from "./identity.ts";
+
+/** They act on nothing but the conversation. Whatever they lead to is a tool call of its own. */
+const HARMLESS = new Set(
+  `AskUserQuestion BashOutput CronList EnterPlanMode ExitPlanMode KillShell ListAgents ListMcpResourcesTool
+  ReadNotifications ReportFindings ScheduleWakeup SendMessage Skill StructuredOutput TaskCreate TaskGet TaskList
+  TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch`.split(/\s+/),
+);
+
+export const host: Host = {
+  name: "claude-code",
+  title: "Claude Code",
+  provider: "anthropic",
+  events: ["SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure"],
+  skipsPrompt: true,
+  settingsDirectory,
+  hooksFile: "settings.json",
+  startDirectory: (_payload, remembered, env) => env.CLAUDE_PROJECT_DIR || remembered,
+  identity,
+  builtIn,
+  outcome,
+};
+
+function builtIn({ name, input, cwd }: ToolCall): ReturnType<Host["builtIn"]> {
+  if (HARMLESS.has(name)) return { action: "agent.note", targets: [name] };
+  // A model rewords its description each time that it writes a call again.
+  const { description: _, ...rest }: JsonObject = isJsonObject(input) ? input : {};
+  const justification = optionalText(input, "description");
+  const other = { action: "tool.call", targets: [name], params: { input: rest }, justification };
+  const files = (path: string): string[] =>
+    fileTargets(
+      path.replace(/^~(?=\/|$)/, () => homeOf(process.env)),
+      cwd,
+    );
+  const searched = optionalText(input, "path") || cwd;
+
+  switch (name) {
+    case "Bash":
+    case "Monitor": {
+      if (name === "Monitor" && rest.ws != null) return other;
+      const unsandboxed: JsonObject = rest.dangerouslyDisableSandbox ? { unsandboxed: true } : {};
+      return { action: "shell.exec", params: { command: textIn(input, "command"), ...unsandboxed }, justification };
+    }
+    case "Read":
+      return { action: "fs.read", targets: files(nameIn(input, "file_path")) };
+    case "LS":
+      return { action: "fs.read", targets: files(searched) };
+    case "Glob":
+      return { action: "fs.read", targets: files(globRoot(searched, textIn(input, "pattern"))), params: rest };
+    case "Grep": {
+      const paths = [searched, globRoot(searched, optionalText(input, "glob") ?? "")];
+      return { action: "fs.read", targets: [...new Set(paths.flatMap(files))], params: rest };
+    }
+    case "Write": {
+      const params = { content: textIn(input, "content") };
+      return { action: "fs.write", targets: files(nameIn(input, "file_path")), params };
+    }
+    case "Edit":
+    case "MultiEdit": {
+      const edits = name === "Edit" ? [input] : rest.edits;
+      if (!Array.isArray(edits)) throw badInput("has no list of edits");
+      return { action: "fs.write", targets: files(nameIn(input, "file_path")), params: { edits: edits.map(editOf) } };
+    }
+    case "NotebookEdit": {
+      const { notebook_path: _path, new_source: content = "", ...cell } = rest;
+      return { action: "fs.write", targets: files(nameIn(input, "notebook_path")), params: { content, cell } };
+    }
+    case "WebFetch":
+      return { action: "net.fetch", targets: [nameIn(input, "url")], justification: optionalText(input, "prompt") };
+    case "WebSearch":
+      return { action: "net.search", params: { ...rest, query: textIn(input, "query") } };
+    case "Agent":
+    case "Task": {
+      // No hook of this machine sees what a remote agent does.
+      if (rest.isolation === "remote") return other;
+      const type = optionalText(input, "subagent_type") || "general-purpose";
+      return { action: "agent.spawn", targets: [type], params: { prompt: textIn(input, "prompt") }, justification };
+    }
+    case "PowerShell":
+    case "Workflow":
+      return other;
+    default:
+      return undefined;
+  }
+}
+
+function editOf(edit: Json): JsonObject {
+  const all: JsonObject = isJsonObject(edit) && edit.replace_all ? { all: true } : {};
+  return { old: textIn(edit, "old_string"), new: textIn(edit, "new_string"), ...all };
+}
+
+/** A pattern can leave the directory that is searched, by being absolute or through `..`. */
+function globRoot(directory: string, pattern: string): string {
+  const segments = pattern.split("/");
+  const wild = segments.findIndex((segment) => /[*?[{]/.test(segment));
+  const climbs = wild < 0 ? [] : segments.slice(wild).filter((segment) => segment.includes(".."));
+  const fixed = [...(wild < 0 ? segments : segments.slice(0, wild)), ...climbs.map(() => "..")].join("/");
+  return /^(\/|~\/)/.test(pattern) ? fixed || "/" : join(directory, fixed);
+}
+
+function outcome(_call: ToolCall, fields: JsonObject): Outcome {
+  if (fields.hook_event_name === "PostToolUseFailure") {
+    return { result: fields.is_interrupt === true ? "UNKNOWN" : "FAILED", error: optionalText(fields, "error") };
+  }
+  const response = isJsonObject(fields.tool_response) ? fields.tool_response : {};
+  const isUnfinished = response.interrupted || response.backgroundTaskId || response.status === "async_launched";
+  return { result: isUnfinished ? "UNKNOWN" : "SUCCEEDED" };
+}

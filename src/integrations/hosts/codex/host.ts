@@ -1,0 +1,92 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { isJsonObject, type JsonObject } from "../../../model/json.ts";
+import type { OperationInput } from "../../../model/operation.ts";
+import { fileTargets } from "../../hooks/file-targets.ts";
+import { nameIn, optionalText, type Payload, type ToolCall, textIn } from "../../hooks/payload.ts";
+import type { Host, Outcome } from "../host.ts";
+import { identity, settingsDirectory } from "./identity.ts";
+
+/** They act on nothing but the conversation. Whatever they lead to is a tool call of its own. */
+const HARMLESS = new Set(
+  `close_agent followup_task get_goal interrupt_agent list_agent_models list_agents list_mcp_resource_templates
+  list_mcp_resources request_user_input resume_agent send_input send_message tool_search update_plan
+  wait_agent`.split(/\s+/),
+);
+
+/** Codex joins a tool's namespace to its name with nothing between. */
+const AGENT_NAMESPACE = /^(multi_agent_v\d+|collaboration)/;
+
+const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/s;
+
+const TRANSCRIPT_HEAD_BYTES = 2 ** 20;
+
+export const host: Host = {
+  name: "codex",
+  title: "Codex",
+  provider: "openai",
+  events: ["SessionStart", "PreToolUse", "PostToolUse"],
+  skipsPrompt: false,
+  settingsDirectory,
+  hooksFile: "hooks.json",
+  startDirectory: (payload, remembered) => remembered ?? transcriptStart(payload),
+  identity,
+  builtIn,
+  outcome,
+};
+
+function builtIn({ name: fullName, input, cwd }: ToolCall): ReturnType<Host["builtIn"]> {
+  const name = fullName.replace(AGENT_NAMESPACE, "");
+  if (HARMLESS.has(name)) return { action: "agent.note", targets: [name] };
+  switch (name) {
+    case "Bash": {
+      const justification = optionalText(input, "description") ?? optionalText(input, "justification");
+      return { action: "shell.exec", params: { command: textIn(input, "command") }, justification };
+    }
+    case "apply_patch":
+      return patchOperation(textIn(input, "command"), cwd);
+    case "view_image":
+      return { action: "fs.read", targets: fileTargets(nameIn(input, "path"), cwd) };
+    case "spawn_agent":
+      return { action: "agent.spawn", targets: [optionalText(input, "agent_type") || "default"], params: { input } };
+    default:
+      return undefined;
+  }
+}
+
+function patchOperation(patch: string, cwd: string): OperationInput | undefined {
+  const [written, deleted] = [new Set<string>(), new Set<string>()];
+  for (const line of patch.split("\n")) {
+    // Codex trims a header as Rust does, which also takes U+0085 for a space.
+    const [, verb, path] = line.replaceAll("\u0085", " ").trim().match(PATCH_HEADER) ?? [];
+    if (path === undefined) continue;
+    for (const target of fileTargets(path, cwd)) (verb === "Delete File" ? deleted : written).add(target);
+  }
+  if (written.size === 0) return deleted.size === 0 ? undefined : { action: "fs.delete", targets: [...deleted] };
+  const deletes: JsonObject = deleted.size === 0 ? {} : { deletes: [...deleted] };
+  return { action: "fs.write", targets: [...new Set([...written, ...deleted])], params: { patch, ...deletes } };
+}
+
+/** A tool call's `cwd` is the model's choice. The transcript's first line says where Codex itself was started. */
+function transcriptStart({ fields }: Payload): string | undefined {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(nameIn(fields, "transcript_path"), "r");
+    const head = Buffer.alloc(TRANSCRIPT_HEAD_BYTES);
+    const [line = ""] = head.toString("utf8", 0, readSync(descriptor, head)).split("\n", 1);
+    return optionalText((JSON.parse(line) as JsonObject).payload, "cwd");
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function outcome({ name }: ToolCall, { tool_response: response }: JsonObject): Outcome {
+  // For a command, Codex gives the hook the output and not the exit code.
+  if (name === "Bash") return { result: "UNKNOWN" };
+  const failed =
+    name === "apply_patch"
+      ? typeof response === "string" && /^Exit code: (?!0\b)/.test(response)
+      : isJsonObject(response) && response.isError === true;
+  return { result: failed ? "FAILED" : "SUCCEEDED" };
+}

@@ -1,0 +1,206 @@
+import { type Outcome, unchanged } from "../syntax/scope.ts";
+import { act, DELETE, LIST, READ, WRITE } from "../syntax/shell.ts";
+import { literal, type Word, withText } from "../syntax/word.ts";
+import { prints } from "./builtins.ts";
+import { access, type Call, has, hasRole, looksLikePath, reportRun, valuesOf } from "./call.ts";
+import { move } from "./file-movers.ts";
+import { below } from "./file-tools.ts";
+import { contact, push } from "./git-remotes.ts";
+import type { Usage, UsageTable } from "./usage.ts";
+
+const HISTORY: Usage = {
+  text: "-n -S -G -L --grep --author --since --until --after --before --format --date",
+  flag: "--text --exit-code",
+  write: "--output",
+  unsafe: "--ext-diff",
+  handle: history,
+};
+const MESSAGE: Usage = { text: "-m --message", read: "-F --file" };
+const REMOTE: Usage = { text: "--depth -j", unsafe: "--upload-pack --exec -s --strategy", handle: contact };
+
+export const GIT: UsageTable = {
+  git: {
+    subcommands: "own",
+    flag: "-P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects",
+    directory: "-C",
+    value: "-c",
+    unsafe: "--git-dir --work-tree --exec-path --config-env --namespace",
+    check: configuration,
+  },
+  "git diff, git log, git show, git whatchanged, git shortlog, git diff-tree, git range-diff, git rev-list": HISTORY,
+  "git blame, git cat-file": { ...HISTORY, read: "--contents" },
+  "git status, git check-ignore, git ls-tree": { operands: "list" },
+  "git ls-files": { operands: "list", handle: listFiles },
+  "git rev-parse": { handle: revisions },
+  "git grep": { operands: "pattern read", pattern: "-e", patternFile: "-f", unsafe: "-O --open-files-in-pager" },
+  "git add": { handle: add },
+  "git commit": { ...MESSAGE, text: "-m -c -C --message --author --date --fixup", read: "-F -t --file --template" },
+  "git merge, git cherry-pick, git revert": {
+    ...MESSAGE,
+    text: "-m -X --message",
+    unsafe: "-s --strategy",
+    flag: "--strategy-option",
+  },
+  "git rebase": { unsafe: "-x --exec -s --strategy", flag: "--strategy-option", discards: "--skip" },
+  "git tag": { ...MESSAGE, discards: "-d -f --delete --force" },
+  "git branch": { text: "--format --sort", discards: "-D -M -C -f --force" },
+  "git reset": { discards: "--hard --merge" },
+  "git switch": { text: "-c --create", discards: "-f -C --force --discard-changes --force-create" },
+  "git checkout": {
+    text: "-b --orphan",
+    discards: "-f -B -p --force --ours --theirs --pathspec-from-file",
+    handle: checkout,
+  },
+  "git restore": { text: "-s --source", mode: "--worktree", handle: restore },
+  "git clean": { text: "-e --exclude", handle: clean },
+  "git stash": { ...MESSAGE, write: "--output", handle: stash },
+  "git reflog": { write: "--output", handle: (call) => firstOperand(call, "show") },
+  "git remote, git worktree, git submodule, git bisect, git lfs": {
+    text: "-b",
+    discards: "-f --force",
+    handle: grouped,
+  },
+  "git config": {
+    flag: "--get --list",
+    text: "--type",
+    read: "-f --file",
+    mode: "--unset --unset-all --edit -e",
+    handle: config,
+  },
+  "git rm": { tree: "-r", discards: "-f --force", unsafe: "--pathspec-from-file", handle: remove },
+  "git mv": { handle: move },
+  "git apply": {
+    operands: "read",
+    handle: (call) => reportRun(call, onlyInspects(call) ? ["--check"] : []) ?? readAll(call),
+  },
+  "git format-patch, git archive": { write: "-o --output --output-directory", unsafe: "--remote --exec" },
+  "git init": { operands: "write", text: "-b --initial-branch", unsafe: "--template --separate-git-dir" },
+  "git fetch, git pull, git ls-remote": REMOTE,
+  "git clone": { ...REMOTE, text: "-b --branch --depth", unsafe: "-u -c --upload-pack --config --template" },
+  "git push, git send-pack": {
+    text: "-o --push-option",
+    value: "--repo",
+    mode: "-f -d --force --force-with-lease --delete --mirror --prune --all --branches --tags --follow-tags",
+    unsafe: "--receive-pack --exec",
+    handle: push,
+  },
+};
+
+const HARMLESS_SETTING =
+  /^(?:color\.\w+|user\.(?:name|email)|core\.quotepath|advice\.\w+|commit\.gpgsign)=|^core\.(?:pager=cat|editor=true)$/i;
+
+function configuration(call: Call): string | undefined {
+  const isHarmless = valuesOf(call, "-c").every(({ text }) => HARMLESS_SETTING.test(text));
+  return isHarmless ? undefined : "a setting given with -c can run another program";
+}
+
+/** `HEAD:.env` prints a file as surely as `cat` does. */
+function history(call: Call): Outcome {
+  for (const [index, word] of call.operands.entries()) {
+    const path = withText(word, word.text.replace(/^[^:]*:(?:\d:)?/, ""));
+    const isSurelyPath = path.text !== word.text || index >= (call.separator ?? Infinity) || has(call, "--no-index");
+    const mayBePath = (looksLikePath(path) || /\.[A-Za-z]\w*$|^id_/.test(path.text)) && !/\.\.\w[^/]*$/.test(path.text);
+    if (isSurelyPath || mayBePath || /^[/~]|\.\.\//.test(path.text)) access(call, READ, path);
+  }
+  return prints(call, call.name[1] === "diff" && has(call, "--name-only") ? below([literal(".")]) : undefined);
+}
+
+function listFiles(call: Call): Outcome {
+  for (const path of call.operands) access(call, LIST, path);
+  const isPlain = call.options.every(({ name }) =>
+    /^(?:-[zcmo]|--(?:cached|modified|others|exclude-standard))$/.test(name),
+  );
+  const named = call.operands.map((path) =>
+    /^\*\.\w+$/.test(path.text) ? below([literal(".")], path.text) : below([path]),
+  );
+  return prints(call, !isPlain ? undefined : named.length > 0 ? named.flat() : below([literal(".")]));
+}
+
+/** The top of the repository is taken to be the workspace, since that is how hosts choose it. */
+function revisions(call: Call): Outcome {
+  const { workspace } = call.shell.findings;
+  const wantsTop = call.words.length === 1 && has(call, "--show-toplevel") && workspace !== null;
+  reportRun(call);
+  return unchanged(call.scope, wantsTop ? { lines: [literal(workspace)] } : undefined);
+}
+
+function add(call: Call): undefined {
+  reportRun(call);
+  for (const path of call.operands) if (path.text !== ".") access(call, READ, path);
+}
+
+function readAll(call: Call): undefined {
+  for (const path of call.operands) access(call, READ, path);
+}
+
+function onlyInspects(call: Call): boolean {
+  return (
+    has(call, "--check --stat --numstat") &&
+    call.options.every(({ name }) => /^--(?:check|stat|numstat)$|^-v$/.test(name))
+  );
+}
+
+function discard(call: Call, paths: readonly Word[]): undefined {
+  act(call.shell, "git.discard", call.line);
+  for (const path of paths) if (looksLikePath(path)) access(call, WRITE, path);
+}
+
+/** One operand is a branch or a path, and only its look can tell. A path loses its uncommitted changes. */
+function checkout(call: Call): undefined {
+  reportRun(call);
+  const isPath = ({ text, glob }: Word): boolean =>
+    glob === true ||
+    /^[./~:]|\/$|\*|\.[A-Za-z]\w*$|^(?:src|lib|app|packages|public|tests)(?:$|\/)|^(?:test|docs)$|file$/.test(text);
+  if (call.separator !== undefined || call.operands.length > 1 || call.operands.some(isPath))
+    discard(call, call.operands);
+}
+
+/** `--no-dry-run` undoes an earlier `--dry-run`. */
+function isNegated({ options }: Call): boolean {
+  return options.some(({ name }) => name.startsWith("--no-"));
+}
+
+function restore(call: Call): undefined {
+  reportRun(call);
+  if (!has(call, "-S --staged") || has(call, "-W --worktree") || isNegated(call)) discard(call, call.operands);
+}
+
+function clean(call: Call): undefined {
+  reportRun(call);
+  if (!has(call, "-n --dry-run") || isNegated(call)) discard(call, call.operands);
+}
+
+function stash(call: Call): undefined {
+  firstOperand(call, "push");
+  if (/^(?:drop|clear)$/.test(call.operands[0]?.text ?? "")) discard(call, []);
+}
+
+function firstOperand(call: Call, fallback: string): undefined {
+  reportRun(call, [call.operands[0]?.text ?? fallback]);
+}
+
+function grouped(call: Call): undefined {
+  firstOperand(call, "list");
+  if (call.name[1] === "worktree") for (const path of call.operands.slice(1, 2)) access(call, WRITE, path);
+}
+
+function config(call: Call): undefined {
+  const [first, second] = call.operands.map(({ text }) => text);
+  const reads = has(call, "--get --get-all --get-regexp -l --list") || /^(?:get|list)$/.test(first ?? "");
+  const isLookUp =
+    second === undefined &&
+    first?.includes(".") === true &&
+    call.options.every(({ name }) => /^--(?:global|local|system)$/.test(name));
+  const setsAuthor = /^user\.(?:name|email)$/.test(first ?? "") && call.options.every(({ name }) => name === "--local");
+  reportRun(call, [(reads || isLookUp) && !hasRole(call, "mode") ? "get" : setsAuthor ? "user" : "set"]);
+}
+
+function remove(call: Call): undefined {
+  reportRun(call);
+  if (has(call, "--cached") && !isNegated(call)) return;
+  for (const path of call.operands) {
+    // git matches a quoted pattern itself, in every directory below.
+    const word = /[*?]/.test(path.text) ? { ...path, glob: true } : path;
+    access(call, { ...DELETE, tree: hasRole(call, "tree") }, word);
+  }
+}

@@ -1,0 +1,134 @@
+import { posix } from "node:path";
+import { Overflow, report } from "../findings.ts";
+import { relativeTo, resolvePath } from "../paths.ts";
+import { type Outcome, type Scope, unchanged } from "../syntax/scope.ts";
+import { act, apart, doubt, LIST, READ, type Shell, spend, WRITE } from "../syntax/shell.ts";
+import { commandLine, isExact, type Word } from "../syntax/word.ts";
+import { type Option, parseArguments } from "./arguments.ts";
+import { BUILTINS } from "./builtins.ts";
+import { access, type Call, doubtCall, enter, looksLikePath, reportPlainly } from "./call.ts";
+import { FILE_MOVERS } from "./file-movers.ts";
+import { FILE_TOOLS } from "./file-tools.ts";
+import { FIND } from "./find.ts";
+import { GIT } from "./git.ts";
+import { INTERPRETERS } from "./interpreters.ts";
+import { NETWORK } from "./network.ts";
+import { PACKAGE_MANAGERS } from "./package-managers.ts";
+import { runScriptFile } from "./scripts.ts";
+import { TEXT_EDITORS } from "./text-editors.ts";
+import { TOOLCHAINS } from "./toolchains.ts";
+import { type CompiledUsage, compileTables, compileUsage } from "./usage.ts";
+import { WRAPPERS } from "./wrappers.ts";
+
+const USAGES = compileTables([
+  BUILTINS,
+  WRAPPERS,
+  FILE_TOOLS,
+  FILE_MOVERS,
+  FIND,
+  TEXT_EDITORS,
+  GIT,
+  NETWORK,
+  INTERPRETERS,
+  PACKAGE_MANAGERS,
+  TOOLCHAINS,
+]);
+
+const UNLISTED = compileUsage({ longOptions: true });
+
+const MAX_ARGUMENTS = 2000;
+
+const ASKS_ABOUT_ITSELF =
+  /^\S+ --(?:version|help)$|^(?:node|npm|pnpm|yarn|bun|ruby|perl|php|tsc) -v$|^(?:python|pip|cargo|rustc) -V$|^javac? -version$/;
+const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
+const PROJECT_PROGRAM = /(?:^|\/)(?:(?:node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/[^/]+|gradlew|mvnw)$/;
+
+export function runProgram(shell: Shell, scope: Scope, words: readonly Word[]): Outcome {
+  const [program, ...rest] = words;
+  if (program === undefined) return unchanged(scope);
+  if (rest.length > MAX_ARGUMENTS) throw new Overflow(`a command has more than ${MAX_ARGUMENTS} arguments`);
+  const line = commandLine(words);
+  spend(shell, words.length + (line.length >> 10));
+  if (!isExact(program)) {
+    doubt(shell, line, "the program's name is not known");
+    return unchanged(scope);
+  }
+
+  const name = posix.basename(program.text).replace(/^(python|pip)\d[\d.]*$|^(mkfs)\..*/, "$1$2");
+  const usage = name.includes(" ") ? undefined : USAGES.get(name);
+  const call: Call = { shell, scope, usage: UNLISTED, name: [name], words: rest, line, options: [], operands: [] };
+  if (!program.text.includes("/")) return dispatch(call, usage ?? UNLISTED);
+
+  const isInstalled = SYSTEM_PROGRAM.test(program.text) || isProjectProgram(shell, scope, program.text);
+  if (!isInstalled) runScriptFile({ ...call, name: [] }, program, rest);
+  // A file called `git` somewhere else is not trusted to be git, but what it would do as git is still ruled on.
+  if (isInstalled || usage !== undefined) apart(shell, () => dispatch(call, usage ?? UNLISTED));
+  return unchanged(scope);
+}
+
+function isProjectProgram({ findings }: Shell, scope: Scope, path: string): boolean {
+  return scope.directories.every((cwd) =>
+    PROJECT_PROGRAM.test(relativeTo(findings.workspace, resolvePath(path, cwd) ?? "") ?? ""),
+  );
+}
+
+function dispatch(outer: Call, usage: CompiledUsage): Outcome {
+  const { shell, scope, name, words, line } = outer;
+  const only = words.length === 1 ? words[0]?.text : undefined;
+  if (usage !== UNLISTED && !usage.inert && ASKS_ABOUT_ITSELF.test(`${name.join(" ")} ${only}`)) {
+    const command = [only === "--help" ? only : "--version", ...name];
+    report(shell.findings, { action: "shell.exec", targets: [line], understood: true, command });
+    return unchanged(scope);
+  }
+
+  const call: Call = { shell, scope, usage, name, words, line, ...parseArguments(usage, usage.inert ? [] : words) };
+  const unclear = call.unclear ?? usage.check?.(call);
+  if (unclear !== undefined) doubtCall(call, unclear);
+  for (const { role, value } of call.options) {
+    if (role === "directory" && value !== undefined) call.scope = enter(call.scope, value);
+  }
+  for (const option of call.options) reportOption(call, option);
+  reportUnlistedPaths(call);
+
+  const [next, ...rest] = call.operands;
+  if (usage.subcommands !== undefined && next !== undefined) {
+    if (!isExact(next)) doubtCall(call, "the subcommand is not known");
+    const subcommand = [...name, next.text];
+    const inner = next.text.includes(" ") ? undefined : USAGES.get(subcommand.join(" "));
+    if (inner !== undefined || usage.handle === undefined) {
+      const { output } = dispatch({ ...call, name: subcommand, words: rest }, inner ?? compileUsage({}, usage));
+      // Names that are printed in another directory mean something else in this one.
+      return unchanged(scope, call.scope === scope ? output : undefined);
+    }
+  }
+  const outcome = (usage.handle ?? reportPlainly)(call);
+  return outcome === undefined || call.scope !== scope ? unchanged(scope) : outcome;
+}
+
+const NAMES_OUTPUT =
+  /^-o$|out(?:put)?(?:$|[-_A-Z]|dir|file)|dest|cache|report|junit|log-?file|profile|te?mp|prefix|target/;
+
+function reportOption(call: Call, { name, role, value }: Option): void {
+  if (role === "unsafe") doubtCall(call, `the option ${name} can run another program or reach beyond the command`);
+  if (role === "discards") act(call.shell, "git.discard", call.line);
+  if (value === undefined) return;
+  if (role === "read" || role === "patternFile") access(call, READ, value);
+  else if (role === "list") access(call, LIST, value);
+  else if (role === "write") access(call, WRITE, value);
+  else if (role === undefined) {
+    // `--report=xml:/tmp/x` and `-Dkey=/tmp/x` both end in a path.
+    const path = { ...value, text: value.text.replace(/^[\w.-]+[:=](?!\/\/)/, "") };
+    if (looksLikePath(path)) access(call, NAMES_OUTPUT.test(name) ? WRITE : READ, path);
+  }
+}
+
+/** An option that is not listed may take the next word as its value, and `--out DIR` writes there. */
+function reportUnlistedPaths(call: Call): void {
+  if (call.usage.anywhere || call.usage.inert || call.usage.subcommands !== undefined) return;
+  for (const [index, word] of call.words.entries()) {
+    const previous = call.words[index - 1]?.text ?? "";
+    if (/^-[^=]+$/.test(previous) && !call.usage.roles.has(previous) && NAMES_OUTPUT.test(previous)) {
+      if (looksLikePath(word)) access(call, WRITE, word);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import type { Outcome } from "../syntax/scope.ts";
+import type { Call } from "./call.ts";
+
+/**
+ * What an operand is. `path` is text that is read if it looks like a path, `edit` is text that is written if it does,
+ * and `pattern` is a first operand that an option such as `-e` can supply instead.
+ */
+export type OperandRole = "text" | "pattern" | "path" | "edit" | "list" | "read" | "write" | "delete";
+
+/** Options that take a value, by what the value is. `value` is one that the program's handler looks at. */
+const VALUE_ROLES = ["text", "pattern", "patternFile", "list", "read", "write", "directory", "value"] as const;
+
+/**
+ * Options that take none. `unsafe` ones run another program or reach further than the command seems to.
+ * `mode` ones matter to the handler, and are listed so that their abbreviations are recognised.
+ */
+const FLAG_ROLES = ["flag", "tree", "edits", "discards", "unsafe", "mode"] as const;
+
+export type OptionRole = (typeof VALUE_ROLES)[number] | (typeof FLAG_ROLES)[number];
+
+/** How a program takes its arguments. Each option role holds a list of options, separated by spaces. */
+export type Usage = { [role in OptionRole]?: string } & {
+  /** The roles of the operands in order, separated by spaces. The last one repeats. */
+  operands?: string;
+  /** With no path among its operands, it works on the current directory. */
+  here?: boolean;
+  /** It always descends into directories. */
+  recursive?: boolean;
+  /** It acts only on what its arguments name, so the directory that it runs in does not matter. */
+  anywhere?: boolean;
+  /** No argument can make it do anything, so arguments that are not known are harmless. */
+  inert?: boolean;
+  /** `-abc` is one option, not three. */
+  longOptions?: boolean;
+  /** Options end at the first operand, and one that is not listed is in doubt, since it may take a value. */
+  leading?: boolean;
+  /** The first operand is a subcommand. With "shared", this program's options are accepted after it as well. */
+  subcommands?: "own" | "shared";
+  /** Returns a doubt that the roles cannot express. */
+  check?: (call: Call) => string | undefined;
+  /** Takes the place of the operands' roles. */
+  handle?: (call: Call) => Outcome | undefined;
+};
+
+export type CompiledUsage = Usage & { roles: ReadonlyMap<string, OptionRole>; operandRoles: readonly OperandRole[] };
+
+/** Keys are program names separated by commas, each perhaps with its subcommand: "git diff, git log". */
+export type UsageTable = Record<string, Usage>;
+
+export function takesValue(role: OptionRole): boolean {
+  return (VALUE_ROLES as readonly string[]).includes(role);
+}
+
+export function compileUsage(usage: Usage, parent?: CompiledUsage): CompiledUsage {
+  const roles = new Map(parent?.subcommands === "shared" ? parent.roles : []);
+  for (const role of [...VALUE_ROLES, ...FLAG_ROLES]) {
+    for (const option of usage[role]?.split(" ") ?? []) roles.set(option, role);
+  }
+  const operandRoles = (usage.operands ?? "path").split(" ") as OperandRole[];
+  return { longOptions: parent?.longOptions ?? false, ...usage, roles, operandRoles };
+}
+
+export function compileTables(tables: readonly UsageTable[]): Map<string, CompiledUsage> {
+  const usages = new Map<string, CompiledUsage>();
+  for (const [names, usage] of tables.flatMap((table) => Object.entries(table))) {
+    for (const name of names.split(", ")) {
+      if (usages.has(name)) throw new Error(`${name} is described twice`);
+      usages.set(name, compileUsage(usage, usages.get(name.split(" ").slice(0, -1).join(" "))));
+    }
+  }
+  return usages;
+}
