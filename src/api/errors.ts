@@ -17,7 +17,7 @@ const HTTP_STATUS: Record<ErrorCode, number> = {
   UNAVAILABLE: 503,
 };
 
-const LONGEST_MESSAGE = 2_000;
+const MAX_MESSAGE_LENGTH = 2_000;
 
 /** The code of each error that a caller is given is published here. */
 export const ERROR_CHANNEL = "throughline:error";
@@ -65,6 +65,6 @@ function explain(thrown: unknown, log: Log, requestId: string): ThroughlineError
 
 /** GraphQL quotes a bad value whole, and puts the cause after it. */
 function shorten(message: string): string {
-  if (message.length <= LONGEST_MESSAGE) return message;
-  return `${message.slice(0, LONGEST_MESSAGE / 2)} … ${message.slice(-LONGEST_MESSAGE / 2)}`.toWellFormed();
+  if (message.length <= MAX_MESSAGE_LENGTH) return message;
+  return `${message.slice(0, MAX_MESSAGE_LENGTH / 2)} … ${message.slice(-MAX_MESSAGE_LENGTH / 2)}`.toWellFormed();
 }

@@ -1,5 +1,5 @@
 /** Beyond this, setTimeout fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export type Deadline = {
   /** Aborts when the time is up, or when the caller's own signal does. */
@@ -16,7 +16,7 @@ export function startDeadline(ms: number, parent?: AbortSignal): Deadline {
   let timer: NodeJS.Timeout | undefined;
   const reset = (next: number): void => {
     clearTimeout(timer);
-    if (next <= LONGEST_TIMER_MS) timer = setTimeout(abort, Math.max(next, 0));
+    if (next <= MAX_TIMER_MS) timer = setTimeout(abort, Math.max(next, 0));
   };
   reset(ms);
   if (parent?.aborted) abort();

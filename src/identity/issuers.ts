@@ -13,7 +13,7 @@ export type Issuers = {
   signIn: SignIn[];
 };
 
-const LONGEST_TOKEN = 16 * 1024;
+const MAX_TOKEN_LENGTH = 16 * 1024;
 
 /** Nothing is fetched until a token needs it, so an issuer that is down does not stop the start. */
 export function trustIssuers(settings: IssuerSettings[], now: () => number, env: NodeJS.ProcessEnv): Issuers {
@@ -50,7 +50,7 @@ export function trustIssuers(settings: IssuerSettings[], now: () => number, env:
 }
 
 function unverifiedClaims(token: string, use: "callers" | "provider"): JWTPayload {
-  if (token.length > LONGEST_TOKEN) throw unauthenticated(`A token has at most ${LONGEST_TOKEN} characters.`);
+  if (token.length > MAX_TOKEN_LENGTH) throw unauthenticated(`A token has at most ${MAX_TOKEN_LENGTH} characters.`);
   try {
     return decodeJwt(token);
   } catch {

@@ -47,10 +47,10 @@ export function checkOptionalName(field: string, value: string | null | undefine
   return value == null ? null : checkName(field, value, maxLength);
 }
 
-const LONGEST_LIST = 1_000;
+const MAX_LIST_LENGTH = 1_000;
 
 /** A set of names, sorted and without repeats. */
 export function checkNames(field: string, values: string[], maxLength: number): string[] {
-  if (values.length > LONGEST_LIST) throw badInput(`${field} has more than ${LONGEST_LIST} items. Send fewer.`);
+  if (values.length > MAX_LIST_LENGTH) throw badInput(`${field} has more than ${MAX_LIST_LENGTH} items. Send fewer.`);
   return [...new Set(values.map((value, position) => checkName(`${field}[${position}]`, value, maxLength)))].sort();
 }

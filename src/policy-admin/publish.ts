@@ -30,7 +30,7 @@ export type Candidate = { bundle: Bundle; sources: Sources } & Pick<PublishedRev
 
 type Rules = { module: Uint8Array; builtIn: Files; team: Files; baseModule: string; provenance: Provenance };
 
-const MOST_FILES = 500;
+const MAX_FILES = 500;
 
 export async function publishPolicy(
   gate: Gate,
@@ -105,7 +105,7 @@ async function uploadedRules({ builtInPolicy, limits }: Gate, upload: CompiledRu
     );
   }
   if (!WebAssembly.validate(module)) throw badInput("rules.module is not a WebAssembly module in base64.");
-  if (upload.files.length > MOST_FILES) throw badInput(`A policy has at most ${MOST_FILES} files of its own.`);
+  if (upload.files.length > MAX_FILES) throw badInput(`A policy has at most ${MAX_FILES} files of its own.`);
   const team = Object.fromEntries(upload.files.map(({ path, text }) => [path, text]));
   if (Object.keys(team).length < upload.files.length) throw badInput("rules.files names one path twice.");
   const provenance = await provenanceOf(module, filesToCompile({ builtIn: sources.builtIn, team }), upload.compiler);

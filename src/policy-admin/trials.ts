@@ -17,7 +17,7 @@ export type Trial = Omit<Tables["policy_trials"], "index"> & { index: number };
 
 export type TrialFilterInput = { [Field in keyof TrialFilter]?: TrialFilter[Field] | null };
 
-const MOST_SHADOWS = 3;
+const MAX_SHADOWS = 3;
 const KEPT_SECONDS = 30 * 24 * 60 * 60;
 
 /** Starting a shadow that is already running, with the same filter, gives that one. */
@@ -42,8 +42,8 @@ export async function startTrial(
       (shadow) => shadow.revision === revision && canonicalJson(shadow.filter) === canonicalJson(filter),
     );
     if (same) return same;
-    if (running.length >= MOST_SHADOWS)
-      throw conflict(`${MOST_SHADOWS} shadows are running, which is the limit. Stop one first.`);
+    if (running.length >= MAX_SHADOWS)
+      throw conflict(`${MAX_SHADOWS} shadows are running, which is the limit. Stop one first.`);
   }
   const stretch =
     kind === "SHADOW" ? { next_index: size, end_index: null, total: null } : await pastStretch(db, filter, size);

@@ -3,7 +3,7 @@ import { isMap, isNode, isScalar, isSeq, parseAllDocuments, YAMLError } from "ya
 import type { z } from "zod";
 import { messageOf, SetupError } from "../model/errors.ts";
 
-const MOST_LEVELS = 100;
+const MAX_LEVELS = 100;
 
 /** The value in a YAML or JSON file that a person wrote. An empty file is an empty map. */
 export function readDataFile(path: string): unknown {
@@ -53,7 +53,7 @@ function requireExact(value: unknown, path: string[]): void {
   const refuse = (problem: string): never => {
     throw new Error(`${path.slice(0, 8).join(".").toWellFormed() || "the top level"} ${problem}`);
   };
-  if (path.length > MOST_LEVELS) refuse(`is nested more than ${MOST_LEVELS} levels deep, or holds itself`);
+  if (path.length > MAX_LEVELS) refuse(`is nested more than ${MAX_LEVELS} levels deep, or holds itself`);
   if (![path.at(-1), value].every((text) => typeof text !== "string" || text.isWellFormed())) {
     refuse("holds a lone surrogate, which is not text");
   }

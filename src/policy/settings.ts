@@ -12,7 +12,7 @@ import { operationSettingsSchema, selectorShape } from "./operation-settings.ts"
 import { secondsSchema } from "./verdict.ts";
 
 /** A server reads a draft on the thread that answers calls. */
-const MOST_BYTES = 256 * 1024;
+const MAX_BYTES = 256 * 1024;
 
 const name = z.string().min(1);
 const count = z.int().min(1).max(1_000_000);
@@ -87,7 +87,7 @@ export function resolveSettings(
 /** The same, from the text of a team's file. */
 export function parseSettings(text: string, source: string): Settings {
   const bytes = Buffer.byteLength(text);
-  if (bytes > MOST_BYTES) throw new SetupError(`${source} has ${bytes} bytes, and the limit is ${MOST_BYTES}.`);
+  if (bytes > MAX_BYTES) throw new SetupError(`${source} has ${bytes} bytes, and the limit is ${MAX_BYTES}.`);
   return resolveSettings(parseData(text, source), source, text);
 }
 

@@ -11,7 +11,7 @@ const POLL_MS = 500;
 const TIMEOUT_MS = 10_000;
 /** Longer than a delivery, so that another server takes over only from one that has died. */
 const LEASE_SECONDS = 15;
-const LONGEST_BACK_OFF_SECONDS = 300;
+const MAX_BACK_OFF_SECONDS = 300;
 
 /**
  * Sends each destination its events in ledger order, at least once. Its cursor is in the database and moves only after
@@ -64,7 +64,7 @@ async function advance(gate: Gate, destination: Destination, signal: AbortSignal
       await post(destination, `msg_${gate.ledger.signer.name.replace(/\W/g, "_")}_${index}`, news, signal);
     }
   } catch (error) {
-    const seconds = signal.aborted ? 0 : Math.min(2 ** cursor.failures, LONGEST_BACK_OFF_SECONDS);
+    const seconds = signal.aborted ? 0 : Math.min(2 ** cursor.failures, MAX_BACK_OFF_SECONDS);
     const cause = messageOf((error as Error).cause ?? error);
     log.warn({ webhook: name, index, cause, retryInSeconds: seconds }, "A webhook was not delivered.");
     await unmoved.set({ failures: cursor.failures + 1, due_at: inSeconds(seconds) }).execute();

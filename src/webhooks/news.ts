@@ -34,7 +34,7 @@ export type News = {
   };
 };
 
-const LONGEST_SUMMARY = 1_000;
+const MAX_SUMMARY_LENGTH = 1_000;
 
 /** The first entry from this index on that may be news. Plain decisions, which are most of the ledger, are not read. */
 export async function nextCandidate(db: Db, from: number): Promise<number | null> {
@@ -86,5 +86,5 @@ function eventOf(entry: Entry): [WebhookEvent, string] | null {
 function summaryOf({ action, targets, params }: Operation): string | null {
   const isCommand = action === "shell.exec" && isJsonObject(params) && typeof params.command === "string";
   const summary = isCommand ? (params.command as string) : targets.join(" ");
-  return summary !== "" && summary.length <= LONGEST_SUMMARY ? summary : null;
+  return summary !== "" && summary.length <= MAX_SUMMARY_LENGTH ? summary : null;
 }

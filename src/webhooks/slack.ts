@@ -11,7 +11,7 @@ const HEADLINES: Record<WebhookEvent, string> = {
 };
 
 /** Slack refuses a whole message if one section is longer. */
-const LONGEST_SECTION = 3_000;
+const MAX_SECTION_LENGTH = 3_000;
 
 /** A Slack message. Whatever an agent wrote goes in `plain_text`, where it cannot format, link or mention. */
 export function slackMessage({ type, data: { approval, actor, comment } }: News): object {
@@ -26,7 +26,11 @@ export function slackMessage({ type, data: { approval, actor, comment } }: News)
   ];
   const sections = lines.map(visible).map((line) => ({
     type: "section",
-    text: { type: "plain_text", emoji: false, text: line.length > LONGEST_SECTION ? "(Too long to show here.)" : line },
+    text: {
+      type: "plain_text",
+      emoji: false,
+      text: line.length > MAX_SECTION_LENGTH ? "(Too long to show here.)" : line,
+    },
   }));
   const link = `<${approval.url}|See the whole request>`;
   return {

@@ -16,8 +16,8 @@ import { freePort, residentMegabytes, startProcess } from "./processes.mjs";
 const MAIN = fileURLToPath(new URL("../../dist/src/cli/main.js", import.meta.url));
 const PEAK_USAGE = new URL("peak-usage.mjs", import.meta.url).href;
 const ROUNDS = 41;
-const MOST_PAGE_RATIO = 2;
-const MOST_MEGABYTES = 300;
+const MAX_PAGE_RATIO = 2;
+const MAX_MEGABYTES = 300;
 
 const { values: options } = parseArgs({
   options: {
@@ -127,7 +127,7 @@ async function comparePages(servers) {
     if (ratio > worst.ratio) worst = { ratio, name };
     row(name, [...rows].join(" and "), small.toFixed(1), large.toFixed(1), ratio.toFixed(2));
   }
-  const goal = `At most ${MOST_PAGE_RATIO}: ${verdict(worst.ratio <= MOST_PAGE_RATIO)}`;
+  const goal = `At most ${MAX_PAGE_RATIO}: ${verdict(worst.ratio <= MAX_PAGE_RATIO)}`;
   console.log(`\nThe largest ratio is ${worst.ratio.toFixed(2)} (${worst.name}). ${goal}.`);
 }
 
@@ -165,10 +165,10 @@ async function compareCommands(servers) {
     rmSync(file, { force: true });
     if (wanted.includes("live")) await run("verify --live", ["verify", "--live", ...key]);
   }
-  heading("Command", "Time an entry, large to small (1 is linear)", `Each process under ${MOST_MEGABYTES} MB`);
+  heading("Command", "Time an entry, large to small (1 is linear)", `Each process under ${MAX_MEGABYTES} MB`);
   for (const [name, [small, large]] of results) {
     const peak = Math.max(...[small, large].flatMap((each) => [each.megabytes, each.serverMegabytes || 0]));
-    row(name, (large.microseconds / small.microseconds).toFixed(2), verdict(peak < MOST_MEGABYTES));
+    row(name, (large.microseconds / small.microseconds).toFixed(2), verdict(peak < MAX_MEGABYTES));
   }
   console.log("\nThe server's figure leaves out PostgreSQL.");
   if (sizes.length > 0) console.log(`The evidence takes ${sizes.join(", and ")}.`);

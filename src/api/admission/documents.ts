@@ -18,9 +18,9 @@ import { DEFAULT_PAGE_ROWS } from "../paging.ts";
 import { checkExact } from "./exact-value.ts";
 import { checkRepeatedFields } from "./repeats.ts";
 
-const MOST_TOKENS = 20_000;
+const MAX_TOKENS = 20_000;
 /** Each error finds its line by reading the query from the start, so in a longer one errors go without. */
-const LONGEST_LOCATED = 8 * 1024;
+const MAX_LOCATED_LENGTH = 8 * 1024;
 /** About how many rows each list of introspection has. It needs no credential, so it must not be cheap to repeat. */
 const SCHEMA_ROWS: ReadonlyMap<string, number> = new Map(
   Object.entries({ types: 150, fields: 8, inputFields: 4, enumValues: 4, directives: 8, args: 2 }),
@@ -52,7 +52,7 @@ export function documentReader(schema: GraphQLSchema, limits: Limits): (query: s
 function parseWithin(query: string, limits: Limits): DocumentNode {
   let document: DocumentNode;
   try {
-    document = parse(query, { maxTokens: MOST_TOKENS, noLocation: query.length > LONGEST_LOCATED });
+    document = parse(query, { maxTokens: MAX_TOKENS, noLocation: query.length > MAX_LOCATED_LENGTH });
   } catch (error) {
     throw error instanceof RangeError ? badInput("The query is nested too deeply to parse. Flatten it.") : error;
   }

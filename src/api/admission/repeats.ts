@@ -10,7 +10,7 @@ import {
 import { badInput, type Limits } from "../../model/limits.ts";
 import { checkExact } from "./exact-value.ts";
 
-const MOST_COMPARED_CHARACTERS = 1_000_000;
+const MAX_COMPARED_CHARACTERS = 1_000_000;
 const CHARACTERS_A_COMPARISON = 50;
 
 /** Validation compares the arguments of every two fields that share a name. It bounds how many, but not how long. */
@@ -24,7 +24,7 @@ export function checkRepeatedFields(fields: FieldNode[]): void {
   for (const [name, same] of [...byName].filter(([, each]) => each.length > 1)) {
     const given = same.flatMap((field) => field.arguments ?? []);
     compared += (same.length - 1) * given.reduce((sum, each) => sum + print(each).length + CHARACTERS_A_COMPARISON, 0);
-    if (compared > MOST_COMPARED_CHARACTERS) {
+    if (compared > MAX_COMPARED_CHARACTERS) {
       throw badInput(`The query repeats the field ${name} too often. Give each one an alias of its own.`);
     }
   }

@@ -43,7 +43,7 @@ const PreviewType = builder.objectRef<AuthorizeVerdict>("Preview").implement({
   }),
 });
 
-const MOST_AT_ONCE = 100;
+const MAX_AT_ONCE = 100;
 
 function checked<Input extends { operation: { params?: unknown; snapshot?: unknown } }>(
   input: Input,
@@ -75,9 +75,9 @@ builder.mutationFields((t) => ({
     nullable: { list: false, items: true },
     description:
       "Asks about parallel tool calls, each judged on its own, and answers in the same order. One that cannot be judged is null, with an error at its position.",
-    args: { inputs: t.arg({ type: [AuthorizeInput], required: true, description: `At most ${MOST_AT_ONCE}.` }) },
+    args: { inputs: t.arg({ type: [AuthorizeInput], required: true, description: `At most ${MAX_AT_ONCE}.` }) },
     resolve: (_, { inputs }, { gate, credential }) => {
-      if (inputs.length > MOST_AT_ONCE) throw badInput(`inputs has more than ${MOST_AT_ONCE} items. Split it.`);
+      if (inputs.length > MAX_AT_ONCE) throw badInput(`inputs has more than ${MAX_AT_ONCE} items. Split it.`);
       return inputs.map(async (input) => authorize(gate, credential, checked(input, gate.limits)));
     },
   }),

@@ -28,7 +28,7 @@ type Group = Pick<Difference, "direction" | "before" | "after"> & {
   example: string;
 };
 
-const MOST_GROUPS = 200;
+const MAX_GROUPS = 200;
 
 const KindType = describedEnum<TrialKind>("PolicyTrialKind", "Which decisions a trial examines.", {
   BACKTEST: "Those made before it started. It goes on as `advancePolicyTrial` is called.",
@@ -89,7 +89,7 @@ async function groupsOf(db: Db, { id }: Trial, by: "rules" | "actions" | null): 
     select grouped.*, (select id from decisions where index = newest) as example from (
       select direction, before, after, name, count(*) as count, max(index) as newest
       from policy_differences, ${names} where trial = ${id} and not redacted
-      group by 1, 2, 3, 4 order by direction, count desc, name, before, after limit ${MOST_GROUPS}
+      group by 1, 2, 3, 4 order by direction, count desc, name, before, after limit ${MAX_GROUPS}
     ) as grouped order by direction, count desc, name, before, after`.execute(db);
   return rows;
 }
@@ -122,7 +122,7 @@ async function totalsOf(db: Db, { id }: Trial): Promise<Totals> {
 
 const DifferenceConnection = connectionOf(DifferenceType);
 
-const GROUPED = `Looser first, then the largest, at most ${MOST_GROUPS}. Redacted decisions are left out.`;
+const GROUPED = `Looser first, then the largest, at most ${MAX_GROUPS}. Redacted decisions are left out.`;
 
 const TrialType = builder.objectRef<Trial>("PolicyTrial").implement({
   description: "A candidate's answers to real decisions, compared with the real ones. Kept for 30 days after it ends.",

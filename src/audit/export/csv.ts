@@ -34,7 +34,7 @@ const COLUMNS = [
 ] as (keyof Summary)[];
 
 /** Excel's cells hold 32,767 characters, and it spills the rest of a longer one into new cells. */
-const LONGEST_CELL = 32_000;
+const MAX_CELL_LENGTH = 32_000;
 
 const OPTIONS = { quoted: true, escape_formulas: true, record_delimiter: "windows" } as const;
 
@@ -55,6 +55,6 @@ function cellOf(value: unknown): string {
   const text = visible(value == null ? "" : typeof value === "string" ? value : JSON.stringify(value));
   // A spreadsheet may trim a cell, and where the comma is the decimal mark it starts a new one at each semicolon.
   const inert = text.replace(/(^ +|;[ "]*)(?=[=+\-@])/g, "$1'");
-  if (inert.length <= LONGEST_CELL) return inert;
-  return `${inert.slice(0, LONGEST_CELL).toWellFormed()}… (+${inert.length - LONGEST_CELL} characters)`;
+  if (inert.length <= MAX_CELL_LENGTH) return inert;
+  return `${inert.slice(0, MAX_CELL_LENGTH).toWellFormed()}… (+${inert.length - MAX_CELL_LENGTH} characters)`;
 }

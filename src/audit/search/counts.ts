@@ -16,7 +16,7 @@ export type Count = {
   count: number;
 };
 
-const MOST_GROUPS = 10_000;
+const MAX_GROUPS = 10_000;
 
 /** Counts the decisions before index `size`, sorted by time and then with the largest groups first. */
 export async function countDecisions(
@@ -32,7 +32,7 @@ export async function countDecisions(
   const groups = sql`${when(unit !== null, sql`date_trunc(${unit}, t.at, ${await knownZone(db, timeZone)})`)} as start,
     ${when(by.includes("OUTCOME"), sql`t.outcome`)} as outcome, ${when(by.includes("REASON"), sql`code`)} as code,
     ${when(by.includes("ACTION"), sql`t.action`)} as action`;
-  const rest = sql`${by.includes("REASON") ? sql`, unnest(t.codes) code` : sql``} group by 1, 2, 3, 4 limit ${MOST_GROUPS + 1}`;
+  const rest = sql`${by.includes("REASON") ? sql`, unnest(t.codes) code` : sql``} group by 1, 2, 3, 4 limit ${MAX_GROUPS + 1}`;
 
   const counts = new Map<string, Count>();
   for await (const rows of scan<Count>(db, search, { start: 0, end: size }, sql`${groups}, count(*)`, rest)) {
@@ -40,8 +40,8 @@ export async function countDecisions(
       const key = JSON.stringify(group);
       counts.set(key, { ...group, count: count + (counts.get(key)?.count ?? 0) });
     }
-    if (counts.size > MOST_GROUPS)
-      throw badInput(`There are over ${MOST_GROUPS} groups. Narrow the filter, or count by less.`);
+    if (counts.size > MAX_GROUPS)
+      throw badInput(`There are over ${MAX_GROUPS} groups. Narrow the filter, or count by less.`);
   }
   return [...counts]
     .sort(

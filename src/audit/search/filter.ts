@@ -18,7 +18,7 @@ export type Filter = Period & {
   [facet: string]: unknown;
 };
 
-const LONGEST_VALUE = 4_096;
+const MAX_VALUE_LENGTH = 4_096;
 
 export function searchOf(list: List, credential: Credential, filter: Filter | null | undefined): Search {
   const { since, until, continuity, ...fields } = filter ?? {};
@@ -28,7 +28,7 @@ export function searchOf(list: List, credential: Credential, filter: Filter | nu
     ([facet, value]): Criterion[] => {
       if (value == null) return [];
       return [
-        [facet, [facet === "target" ? targetKey(value) : checkId(`The filter on ${facet}`, value, LONGEST_VALUE)]],
+        [facet, [facet === "target" ? targetKey(value) : checkId(`The filter on ${facet}`, value, MAX_VALUE_LENGTH)]],
       ];
     },
   );

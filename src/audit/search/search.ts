@@ -22,7 +22,7 @@ export type Search = Period & {
 export type Order = "asc" | "desc";
 
 const FIRST_BLOCKS = 8;
-const MOST_BLOCKS = 256;
+const MAX_BLOCKS = 256;
 
 /** Up to `count` matching rows with an index in `window`. */
 export async function findRows<Row extends { index: number }>(
@@ -51,7 +51,7 @@ export async function findRows<Row extends { index: number }>(
 /** Runs `select ${columns} from MATCHES t ${rest}` over one stretch of the window after another, none of them long. */
 export async function* scan<Row>(db: Db, asked: Search, window: Range, columns: Sql, rest: Sql): AsyncGenerator<Row[]> {
   const search = await withWholeValues(db, asked);
-  for await (const ranges of rangesOf(db, search, window, "asc", MOST_BLOCKS * BLOCK)) {
+  for await (const ranges of rangesOf(db, search, window, "asc", MAX_BLOCKS * BLOCK)) {
     const query = sql<Row>`select ${columns} from ${rowsIn(search, ranges, sql`offset 0`)} ${rest}`;
     yield (await withoutJit(db, (transaction) => query.execute(transaction))).rows;
   }
@@ -151,7 +151,7 @@ async function* markedRanges(
     sql` & `,
   );
   let [low, high] = [Math.floor(start / BLOCK), Math.ceil(end / BLOCK)];
-  for (let count = FIRST_BLOCKS; start < end; count = Math.min(count * 8, MOST_BLOCKS)) {
+  for (let count = FIRST_BLOCKS; start < end; count = Math.min(count * 8, MAX_BLOCKS)) {
     const { rows } = await sql<{ block: number; bits: string }>`
       select m0.block, bit_or(${bits}) as bits from ${sql.join(tables.map((table) => sql`search_marks ${table}`))}
       where ${sql.join(tests, sql` and `)} and ${bits} <> ${NO_BITS} and m0.block >= ${low} and m0.block < ${high}

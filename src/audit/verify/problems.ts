@@ -1,7 +1,7 @@
 /** `index` is that of the entry concerned, where one can be named. */
 export type Problem = { index: number | null; message: string };
 
-const MOST_KEPT = 50;
+const MAX_KEPT = 50;
 
 /** Counts every problem, and keeps the first few. */
 export class Problems {
@@ -9,6 +9,6 @@ export class Problems {
   count = 0;
 
   add(index: number | null, message: string): void {
-    if (++this.count <= MOST_KEPT) this.first.push({ index, message });
+    if (++this.count <= MAX_KEPT) this.first.push({ index, message });
   }
 }

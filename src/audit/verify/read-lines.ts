@@ -1,4 +1,4 @@
-const LONGEST_LINE = 256 * 1024 * 1024;
+const MAX_LINE_LENGTH = 256 * 1024 * 1024;
 
 /** The input is no text that could be evidence. */
 export class UnreadableError extends Error {
@@ -22,7 +22,7 @@ export async function* readLines(chunks: AsyncIterable<Uint8Array>): AsyncGenera
     const pieces = decode(chunk).split(/[\r\n]/);
     pieces[0] = open + pieces[0];
     open = pieces.pop() as string;
-    if (open.length > LONGEST_LINE) throw new UnreadableError("A line is far longer than any that an export holds");
+    if (open.length > MAX_LINE_LENGTH) throw new UnreadableError("A line is far longer than any that an export holds");
     yield* pieces.map((piece) => piece.trim()).filter(Boolean);
   }
   const rest = (open + decode()).trim();

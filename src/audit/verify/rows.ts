@@ -24,7 +24,7 @@ export const PROJECTIONS: Record<keyof Projections, "fixed" | "changing"> = {
   votes: "fixed",
 };
 
-const LONGEST_VALUE = 100;
+const MAX_VALUE_LENGTH = 100;
 
 /** How a row differs from the one that the ledger gives, with a clause for each column. Empty when it does not. */
 export function differences(due: Row, held: Row): string[] {
@@ -41,5 +41,5 @@ export function nameOf(table: string, { id }: Row): string {
 
 function show(value: unknown): string {
   const text = JSON.stringify(value);
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE).toWellFormed()}…` : text;
+  return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : text;
 }

@@ -6,12 +6,12 @@ import { Code, plural } from "../ui/text.tsx";
 
 type Summary = Pick<Operation, "action" | "targets" | "params" | "erased">;
 
-const MOST_CHARACTERS = 160;
+const MAX_CHARACTERS = 160;
 
 /** An operation in a list, where nothing can be approved. It says how much more its page holds. */
 export function OperationLine({ operation, href }: { operation: Summary; href?: string }): ReactNode {
   const gist = gistOf(operation);
-  const shown = gist.slice(0, MOST_CHARACTERS).replace(/[\ud800-\udbff]$/, "");
+  const shown = gist.slice(0, MAX_CHARACTERS).replace(/[\ud800-\udbff]$/, "");
   const line = (
     <>
       <span className="action">

@@ -10,7 +10,7 @@ const DEEPEST = 5;
 const SHORT_LIST = 60;
 
 /** Past this many, each entry takes one line of JSON, which is far quicker to draw and to scan. */
-const MOST_ENTRIES = 100;
+const MAX_ENTRIES = 100;
 
 /** The whole of a JSON value. Nothing is folded, and a string is told from a number by its quotes. */
 export function Data({ value, depth = 0 }: { value: Json; depth?: number }): ReactNode {
@@ -20,7 +20,7 @@ export function Data({ value, depth = 0 }: { value: Json; depth?: number }): Rea
     return <code className="literal">{revealed(JSON.stringify(value))}</code>;
   }
   const entries = Object.entries(value as JsonObject);
-  if (entries.length > MOST_ENTRIES) {
+  if (entries.length > MAX_ENTRIES) {
     const nameOf = (key: string): string => (Array.isArray(value) ? `[${key}]` : JSON.stringify(key));
     return (
       <>

@@ -15,11 +15,11 @@ type Node = ReturnType<typeof refractor.highlight>["children"][number];
 type Token = { text: string; kind: string | undefined };
 
 /** A grammar can take time that grows with the square of a text, and a command is an agent's text. */
-const MOST_CHARACTERS: Record<Language, number> = { bash: 4_000, json: 50_000, rego: 100_000, yaml: 100_000 };
+const MAX_CHARACTERS: Record<Language, number> = { bash: 4_000, json: 50_000, rego: 100_000, yaml: 100_000 };
 
 /** The lines of a text, coloured if its language is known. No colour makes a part of it harder to read. */
 export function highlightedLines(text: string, language?: Language): ReactNode[] {
-  if (!language || text.length > MOST_CHARACTERS[language]) return text.split("\n").map((line) => revealed(line, "\t"));
+  if (!language || text.length > MAX_CHARACTERS[language]) return text.split("\n").map((line) => revealed(line, "\t"));
   const lines: ReactNode[][] = [[]];
   for (const token of refractor.highlight(text, language).children.flatMap((node) => tokensOf(node, undefined))) {
     for (const [position, piece] of token.text.split("\n").entries()) {

@@ -12,7 +12,7 @@ import { commentOf } from "./votes.ts";
 export type FreezeInput = Partial<Omit<FreezeTarget, "id">> & { reason: string };
 
 /** An issuer's address and a subject, together. */
-const LONGEST_CALLER = 2_048;
+const MAX_CALLER_LENGTH = 2_048;
 
 export function freeze(gate: Gate, credential: Credential, input: FreezeInput): Promise<Freeze> {
   requirePermission(credential, "ADMIN");
@@ -20,7 +20,7 @@ export function freeze(gate: Gate, credential: Credential, input: FreezeInput): 
   const target = {
     project: checkOptionalName("project", input.project, identifierLength),
     agent: checkOptionalName("agent", input.agent, identifierLength),
-    caller: checkOptionalName("caller", input.caller, LONGEST_CALLER),
+    caller: checkOptionalName("caller", input.caller, MAX_CALLER_LENGTH),
     account: input.account
       ? {
           provider: checkName("account.provider", input.account.provider, identifierLength),

@@ -20,7 +20,7 @@ export type StandingGrantInput = {
   comment?: string | null;
 };
 
-const MOST_PATTERNS = 32;
+const MAX_PATTERNS = 32;
 
 export function createStandingGrant(
   gate: Gate,
@@ -34,8 +34,8 @@ export function createStandingGrant(
   const targets = checkNames("targets", input.targets, identifierLength);
   const seconds = checkPositive("validForSeconds", input.validForSeconds);
   if (action.includes("*")) throw badInput("action is one action, not a pattern. Make a grant for each.");
-  if (targets.length === 0 || targets.length > MOST_PATTERNS) {
-    throw badInput(`targets takes 1 to ${MOST_PATTERNS} patterns. For any target, give **.`);
+  if (targets.length === 0 || targets.length > MAX_PATTERNS) {
+    throw badInput(`targets takes 1 to ${MAX_PATTERNS} patterns. For any target, give **.`);
   }
   if (redact(targets).secrets.length > 0) {
     throw badInput("targets holds a secret, and patterns stay in the ledger for good. Put * in its place.");

@@ -26,8 +26,8 @@ export type ApproveInput = {
   accounts?: { provider: string; id: string; organization?: string | null }[] | null;
 };
 
-const LONGEST_COMMENT = 10_000;
-const MOST_ACCOUNTS = 100;
+const MAX_COMMENT_LENGTH = 10_000;
+const MAX_ACCOUNTS = 100;
 
 export function approve(gate: Gate, credential: Credential, input: ApproveInput): Promise<Approval> {
   requirePermission(credential, "APPROVE");
@@ -145,7 +145,7 @@ export function reworkTask(
 
 export function commentOf(comment: string | null | undefined): Comment | null {
   if (!comment?.trim()) return null;
-  if (comment.length > LONGEST_COMMENT) throw badInput(`A comment has at most ${LONGEST_COMMENT} characters.`);
+  if (comment.length > MAX_COMMENT_LENGTH) throw badInput(`A comment has at most ${MAX_COMMENT_LENGTH} characters.`);
   return { comment: redact(comment).value };
 }
 
@@ -167,7 +167,7 @@ export function checkPositive(field: string, value: number): number {
 }
 
 function offerOf({ validForSeconds, uses, accounts }: ApproveInput, identifierLength: number): Offer {
-  if (accounts && accounts.length > MOST_ACCOUNTS) throw badInput(`A grant names at most ${MOST_ACCOUNTS} accounts.`);
+  if (accounts && accounts.length > MAX_ACCOUNTS) throw badInput(`A grant names at most ${MAX_ACCOUNTS} accounts.`);
   return {
     validSeconds: validForSeconds == null ? null : checkPositive("validForSeconds", validForSeconds),
     uses: checkPositive("uses", uses ?? 1),

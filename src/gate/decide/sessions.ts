@@ -27,8 +27,8 @@ export type SessionInput = Owner & {
 
 export type SessionContent = { goal: string };
 
-const LONGEST_PATH = 4_096;
-const DEEPEST_DELEGATION = 16;
+const MAX_PATH_LENGTH = 4_096;
+const MAX_DELEGATION_DEPTH = 16;
 const NO_CONTRACT: Contract = { workspace: null, host: null, tools: null, goalDigest: null };
 
 /** The session with this id, unless it is outside the credential's projects. */
@@ -95,7 +95,9 @@ export function closeSession(gate: Gate, credential: Credential, id: string): Pr
 /** A field that is left out stays out, to be restored. One that is null clears what would have been. */
 function givenContract({ workspace, host, tools, goal }: ContractInput, identifierLength: number): Partial<Contract> {
   return {
-    ...(workspace !== undefined && { workspace: workspace && checkId("contract.workspace", workspace, LONGEST_PATH) }),
+    ...(workspace !== undefined && {
+      workspace: workspace && checkId("contract.workspace", workspace, MAX_PATH_LENGTH),
+    }),
     ...(host !== undefined && { host: host && checkId("contract.host", host, identifierLength) }),
     ...(tools !== undefined && { tools: tools && checkNames("contract.tools", tools, identifierLength) }),
     ...(goal !== undefined && { goalDigest: goal === null ? null : digestOf(goal) }),
@@ -118,8 +120,8 @@ function lineage(
   if (!parent) return { parent: predecessor?.parent ?? null, delegation: predecessor?.delegation ?? [] };
   if (parent.principal.caller !== credential.caller) throw forbidden("The parent is another caller's session.");
   if (parent.project !== owner.project) throw badInput(`A sub-agent works in its parent's project, ${parent.project}.`);
-  if (parent.delegation.length >= DEEPEST_DELEGATION) {
-    throw badInput(`Sub-agents nest at most ${DEEPEST_DELEGATION} deep. Start this one from a higher agent.`);
+  if (parent.delegation.length >= MAX_DELEGATION_DEPTH) {
+    throw badInput(`Sub-agents nest at most ${MAX_DELEGATION_DEPTH} deep. Start this one from a higher agent.`);
   }
   return { parent: parent.id, delegation: [...parent.delegation, { agent: parent.agent, role: parent.role }] };
 }

@@ -19,8 +19,8 @@ export type Comment = { comment: string };
 
 export type State = { facts: StateFacts; approvals: Approval[]; pin: Tables["spends"] | null };
 
-const MOST_CANDIDATES = 32;
-const MOST_STANDING_GRANTS = 100;
+const MAX_CANDIDATES = 32;
+const MAX_STANDING_GRANTS = 100;
 
 /** The same owner, action, targets and params. */
 export function workOf(owner: Owner, digests: Digests): string {
@@ -86,7 +86,7 @@ async function candidates(db: Db, call: Call, session: Session, now: number): Pr
   const { rows } = await sql<Tables["approvals"]>`
     (${sameWork} and ${counts}
       order by status = 'APPROVED' desc, status = 'REJECTED' desc, operation = ${operation} desc, index desc
-      limit ${MOST_CANDIDATES})
+      limit ${MAX_CANDIDATES})
     union all (${sameWork} and not (${counts}) order by index desc limit 1)
     union all (select * from approvals
       where task = ${session.task} and status = 'APPROVED' and ${unexpired} and action = ${call.operation.action}
@@ -149,7 +149,7 @@ async function standingGrants(
     .where("revoked_at", "is", null)
     .where("expires_at", ">", timestamp(now))
     .orderBy("index", "desc")
-    .limit(MOST_STANDING_GRANTS)
+    .limit(MAX_STANDING_GRANTS)
     .execute();
   const grants: StateFacts["standingGrants"] = [];
   for (const { id, action, targets, grantor, ...row } of rows) {

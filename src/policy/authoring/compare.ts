@@ -9,7 +9,7 @@ export type SettingChange = { setting: string; before: Json; after: Json };
 export type FileChange = { path: string; before: string | null; after: string | null };
 
 /** Past this many changed lines the search for a shortest patch would hold up the server. */
-const LONGEST_EDIT = 1_000;
+const MAX_EDIT_LENGTH = 1_000;
 
 /** Every setting that differs, by its dotted path. A list counts as one value, since an overlay replaces it whole. */
 export function settingChanges(before: unknown, after: unknown, path: string[] = []): SettingChange[] {
@@ -31,7 +31,7 @@ export function fileChanges(before: Files, after: Files): FileChange[] {
 /** A unified diff. For two long texts with little in common, it removes every line and adds every line. */
 export function patchOf({ path, before, after }: FileChange): string {
   const [from, to] = [before === null ? "/dev/null" : `a/${path}`, after === null ? "/dev/null" : `b/${path}`];
-  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, maxEditLength: LONGEST_EDIT };
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, maxEditLength: MAX_EDIT_LENGTH };
   const patch = createTwoFilesPatch(from, to, before ?? "", after ?? "", undefined, undefined, options);
   if (patch !== undefined) return patch;
   const marked = (mark: string, text: string | null): string[] =>

@@ -6,13 +6,13 @@ import { join } from "node:path";
 export type Alias = { path: string; close(): void };
 
 /** A Unix socket's whole path may have 103 bytes on macOS and 107 on Linux. This leaves room for its name. */
-const LONGEST_DIRECTORY = 80;
+const MAX_DIRECTORY_LENGTH = 80;
 
 export const hasProcFs: boolean = existsSync("/proc/self/fd");
 
 /** A name for the directory that is short enough to address the sockets in it. */
 export function shortAlias(directory: string): Alias {
-  if (Buffer.byteLength(directory) <= LONGEST_DIRECTORY) return { path: directory, close: () => {} };
+  if (Buffer.byteLength(directory) <= MAX_DIRECTORY_LENGTH) return { path: directory, close: () => {} };
   if (hasProcFs) {
     const descriptor = openSync(directory, "r");
     return { path: `/proc/self/fd/${descriptor}`, close: () => closeSync(descriptor) };

@@ -6,7 +6,7 @@ import type { StoreLog } from "../backend.ts";
 export type Running = { exited: Promise<void>; stop(): Promise<void> };
 
 const FIRST_DELAY_MS = 100;
-const LONGEST_DELAY_MS = 5_000;
+const MAX_DELAY_MS = 5_000;
 
 /** Starts a database, and starts it again whenever it dies. Only the first start can fail. Returns how to stop it. */
 export async function supervise(
@@ -17,7 +17,7 @@ export async function supervise(
   const { signal } = stopping;
 
   async function restart(): Promise<Running | undefined> {
-    for (let delay = FIRST_DELAY_MS; !signal.aborted; delay = Math.min(delay * 2, LONGEST_DELAY_MS)) {
+    for (let delay = FIRST_DELAY_MS; !signal.aborted; delay = Math.min(delay * 2, MAX_DELAY_MS)) {
       try {
         await sleep(delay, undefined, { signal });
         const running = await start(signal);

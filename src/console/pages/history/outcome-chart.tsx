@@ -24,10 +24,10 @@ const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 
 /** Further back than this, the chart begins with the first decision and not with the filter. */
-const MOST_EMPTY_DAYS = 100;
+const MAX_EMPTY_DAYS = 100;
 
-const MOST_LABELS = 7;
-const MOST_NUMBERED_BARS = 14;
+const MAX_LABELS = 7;
+const MAX_NUMBERED_BARS = 14;
 
 const FORMATS: Record<Unit, Intl.DateTimeFormat> = {
   HOUR: new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" }),
@@ -44,7 +44,7 @@ export function OutcomeChart({ filter }: { filter: DecisionFilter }): ReactNode 
     <Loaded query={query}>
       {({ decisionCounts: counts }) => {
         if (counts.length === 0) return null;
-        const first = until - since <= MOST_EMPTY_DAYS * DAY_MS ? since : Date.parse(counts[0]?.start ?? "");
+        const first = until - since <= MAX_EMPTY_DAYS * DAY_MS ? since : Date.parse(counts[0]?.start ?? "");
         const last = Math.max(until, Date.parse(counts.at(-1)?.start ?? "") + 1);
         return (
           <Card title="Outcomes over time" aside={<small>By {unit.toLowerCase()}, each row on its own scale</small>}>
@@ -58,7 +58,7 @@ export function OutcomeChart({ filter }: { filter: DecisionFilter }): ReactNode 
 
 function Strips({ counts, buckets }: { counts: Counts; buckets: Bucket[] }): ReactNode {
   const [search] = useSearchParams();
-  const labelEvery = Math.ceil(buckets.length / MOST_LABELS);
+  const labelEvery = Math.ceil(buckets.length / MAX_LABELS);
   return (
     <div className="chart">
       {OUTCOMES.map((outcome) => {
@@ -78,7 +78,7 @@ function Strips({ counts, buckets }: { counts: Counts; buckets: Bucket[] }): Rea
                 const title = `${label}: ${value} ${STATES[outcome][0].toLowerCase()}`;
                 return (
                   <Link key={+start} href={href} title={title} aria-label={title} tabIndex={-1}>
-                    {(buckets.length <= MOST_NUMBERED_BARS || position === values.indexOf(highest)) && (
+                    {(buckets.length <= MAX_NUMBERED_BARS || position === values.indexOf(highest)) && (
                       <small>{value.toLocaleString("en", { notation: "compact" })}</small>
                     )}
                     <i style={{ height: `${Math.max(2, (34 * value) / highest)}px` }} />
