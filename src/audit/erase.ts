@@ -1,7 +1,8 @@
 // An erasure is an entry. The database deletes the content when that entry's rows arrive, and at no other time.
+
 import { sql } from "kysely";
-import { commitAs } from "../gate/access/authenticate.ts";
 import { commentOf } from "../gate/approvals/votes.ts";
+import { commitAs } from "../gate/commit.ts";
 import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
 import { findDecisions } from "../gate/records.ts";

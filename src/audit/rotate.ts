@@ -1,4 +1,4 @@
-import { commitAs } from "../gate/access/authenticate.ts";
+import { commitAs } from "../gate/commit.ts";
 import type { Gate } from "../gate/gate.ts";
 import { requireUnlimited } from "../identity/access.ts";
 import type { Verifier } from "../ledger/note.ts";

@@ -1,12 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { findApiKey } from "../identity/api-keys.ts";
-import type { Transaction } from "../ledger/ledger.ts";
+import type { Ledger, Transaction } from "../ledger/ledger.ts";
 import type { FreezeTarget } from "../model/freeze.ts";
 import type { ApiKey } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
 import type { Policy } from "../policy/runtime/policy.ts";
 import type { Db } from "../store/tables.ts";
-import type { Gate } from "./gate.ts";
 import { findSessions, freezesInForce } from "./records.ts";
 
 /**
@@ -32,22 +31,24 @@ const UNCOMMITTED = -1;
  */
 type Cache = Pick<LRUCache<string, object>, "get" | "set"> | Map<string, object>;
 
+type ViewSource = { db: Db; ledger: Ledger; activePolicy(db: Db): Promise<Policy> };
+
 export class Views {
-  readonly #gate: Pick<Gate, "db" | "ledger" | "activePolicy">;
+  readonly #source: ViewSource;
   #cached: { cache: Cache; view: View } | undefined;
 
-  constructor(gate: Pick<Gate, "db" | "ledger" | "activePolicy">) {
-    this.#gate = gate;
+  constructor(source: ViewSource) {
+    this.#source = source;
   }
 
   /** As of the newest commit that this server has seen. */
   current(): View {
-    return this.#at(this.#gate.ledger.head.control).view;
+    return this.#at(this.#source.ledger.head.control).view;
   }
 
   /** As of now, for an answer that commits nothing. */
   async fresh(): Promise<View> {
-    await this.#gate.ledger.refresh();
+    await this.#source.ledger.refresh();
     return this.current();
   }
 
@@ -59,7 +60,7 @@ export class Views {
   #at(control: number): { cache: Cache; view: View } {
     if (this.#cached?.view.control !== control) {
       const cache = new LRUCache<string, object>({ maxSize: CACHED_ITEMS, sizeCalculation: () => 1 });
-      this.#cached = { cache, view: this.#viewOf(this.#gate.db, control, cache) };
+      this.#cached = { cache, view: this.#viewOf(this.#source.db, control, cache) };
     }
     return this.#cached;
   }
@@ -77,7 +78,7 @@ export class Views {
       key: (column, value) => cached(`key ${column} ${value}`, () => findApiKey(db, column, value)),
       session: (id) => cached(`session ${id}`, async () => (await findSessions(db, [id]))[0] ?? null),
       freezes: () => cached("freezes", () => freezesInForce(db)),
-      policy: () => cached("policy", () => this.#gate.activePolicy(db)),
+      policy: () => cached("policy", () => this.#source.activePolicy(db)),
     };
   }
 }

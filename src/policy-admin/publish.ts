@@ -1,5 +1,5 @@
-import { commitAs } from "../gate/access/authenticate.ts";
 import { commentOf } from "../gate/approvals/votes.ts";
+import { commitAs } from "../gate/commit.ts";
 import type { Gate } from "../gate/gate.ts";
 import { requireUnlimited } from "../identity/access.ts";
 import { digestOfBytes } from "../model/digest.ts";

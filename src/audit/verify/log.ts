@@ -13,7 +13,17 @@ import { EntryCheck } from "./entries.ts";
 import type { Problems } from "./problems.ts";
 import { Replay, type Replayed } from "./replay.ts";
 import { TableCheck } from "./tables.ts";
-import type { VerifyOptions } from "./verify.ts";
+
+export type VerifyOptions = {
+  key: Verifier;
+  /** Notes of rotations that the input may be too old to hold. */
+  rotations: string[];
+  /** Checkpoints that the auditor kept. */
+  kept: string[];
+  live: boolean;
+  replay: boolean;
+  onProgress?(done: number, total: number | undefined): void;
+};
 
 export type Report = Pick<LineOf<"header">, "partial" | "selection" | "checkpoint"> & {
   size: number;

@@ -1,21 +1,9 @@
 // Checks an evidence file or a live stream in one pass. It trusts the verifier key that it is given, and nothing else.
 import { createHash } from "node:crypto";
-import type { Verifier } from "../../ledger/note.ts";
 import { EVIDENCE_FORMAT, LIVE_FORMAT, type Line, type LineOf, lineSchema } from "../lines.ts";
-import { LogCheck, type Report } from "./log.ts";
+import { LogCheck, type Report, type VerifyOptions } from "./log.ts";
 import { Problems } from "./problems.ts";
 import { UnreadableError } from "./read-lines.ts";
-
-export type VerifyOptions = {
-  key: Verifier;
-  /** Notes of rotations that the input may be too old to hold. */
-  rotations: string[];
-  /** Checkpoints that the auditor kept. */
-  kept: string[];
-  live: boolean;
-  replay: boolean;
-  onProgress?(done: number, total: number | undefined): void;
-};
 
 export type Verdict = Partial<Report> & { intact: boolean; problemCount: number; problems: Problems["first"] };
 

@@ -1,7 +1,8 @@
 import { createReadStream, statSync } from "node:fs";
 import { jsonLine } from "../../audit/lines.ts";
+import type { VerifyOptions } from "../../audit/verify/log.ts";
 import { readLines } from "../../audit/verify/read-lines.ts";
-import { type Verdict, type VerifyOptions, verify } from "../../audit/verify/verify.ts";
+import { type Verdict, verify } from "../../audit/verify/verify.ts";
 import { download } from "../../client/transport.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import { badInput } from "../../model/limits.ts";

@@ -5,8 +5,8 @@ import { notFound } from "../../model/errors.ts";
 import { newId } from "../../model/ids.ts";
 import { badInput, checkId, checkName, checkNames } from "../../model/limits.ts";
 import { type ApiKey, type Credential, PERMISSIONS, type Permission, type Scope } from "../../model/principal.ts";
+import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
-import { commitAs } from "./authenticate.ts";
 
 type ListField = "projects" | "agents" | "roles" | "attests" | "groups";
 

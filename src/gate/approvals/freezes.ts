@@ -4,7 +4,7 @@ import type { Freeze, FreezeTarget } from "../../model/freeze.ts";
 import { newId } from "../../model/ids.ts";
 import { badInput, checkId, checkName, checkOptionalName } from "../../model/limits.ts";
 import type { Credential } from "../../model/principal.ts";
-import { commitAs } from "../access/authenticate.ts";
+import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
 import { toFreeze } from "../records.ts";
 import { commentOf } from "./votes.ts";

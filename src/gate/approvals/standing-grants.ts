@@ -6,7 +6,7 @@ import { badInput, checkId, checkName, checkNames } from "../../model/limits.ts"
 import type { Credential } from "../../model/principal.ts";
 import { secondsAfter } from "../../model/time.ts";
 import { redact } from "../../redact/redact.ts";
-import { commitAs } from "../access/authenticate.ts";
+import { commitAs } from "../commit.ts";
 import { sessionFacts } from "../decide/facts.ts";
 import type { Gate } from "../gate.ts";
 import { findStandingGrants } from "../records.ts";

@@ -11,7 +11,7 @@ import type { Policy } from "../../policy/runtime/policy.ts";
 import type { VoteVerdict } from "../../policy/verdict.ts";
 import { redact } from "../../redact/redact.ts";
 import type { Db } from "../../store/tables.ts";
-import { commitAs } from "../access/authenticate.ts";
+import { commitAs } from "../commit.ts";
 import type { DecisionContent } from "../decide/decision-entry.ts";
 import { knownSession } from "../decide/facts.ts";
 import { approvalsAmong, type Comment, rivalsOf } from "../decide/state.ts";
