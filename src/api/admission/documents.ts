@@ -14,7 +14,7 @@ import {
 } from "graphql";
 import { LRUCache } from "lru-cache";
 import { badInput, type Limits } from "../../model/limits.ts";
-import { DEFAULT_PAGE_ROWS } from "../paging.ts";
+import { DEFAULT_PAGE_ROWS } from "../../store/paging.ts";
 import { checkExact } from "./exact-value.ts";
 import { checkRepeatedFields } from "./repeats.ts";
 

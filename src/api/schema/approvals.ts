@@ -1,6 +1,7 @@
 import { changesBetween, type FieldChange, type Shown } from "../../gate/approvals/changes.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import type { Comment } from "../../gate/decide/state.ts";
+import { readableBy } from "../../gate/lists.ts";
 import type { Run } from "../../gate/records.ts";
 import {
   type Approval,
@@ -13,7 +14,6 @@ import {
 import type { InvocationResult } from "../../model/decision.ts";
 import type { Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
-import { readableBy } from "../paging.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { NamedAccountType } from "./identity.ts";
 import { goalOf, SessionType } from "./sessions.ts";

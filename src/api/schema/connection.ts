@@ -1,5 +1,5 @@
 import type { ArgBuilder, ArgumentRef, ObjectRef } from "@pothos/core";
-import { DEFAULT_PAGE_ROWS, type Page } from "../paging.ts";
+import { DEFAULT_PAGE_ROWS, type Page } from "../../store/paging.ts";
 import { builder } from "./builder.ts";
 
 type Types = typeof builder.$inferSchemaTypes;

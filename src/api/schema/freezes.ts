@@ -3,7 +3,7 @@ import type { Comment } from "../../gate/decide/state.ts";
 import { toFreeze } from "../../gate/records.ts";
 import { requirePermission } from "../../identity/access.ts";
 import type { Freeze } from "../../model/freeze.ts";
-import { pageOf } from "../paging.ts";
+import { pageOf } from "../../store/paging.ts";
 import { builder } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { NamedAccountType } from "./identity.ts";

@@ -11,7 +11,7 @@ import type {
   Principal,
   Scope,
 } from "../../model/principal.ts";
-import { matching, pageOf } from "../paging.ts";
+import { matching, pageOf } from "../../store/paging.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 

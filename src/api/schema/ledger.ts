@@ -7,8 +7,8 @@ import { readEntries } from "../../ledger/read.ts";
 import type { ChainedKey } from "../../ledger/rotation.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import { badInput } from "../../model/limits.ts";
+import { checkPageRows, parseIndex } from "../../store/paging.ts";
 import type { Context } from "../context.ts";
-import { checkPageRows, parseIndex } from "../paging.ts";
 import { builder } from "./builder.ts";
 
 const LedgerEntryType = builder.objectRef<{ index: number; body: string }>("LedgerEntry").implement({

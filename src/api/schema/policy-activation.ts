@@ -11,7 +11,7 @@ import {
 } from "../../policy-admin/activation.ts";
 import { requireReader, requireRevision } from "../../policy-admin/revisions.ts";
 import { policyNotices } from "../../policy-admin/start.ts";
-import { pageOf } from "../paging.ts";
+import { pageOf } from "../../store/paging.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { commentAt, EDITORS, PolicyRevisionType, READERS, REVISION_NAME } from "./policy-revisions.ts";

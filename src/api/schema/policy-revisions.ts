@@ -23,8 +23,8 @@ import type { Settings } from "../../policy/settings.ts";
 import { checkDraft, publishPolicy } from "../../policy-admin/publish.ts";
 import { lookUpRevision, requireReader, requireRevision } from "../../policy-admin/revisions.ts";
 import { isOutdated } from "../../policy-admin/start.ts";
+import { pageOf } from "../../store/paging.ts";
 import type { Context } from "../context.ts";
-import { pageOf } from "../paging.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 

@@ -14,8 +14,8 @@ import {
   stopTrial,
   type Trial,
 } from "../../policy-admin/trials.ts";
+import { matching, pageOf } from "../../store/paging.ts";
 import type { Db, Tables } from "../../store/tables.ts";
-import { matching, pageOf } from "../paging.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { DecisionType, loadDecision } from "./decisions.ts";

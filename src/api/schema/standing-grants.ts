@@ -1,11 +1,12 @@
 import { createStandingGrant, revokeStandingGrant } from "../../gate/approvals/standing-grants.ts";
 import type { Comment } from "../../gate/decide/state.ts";
+import { readableBy } from "../../gate/lists.ts";
 import { toStandingGrant } from "../../gate/records.ts";
 import { requirePermission } from "../../identity/access.ts";
 import type { StandingGrant } from "../../model/approval.ts";
 import type { Session } from "../../model/session.ts";
 import { timestamp } from "../../model/time.ts";
-import { matching, pageOf, readableBy } from "../paging.ts";
+import { matching, pageOf } from "../../store/paging.ts";
 import { builder } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { SessionType } from "./sessions.ts";

@@ -1,8 +1,6 @@
 import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from "kysely";
-import { has } from "../identity/access.ts";
 import { badInput, checkId, type Limits } from "../model/limits.ts";
-import type { Credential } from "../model/principal.ts";
-import type { Tables } from "../store/tables.ts";
+import type { Tables } from "./tables.ts";
 
 export const DEFAULT_PAGE_ROWS = 50;
 
@@ -41,23 +39,6 @@ export async function pageOf<Db, Table extends keyof Db, Row extends { index: nu
     .execute();
   const edges = rows.slice(0, count).map((row) => ({ cursor: String(row.index), node: toNode(row) }));
   return { edges, hasNextPage: rows.length > count };
-}
-
-/** The condition on a table's rows that `mayRead` is on one record. */
-export function readableBy(credential: Credential): Expression<SqlBool> {
-  const among = (column: string, names: string[] | null): Expression<SqlBool> => {
-    if (names === null) return sql`true`;
-    // An index keeps its order under `=`, and not under `= any`.
-    return names.length === 1 ? sql`${sql.ref(column)} = ${names[0]}` : sql`${sql.ref(column)} = any(${names})`;
-  };
-  const { caller, projects, agents, roles } = credential;
-  if (has(credential, "ACT")) {
-    const within = Object.entries({ project: projects, agent: agents, role: roles }).map(
-      ([column, names]) => sql`(${sql.ref(column)} is null or ${among(column, names)})`,
-    );
-    return sql`(caller = ${caller} and ${sql.join(within, sql` and `)})`;
-  }
-  return sql`(${among("project", projects)} and ${among("agent", agents)} and ${among("role", roles)})`;
 }
 
 /** Equality on each column for which a filter gives a value. */
