@@ -1,9 +1,18 @@
 import DataLoader from "dataloader";
 import { sql } from "kysely";
 import type { Gate } from "../gate/gate.ts";
-import { findApprovals, findRuns, findSessions, findStandingGrants, findVotes, type Run } from "../gate/records.ts";
+import {
+  findApprovals,
+  findDecisions,
+  findRuns,
+  findSessions,
+  findStandingGrants,
+  findVotes,
+  type Run,
+} from "../gate/records.ts";
 import { mayRead } from "../identity/access.ts";
 import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
+import type { Entry } from "../model/events.ts";
 import { badInput } from "../model/limits.ts";
 import type { Credential } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
@@ -55,6 +64,13 @@ export class Loaders {
 
   readableSession(session: Session | null | undefined): Session | null {
     return session && mayRead(this.#credential, session, session.principal.caller) ? session : null;
+  }
+
+  async decision(id: string): Promise<Entry<"decision.made"> | null> {
+    const find = (ids: string[]): Promise<Entry<"decision.made">[]> => findDecisions(this.#gate.db, ids);
+    const [entry] = await this.rows("decision", id, find, ({ decision }) => decision.id);
+    const place = entry?.decision.owner ?? { project: null, agent: null, role: null };
+    return entry && mayRead(this.#credential, place, entry.decision.principal.caller) ? entry : null;
   }
 
   async approval(id: string | null): Promise<Approval | null> {

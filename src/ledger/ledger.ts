@@ -33,11 +33,11 @@ export type Premises = { control: number; retryKey: string | null };
 
 type Task = { job: Job<unknown> } | { draft: Draft; premises: Premises };
 
-type Call = { task: Task; resolve(result: unknown): void; reject(error: unknown): void };
+type Queued = { task: Task; resolve(result: unknown): void; reject(error: unknown): void };
 
 type Settled = { result: unknown } | { error: unknown };
 
-type Written = { entries: Entry[]; settled: Map<Call, Settled> };
+type Written = { entries: Entry[]; settled: Map<Queued, Settled> };
 
 export type LedgerOptions = {
   db: Db;
@@ -56,7 +56,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   readonly keys: Keyring;
   readonly #options: LedgerOptions;
   #head: Head;
-  readonly #queue = new FairQueue<Call>();
+  readonly #queue = new FairQueue<Queued>();
   #draining: Promise<void> | undefined;
   /** Whether the last batch found the head where this server had left it. */
   #alone = false;
@@ -126,7 +126,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
       return Promise.reject(new ThroughlineError("UNAVAILABLE", message, { retryAfterSeconds: 1 }));
     }
     return new Promise((resolve, reject) => {
-      this.#queue.push(caller, { task, resolve: resolve as Call["resolve"], reject });
+      this.#queue.push(caller, { task, resolve: resolve as Queued["resolve"], reject });
       this.#draining ??= this.#drain();
     });
   }
@@ -138,7 +138,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
     this.#draining = undefined;
   }
 
-  async #settle(calls: Call[]): Promise<void> {
+  async #settle(calls: Queued[]): Promise<void> {
     const started = performance.now();
     let written: Written;
     try {
@@ -160,7 +160,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   }
 
   /** While no other server writes, a batch with nothing to read takes one statement instead of four. */
-  async #writeUnlocked(calls: Call[]): Promise<Written | null> {
+  async #writeUnlocked(calls: Queued[]): Promise<Written | null> {
     if (!this.#alone || calls.some(({ task }) => "job" in task)) return null;
     const batch = new Batch(this.#head);
     const settled = addDrafts(batch, calls, [], new Map());
@@ -170,8 +170,8 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
     return { entries: batch.entries, settled };
   }
 
-  async #writeLocked(calls: Call[]): Promise<Written> {
-    const settled = new Map<Call, Settled>();
+  async #writeLocked(calls: Queued[]): Promise<Written> {
+    const settled = new Map<Queued, Settled>();
     const { head, entries } = await this.#options.db.transaction().execute(async (db) => {
       const batch = new Batch(this.#saw(await readHead(db, this.keys, this.#head, true)));
       this.#alone = batch.base.size === this.#lastWritten;
@@ -209,16 +209,16 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   }
 }
 
-function retryKeysOf(calls: Call[]): string[] {
+function retryKeysOf(calls: Queued[]): string[] {
   return calls.flatMap(({ task }) => ("draft" in task ? (task.premises.retryKey ?? []) : []));
 }
 
 function addDrafts(
   batch: Batch,
-  calls: Call[],
+  calls: Queued[],
   pinned: (string | null)[],
-  settled: Map<Call, Settled>,
-): Map<Call, Settled> {
+  settled: Map<Queued, Settled>,
+): Map<Queued, Settled> {
   for (const call of calls) {
     if (!("draft" in call.task)) continue;
     const { draft, premises } = call.task;
@@ -229,7 +229,7 @@ function addDrafts(
 }
 
 /** Counts the calls that join one batch, and says when it is full. */
-function batchMeter(): (call: Call) => boolean {
+function batchMeter(): (call: Queued) => boolean {
   let [length, jobs, bytes] = [0, 0, 0];
   return ({ task }) => {
     length += 1;

@@ -15,26 +15,26 @@ import { evaluateDecision } from "./examine.ts";
 import { checkDraft, type PolicyDraft } from "./publish.ts";
 import { requireReader, requireRevision } from "./revisions.ts";
 
-export type Question = { revision?: string | null; draft?: PolicyDraft | null; decision?: string | null; input?: Json };
+export type TryInput = { revision?: string | null; draft?: PolicyDraft | null; decision?: string | null; input?: Json };
 
 export type Tried = Evaluation & { revision: string; decision: string | null };
 
 /** Tries one input or one past decision on a revision or a draft, and records nothing. */
-export async function evaluatePolicy(gate: Gate, credential: Credential, question: Question): Promise<Tried> {
-  const { revision, draft, decision, input } = question;
+export async function evaluatePolicy(gate: Gate, credential: Credential, asked: TryInput): Promise<Tried> {
+  const { revision, draft, decision, input } = asked;
   requireReader(credential);
   if ((decision == null) === (input == null)) throw badInput("Give either `decision` or `input`.");
   if (draft && revision != null) throw badInput("Give `revision` or `draft`, not both.");
   if (!draft) {
     const { id } = await requireRevision(gate, revision ?? "active");
-    return ask(gate, await gate.candidates.revision(gate.db, id), question);
+    return ask(gate, await gate.candidates.revision(gate.db, id), asked);
   }
   requireUnlimited(credential, "EDIT_POLICY");
   const policy = loadPolicy((await checkDraft(gate, draft)).bundle, gate.limits);
-  return ask(gate, policy, question).finally(() => policy.stop());
+  return ask(gate, policy, asked).finally(() => policy.stop());
 }
 
-async function ask(gate: Gate, policy: Policy, { decision, input }: Question): Promise<Tried> {
+async function ask(gate: Gate, policy: Policy, { decision, input }: TryInput): Promise<Tried> {
   const { revision } = policy;
   if (decision == null) {
     try {

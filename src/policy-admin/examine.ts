@@ -24,7 +24,7 @@ export type Chunk = {
 
 export type Stretch = { trial: string; revision: string; filter: TrialFilter; from: number; to: number };
 
-type Stored = { index: number; at: string; body: string; content: string | null };
+type StoredDecision = { index: number; at: string; body: string; content: string | null };
 
 export const NOTHING_TALLIED: Tallied = { examined: 0, redacted: 0, erased: 0, failed: 0, simulated: 0 };
 
@@ -113,8 +113,8 @@ async function examine(
 }
 
 /** At least one row if any matches, and no more than fit. Only the sizes of the rest are read. */
-async function readChunk(db: Db, { filter, from, to }: Stretch): Promise<Stored[]> {
-  const { rows } = await sql<Stored>`
+async function readChunk(db: Db, { filter, from, to }: Stretch): Promise<StoredDecision[]> {
+  const { rows } = await sql<StoredDecision>`
     select index, at,
       (select body from entries where entries.index = sized.index) as body,
       (select body from contents where contents.index = sized.index) as content

@@ -106,7 +106,7 @@ export function unfinishedShadows(db: Db): Promise<Trial[]> {
 }
 
 /** How many matching decisions it has yet to examine. */
-export async function remainingOf(db: Db, trial: Trial): Promise<number> {
+export async function remainingOf({ db }: Gate, trial: Trial): Promise<number> {
   if (isFinished(trial)) return 0;
   if (trial.total !== null) return trial.total - trial.examined;
   return (await matchingAmong(db, trial.filter, trial.next_index, trial.end_index ?? Number.MAX_SAFE_INTEGER)).total;

@@ -1,10 +1,12 @@
 import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from "kysely";
 import { badInput, checkId, type Limits } from "../model/limits.ts";
-import type { Tables } from "./tables.ts";
 
 export const DEFAULT_PAGE_ROWS = 50;
 
 export type PageArgs = { first?: number | null | undefined; after?: string | null | undefined };
+
+/** Which page, and any of a list's filters. */
+export type ListArgs<Filter> = PageArgs & { [Field in keyof Filter]?: Filter[Field] | null | undefined };
 
 export type Page<Node> = { edges: { cursor: string; node: Node }[]; hasNextPage: boolean };
 
@@ -25,13 +27,12 @@ export function parseIndex(field: string, text: string): number {
  */
 export async function pageOf<Db, Table extends keyof Db, Row extends { index: number }, Node>(
   query: SelectQueryBuilder<Db, Table, Row>,
-  table: keyof Tables,
   { first, after }: PageArgs,
   limits: Limits,
   toNode: (row: Row) => Node,
 ): Promise<Page<Node>> {
   const count = checkPageRows(first ?? DEFAULT_PAGE_ROWS, limits);
-  const index = sql.ref(`${table}.index`);
+  const index = sql.ref("index");
   const rest = after == null ? query : query.where(index, "<", parseIndex("after", after));
   const rows = await rest
     .orderBy(index, "desc")

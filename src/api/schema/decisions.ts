@@ -1,8 +1,7 @@
 import type { Decision } from "../../gate/decide/authorize.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import { receiptToken } from "../../gate/decide/receipts.ts";
-import { findDecisions } from "../../gate/records.ts";
-import { mayRead, requirePermission } from "../../identity/access.ts";
+import { requirePermission } from "../../identity/access.ts";
 import type { Approval } from "../../model/approval.ts";
 import type { Finding, Question } from "../../model/decision.ts";
 import { receiptIdOf } from "../../model/ids.ts";
@@ -167,15 +166,9 @@ function erasedContinuity({ entry: { decision } }: Decision): Continuity {
 }
 
 /** Null when there is none that the caller may read. */
-export async function loadDecision(id: string, { gate, credential, load }: Context): Promise<Decision | null> {
-  const [entry] = await load.rows(
-    "decision",
-    id,
-    (ids) => findDecisions(gate.db, ids),
-    (found) => found.decision.id,
-  );
-  const place = entry?.decision.owner ?? { project: null, agent: null, role: null };
-  return entry && mayRead(credential, place, entry.decision.principal.caller) ? { entry, replayed: false } : null;
+export async function loadDecision(id: string, { load }: Context): Promise<Decision | null> {
+  const entry = await load.decision(id);
+  return entry && { entry, replayed: false };
 }
 
 builder.queryFields((t) => ({

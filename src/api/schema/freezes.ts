@@ -73,7 +73,7 @@ builder.queryField("freezes", (t) =>
           where("project", "is", null).or("project", "=", where.fn.any(where.val(projects))),
         );
       }
-      return pageOf(query, "freezes", page, gate.limits, toFreeze);
+      return pageOf(query, page, gate.limits, toFreeze);
     },
   }),
 );

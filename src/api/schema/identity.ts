@@ -154,7 +154,7 @@ builder.queryFields((t) => ({
         const limit = credential[field];
         if (limit !== null) query = query.where((where) => where(field, "<@", where.val(limit)));
       }
-      return pageOf(query, "api_keys", page, gate.limits, toApiKey);
+      return pageOf(query, page, gate.limits, toApiKey);
     },
   }),
 }));

@@ -119,7 +119,7 @@ builder.queryFields((t) => ({
       requireReader(credential);
       return pageOf(
         gate.db.selectFrom("policy_activations").selectAll(),
-        "policy_activations",
+
         page,
         gate.limits,
         (row) => row,

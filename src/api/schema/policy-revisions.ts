@@ -256,7 +256,7 @@ builder.queryFields((t) => ({
       requireReader(credential);
       return pageOf(
         gate.db.selectFrom("policy_revisions").selectAll(),
-        "policy_revisions",
+
         page,
         gate.limits,
         (row) => row,

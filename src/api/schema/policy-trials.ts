@@ -1,9 +1,16 @@
-import { sql } from "kysely";
 import type { Decision } from "../../gate/decide/authorize.ts";
 import { requireUnlimited } from "../../identity/access.ts";
-import { checkId } from "../../model/limits.ts";
-import type { Difference, Direction, TrialKind } from "../../model/policy.ts";
+import type { Direction, TrialKind } from "../../model/policy.ts";
 import { requireReader, requireRevision } from "../../policy-admin/revisions.ts";
+import {
+  type Group,
+  groupsOf,
+  listDifferences,
+  listTrials,
+  MAX_GROUPS,
+  type Totals,
+  totalsOf,
+} from "../../policy-admin/trial-results.ts";
 import {
   advanceTrial,
   findTrial,
@@ -14,21 +21,12 @@ import {
   stopTrial,
   type Trial,
 } from "../../policy-admin/trials.ts";
-import { matching, pageOf } from "../../store/paging.ts";
-import type { Db, Tables } from "../../store/tables.ts";
+import type { Tables } from "../../store/tables.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { DecisionType, loadDecision } from "./decisions.ts";
 import { EDITORS, PolicyRevisionType, READERS, REVISION_NAME } from "./policy-revisions.ts";
 import { OutcomeType } from "./verdicts.ts";
-
-type Group = Pick<Difference, "direction" | "before" | "after"> & {
-  name: string | null;
-  count: number;
-  example: string;
-};
-
-const MAX_GROUPS = 200;
 
 const KindType = describedEnum<TrialKind>("PolicyTrialKind", "Which decisions a trial examines.", {
   BACKTEST: "Those made before it started. It goes on as `advancePolicyTrial` is called.",
@@ -82,20 +80,6 @@ const GroupType = builder.objectRef<Group>("PolicyChangeGroup").implement({
   }),
 });
 
-/** LOOSER sorts before STRICTER. */
-async function groupsOf(db: Db, { id }: Trial, by: "rules" | "actions" | null): Promise<Group[]> {
-  const names = by === null ? sql`(select null::text) as named (name)` : sql`unnest(${sql.ref(by)}) as name`;
-  const { rows } = await sql<Group>`
-    select grouped.*, (select id from decisions where index = newest) as example from (
-      select direction, before, after, name, count(*) as count, max(index) as newest
-      from policy_differences, ${names} where trial = ${id} and not redacted
-      group by 1, 2, 3, 4 order by direction, count desc, name, before, after limit ${MAX_GROUPS}
-    ) as grouped order by direction, count desc, name, before, after`.execute(db);
-  return rows;
-}
-
-type Totals = Record<"looser" | "stricter" | "assumed" | "redactedLooser" | "redactedStricter", number>;
-
 const TotalsType = builder.objectRef<Totals>("PolicyChangeTotals").implement({
   description: "How many answers would change.",
   fields: (t) => ({
@@ -108,17 +92,6 @@ const TotalsType = builder.objectRef<Totals>("PolicyChangeTotals").implement({
     }),
   }),
 });
-
-async function totalsOf(db: Db, { id }: Trial): Promise<Totals> {
-  const { rows } = await sql<Totals>`select
-      count(*) filter (where direction = 'LOOSER' and not redacted) as looser,
-      count(*) filter (where direction = 'STRICTER' and not redacted) as stricter,
-      count(*) filter (where assumed and not redacted) as assumed,
-      count(*) filter (where direction = 'LOOSER' and redacted) as "redactedLooser",
-      count(*) filter (where direction = 'STRICTER' and redacted) as "redactedStricter"
-    from policy_differences where trial = ${id}`.execute(db);
-  return rows[0] as Totals;
-}
 
 const DifferenceConnection = connectionOf(DifferenceType);
 
@@ -146,7 +119,7 @@ const TrialType = builder.objectRef<Trial>("PolicyTrial").implement({
     examined: t.exposeInt("examined", { description: "How many so far, the redacted and the erased included." }),
     remaining: t.int({
       description: "How many are waiting.",
-      resolve: (trial, _, { gate }) => remainingOf(gate.db, trial),
+      resolve: (trial, _, { gate }) => remainingOf(gate, trial),
     }),
     redacted: t.exposeInt("redacted", { description: "How many were evaluated with a marker in place of a secret." }),
     erased: t.exposeInt("erased", { description: "How many could not be evaluated, because their input is erased." }),
@@ -157,22 +130,22 @@ const TrialType = builder.objectRef<Trial>("PolicyTrial").implement({
     changes: t.field({
       type: TotalsType,
       description: "How many would change.",
-      resolve: (trial, _, { gate }) => totalsOf(gate.db, trial),
+      resolve: (trial, _, { gate }) => totalsOf(gate, trial),
     }),
     byOutcome: t.field({
       type: [GroupType],
       description: GROUPED,
-      resolve: (trial, _, { gate }) => groupsOf(gate.db, trial, null),
+      resolve: (trial, _, { gate }) => groupsOf(gate, trial, null),
     }),
     byRule: t.field({
       type: [GroupType],
       description: GROUPED,
-      resolve: (trial, _, { gate }) => groupsOf(gate.db, trial, "rules"),
+      resolve: (trial, _, { gate }) => groupsOf(gate, trial, "rules"),
     }),
     byAction: t.field({
       type: [GroupType],
       description: GROUPED,
-      resolve: (trial, _, { gate }) => groupsOf(gate.db, trial, "actions"),
+      resolve: (trial, _, { gate }) => groupsOf(gate, trial, "actions"),
     }),
     differences: t.field({
       type: DifferenceConnection,
@@ -184,16 +157,7 @@ const TrialType = builder.objectRef<Trial>("PolicyTrial").implement({
         redacted: t.arg.boolean({ description: "Only those from which a secret was, or was not, removed." }),
         ...pageArgs(t.arg),
       },
-      resolve: ({ id }, { direction, rule, action, redacted, ...page }, { gate }) => {
-        let query = gate.db
-          .selectFrom("policy_differences")
-          .selectAll()
-          .where(matching({ trial: id, direction }));
-        if (rule != null) query = query.where(sql<boolean>`${checkId("rule", rule, 4_096)} = any(rules)`);
-        if (action != null) query = query.where(sql<boolean>`${checkId("action", action, 4_096)} = any(actions)`);
-        if (redacted != null) query = query.where("redacted", "=", redacted);
-        return pageOf(query, "policy_differences", page, gate.limits, (row) => row);
-      },
+      resolve: (trial, args, { gate }) => listDifferences(gate, trial, args),
     }),
   }),
 });
@@ -236,13 +200,7 @@ builder.queryFields((t) => ({
       following: t.arg.boolean({ description: "Only the shadows that have not been stopped, or only the rest." }),
       ...pageArgs(t.arg),
     },
-    resolve: async (_, { kind, revision: name, following, ...page }, { gate, credential }) => {
-      requireReader(credential);
-      const revision = name == null ? null : (await requireRevision(gate, name)).id;
-      let query = gate.db.selectFrom("policy_trials").selectAll().where(matching({ kind, revision }));
-      if (following != null) query = query.where("end_index", following ? "is" : "is not", null);
-      return pageOf(query, "policy_trials", page, gate.limits, (row) => row);
-    },
+    resolve: (_, args, { gate, credential }) => listTrials(gate, credential, args),
   }),
 }));
 

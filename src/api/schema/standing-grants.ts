@@ -86,7 +86,7 @@ builder.queryField("standingGrants", (t) =>
             return filter?.active ? active : where.not(active);
           }),
         );
-      return pageOf(query, "standing_grants", page, gate.limits, toStandingGrant);
+      return pageOf(query, page, gate.limits, toStandingGrant);
     },
   }),
 );

@@ -26,7 +26,7 @@ import { enforced, type Judgement, judgeCall, judgeWithState } from "./judge.ts"
 import { sessionFor } from "./sessions.ts";
 import { rivalsOf, workOf } from "./state.ts";
 
-export type AuthorizeInput = {
+export type CallInput = {
   sessionId: string;
   account?: AccountInput | null;
   operation: OperationInput;
@@ -42,7 +42,7 @@ export type Decision = {
   fresh?: { content: DecisionContent; session: Session | null; approval: Approval | undefined };
 };
 
-export async function authorize(gate: Gate, credential: Credential, input: AuthorizeInput): Promise<Decision> {
+export async function authorize(gate: Gate, credential: Credential, input: CallInput): Promise<Decision> {
   const call = await toCall(gate, credential, input, true);
   const view = gate.views.current();
   const now = gate.now();
@@ -70,7 +70,7 @@ export async function authorize(gate: Gate, credential: Credential, input: Autho
   });
 }
 
-export async function preview(gate: Gate, credential: Credential, input: AuthorizeInput): Promise<AuthorizeVerdict> {
+export async function preview(gate: Gate, credential: Credential, input: CallInput): Promise<AuthorizeVerdict> {
   const call = await toCall(gate, credential, input, false);
   const view = gate.views.current();
   const now = gate.now();
@@ -79,7 +79,7 @@ export async function preview(gate: Gate, credential: Credential, input: Authori
   return decisionContent(call, facts, verdict).verdict;
 }
 
-async function toCall(gate: Gate, credential: Credential, input: AuthorizeInput, records: boolean): Promise<Call> {
+async function toCall(gate: Gate, credential: Credential, input: CallInput, records: boolean): Promise<Call> {
   requirePermission(credential, "ACT");
   const { identifierLength } = gate.limits;
   const sessionId = checkId("sessionId", input.sessionId, identifierLength);

@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import { messageOf } from "../../model/errors.ts";
 import type { Limits } from "../../model/limits.ts";
 import { packagePath } from "../../model/package-root.ts";
-import type { Answer, Question, WorkerSetup } from "./worker.ts";
+import type { WorkerAnswer, WorkerQuery, WorkerSetup } from "./worker.ts";
 
 /** The policy threw, ran out of time or memory, or returned nothing or the wrong shape. */
 export class PolicyError extends Error {
@@ -11,7 +11,7 @@ export class PolicyError extends Error {
 
 export type PolicyLimits = Pick<Limits, "policyMilliseconds" | "policyMegabytes">;
 
-type Waiting = { question: Question; resolve(result: string): void; reject(error: PolicyError): void };
+type Waiting = { query: WorkerQuery; resolve(result: string): void; reject(error: PolicyError): void };
 
 /** Few enough that the first answers are put to use while later ones are worked out. */
 const QUESTIONS_A_MESSAGE = 32;
@@ -24,7 +24,7 @@ export class Runner {
   readonly #setup: Omit<WorkerSetup, "running">;
   readonly #limitMs: number;
   readonly #waiting = new Map<number, Waiting>();
-  #unsent: Question[] = [];
+  #unsent: WorkerQuery[] = [];
   #lastId = 0;
   #idleLimitMs = IDLE_MS;
   #thread: { worker: Worker; watchdog: NodeJS.Timeout } | undefined;
@@ -37,10 +37,10 @@ export class Runner {
   /** Takes the input as JSON text, and gives the result the same way. */
   evaluate(entryPoint: string, input: string): Promise<string> {
     this.#lastId = (this.#lastId % LAST_ID) + 1;
-    const question: Question = [this.#lastId, entryPoint, input];
+    const query: WorkerQuery = [this.#lastId, entryPoint, input];
     return new Promise((resolve, reject) => {
-      this.#waiting.set(question[0], { question, resolve, reject });
-      if (this.#unsent.push(question) === 1) setImmediate(() => this.#send());
+      this.#waiting.set(query[0], { query, resolve, reject });
+      if (this.#unsent.push(query) === 1) setImmediate(() => this.#send());
     });
   }
 
@@ -56,14 +56,14 @@ export class Runner {
   }
 
   #send(): void {
-    const questions = this.#unsent.splice(0);
-    if (questions.length === 0) return;
+    const queries = this.#unsent.splice(0);
+    if (queries.length === 0) return;
     this.#thread ??= this.#startThread();
     this.#thread.worker.ref();
-    while (questions.length > 0) this.#thread.worker.postMessage(questions.splice(0, QUESTIONS_A_MESSAGE));
+    while (queries.length > 0) this.#thread.worker.postMessage(queries.splice(0, QUESTIONS_A_MESSAGE));
   }
 
-  #settle(answer: Answer): void {
+  #settle(answer: WorkerAnswer): void {
     const waiting = this.#waiting.get(answer.id);
     this.#waiting.delete(answer.id);
     if ("error" in answer) waiting?.reject(new PolicyError(answer.error));
@@ -78,7 +78,7 @@ export class Runner {
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });
     let [watched, stuckMs, idleMs] = [0, 0, 0];
-    worker.on("message", (answers: Answer[]) => {
+    worker.on("message", (answers: WorkerAnswer[]) => {
       idleMs = 0;
       for (const answer of answers) this.#settle(answer);
       if (this.#waiting.size === 0) worker.unref();
@@ -103,7 +103,7 @@ export class Runner {
   #restartWithout(culprits: number[], error: string): void {
     this.#endThread();
     for (const id of culprits) this.#settle({ id, error });
-    this.#unsent = [...this.#waiting.values()].map(({ question }) => question);
+    this.#unsent = [...this.#waiting.values()].map(({ query }) => query);
     this.#send();
   }
 

@@ -13,9 +13,9 @@ export type WorkerSetup = {
   running: Int32Array;
 };
 
-export type Question = [id: number, entryPoint: string, input: string];
+export type WorkerQuery = [id: number, entryPoint: string, input: string];
 
-export type Answer = { id: number; result: string } | { id: number; error: string };
+export type WorkerAnswer = { id: number; result: string } | { id: number; error: string };
 
 // The SDK's ES entry point leaves out loadPolicySync.
 const opa: typeof import("@open-policy-agent/opa-wasm") = createRequire(import.meta.url)("@open-policy-agent/opa-wasm");
@@ -51,7 +51,7 @@ function hostFunctionsOf({ wasmInstance, mem }: LoadedPolicy): object {
   return JSON.parse(memory.toString("utf8", start, memory.indexOf(0, start))) as object;
 }
 
-function answer([id, entryPoint, input]: Question): Answer {
+function answer([id, entryPoint, input]: WorkerQuery): WorkerAnswer {
   Atomics.store(running, 0, id);
   try {
     instance ??= instantiate();
@@ -68,4 +68,4 @@ function answer([id, entryPoint, input]: Question): Answer {
   }
 }
 
-port.on("message", (questions: Question[]) => port.postMessage(questions.map(answer)));
+port.on("message", (queries: WorkerQuery[]) => port.postMessage(queries.map(answer)));
