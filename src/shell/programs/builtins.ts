@@ -1,9 +1,9 @@
+import { type Call, doubtCall, enter, reportRun } from "../calls/call.ts";
+import type { UsageTable } from "../calls/usage.ts";
 import { workingDirectory } from "../syntax/expand.ts";
 import { DIRECTORY, forget, type Outcome, type Scope, unchanged } from "../syntax/scope.ts";
 import { assign, expose } from "../syntax/shell.ts";
 import { DIGITS, isExact, literal, unknown, type Word, withText } from "../syntax/word.ts";
-import { type Call, doubtCall, enter, reportRun } from "./call.ts";
-import type { UsageTable } from "./usage.ts";
 
 /** Commands that change the shell itself, or whose output a later command is likely to use. */
 export const BUILTINS: UsageTable = {

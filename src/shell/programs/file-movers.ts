@@ -1,8 +1,18 @@
 import { posix } from "node:path";
+import {
+  access,
+  type Call,
+  doubtCall,
+  enter,
+  has,
+  hasRole,
+  leadsIntoWorkspace,
+  reportRun,
+  valuesOf,
+} from "../calls/call.ts";
+import type { Usage, UsageTable } from "../calls/usage.ts";
 import { act, DELETE, LIST, READ, WRITE } from "../syntax/shell.ts";
 import { literal, type Word, withText } from "../syntax/word.ts";
-import { access, type Call, doubtCall, enter, has, hasRole, leadsIntoWorkspace, reportRun, valuesOf } from "./call.ts";
-import type { Usage, UsageTable } from "./usage.ts";
 
 const MOVER: Usage = { anywhere: true, text: "-S --suffix", value: "-t --target-directory" };
 

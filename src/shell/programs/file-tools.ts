@@ -1,7 +1,3 @@
-import { type Outcome, unchanged } from "../syntax/scope.ts";
-import { expose, READ, WRITE } from "../syntax/shell.ts";
-import { DIGITS, literal, pattern, type Word, withText } from "../syntax/word.ts";
-import { prints } from "./builtins.ts";
 import {
   access,
   type Call,
@@ -12,8 +8,12 @@ import {
   reportPlainly,
   reportRun,
   valuesOf,
-} from "./call.ts";
-import type { Usage, UsageTable } from "./usage.ts";
+} from "../calls/call.ts";
+import type { Usage, UsageTable } from "../calls/usage.ts";
+import { type Outcome, unchanged } from "../syntax/scope.ts";
+import { expose, READ, WRITE } from "../syntax/shell.ts";
+import { DIGITS, literal, pattern, type Word, withText } from "../syntax/word.ts";
+import { prints } from "./builtins.ts";
 
 const READER: Usage = { anywhere: true, operands: "read" };
 const LISTER: Usage = { anywhere: true, operands: "list" };

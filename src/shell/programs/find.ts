@@ -1,10 +1,10 @@
+import { access, type Call, doubtCall, reportRun } from "../calls/call.ts";
+import type { UsageTable } from "../calls/usage.ts";
 import { type Outcome, unchanged } from "../syntax/scope.ts";
 import { DELETE, LIST, spend, WRITE } from "../syntax/shell.ts";
 import { literal, type Word } from "../syntax/word.ts";
 import { prints } from "./builtins.ts";
-import { access, type Call, doubtCall, reportRun } from "./call.ts";
 import { below } from "./file-tools.ts";
-import type { UsageTable } from "./usage.ts";
 import { fillIn, runInner } from "./wrappers.ts";
 
 export const FIND: UsageTable = {

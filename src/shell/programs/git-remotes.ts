@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from "../../model/json.ts";
+import { access, type Call, doubtCall, has, isInWorkspace, reportRun, valuesOf } from "../calls/call.ts";
 import { act, WRITE } from "../syntax/shell.ts";
 import { isExact, literal, type Word } from "../syntax/word.ts";
-import { access, type Call, doubtCall, has, isInWorkspace, reportRun, valuesOf } from "./call.ts";
 import { reportAddress } from "./network.ts";
 
 /** Fetching from a remote that the repository already has is ordinary. Naming an address is not. */

@@ -1,12 +1,12 @@
+import { access, type Call, has, hasRole, looksLikePath, reportRun, valuesOf } from "../calls/call.ts";
+import type { Usage, UsageTable } from "../calls/usage.ts";
 import { type Outcome, unchanged } from "../syntax/scope.ts";
 import { act, DELETE, LIST, READ, WRITE } from "../syntax/shell.ts";
 import { literal, type Word, withText } from "../syntax/word.ts";
 import { prints } from "./builtins.ts";
-import { access, type Call, has, hasRole, looksLikePath, reportRun, valuesOf } from "./call.ts";
 import { move } from "./file-movers.ts";
 import { below } from "./file-tools.ts";
 import { contact, push } from "./git-remotes.ts";
-import type { Usage, UsageTable } from "./usage.ts";
 
 const HISTORY: Usage = {
   text: "-n -S -G -L --grep --author --since --until --after --before --format --date",

@@ -1,5 +1,5 @@
+import { type Call, doubtCall, reportRun, valuesOf } from "../calls/call.ts";
 import { act } from "../syntax/shell.ts";
-import { type Call, doubtCall, reportRun, valuesOf } from "./call.ts";
 
 /** Installing what the project already declares is one thing. Each package that is named is a part of its own. */
 export function install(call: Call): undefined {

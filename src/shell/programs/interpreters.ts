@@ -1,9 +1,9 @@
+import { access, type Call, doubtCall, has, looksLikePath, reportRun, valuesOf } from "../calls/call.ts";
+import { runInlineCode, runScriptFile, runTask } from "../calls/scripts.ts";
+import type { Usage, UsageTable } from "../calls/usage.ts";
 import { forget, type Outcome, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
 import { apart, READ, WRITE } from "../syntax/shell.ts";
 import { isExact, literal, type Word } from "../syntax/word.ts";
-import { access, type Call, doubtCall, has, looksLikePath, reportRun, valuesOf } from "./call.ts";
-import { runInlineCode, runScriptFile, runTask } from "./scripts.ts";
-import type { Usage, UsageTable } from "./usage.ts";
 import { runInner } from "./wrappers.ts";
 
 const INTERPRETER: Usage = { leading: true, handle: interpret };

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import { access, type Call, doubtCall, has, hasRole, reportRun, valuesOf } from "../calls/call.ts";
+import type { UsageTable } from "../calls/usage.ts";
 import { report } from "../findings.ts";
 import { doubtful } from "../part.ts";
 import { act, READ, WRITE } from "../syntax/shell.ts";
 import { isExact, literal, type Word, withText } from "../syntax/word.ts";
 import { urlPart } from "../urls.ts";
-import { access, type Call, doubtCall, has, hasRole, reportRun, valuesOf } from "./call.ts";
-import type { UsageTable } from "./usage.ts";
 
 const CURL_DATA = "-d -F --data --data-raw --data-binary --data-urlencode --form --json";
 

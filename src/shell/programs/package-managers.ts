@@ -1,11 +1,11 @@
+import { type Call, doubtCall, reportRun, valuesOf } from "../calls/call.ts";
+import { runScriptFile, runTask } from "../calls/scripts.ts";
+import type { Usage, UsageTable } from "../calls/usage.ts";
 import type { Outcome } from "../syntax/scope.ts";
 import { act } from "../syntax/shell.ts";
 import { isExact, literal } from "../syntax/word.ts";
-import { type Call, doubtCall, reportRun, valuesOf } from "./call.ts";
 import { install } from "./install.ts";
-import { runScriptFile, runTask } from "./scripts.ts";
 import { NODE_TOOLS } from "./toolchains.ts";
-import type { Usage, UsageTable } from "./usage.ts";
 import { runInner } from "./wrappers.ts";
 
 const NODE_MANAGER: Usage = {

@@ -1,7 +1,7 @@
+import { access, type Call, doubtCall, has, reportOperands, reportRun, valuesOf } from "../calls/call.ts";
+import type { UsageTable } from "../calls/usage.ts";
 import { READ } from "../syntax/shell.ts";
 import { isExact, type Word } from "../syntax/word.ts";
-import { access, type Call, doubtCall, has, reportOperands, reportRun, valuesOf } from "./call.ts";
-import type { UsageTable } from "./usage.ts";
 
 /** Programs whose first operand is a small program, which is understood as long as it only transforms text. */
 export const TEXT_EDITORS: UsageTable = {

@@ -1,6 +1,3 @@
-import type { Outcome } from "../syntax/scope.ts";
-import { act, READ } from "../syntax/shell.ts";
-import { literal, type Word } from "../syntax/word.ts";
 import {
   access,
   type Call,
@@ -12,10 +9,13 @@ import {
   reportOperands,
   reportRun,
   valuesOf,
-} from "./call.ts";
+} from "../calls/call.ts";
+import { runTask } from "../calls/scripts.ts";
+import type { Usage, UsageTable } from "../calls/usage.ts";
+import type { Outcome } from "../syntax/scope.ts";
+import { act, READ } from "../syntax/shell.ts";
+import { literal, type Word } from "../syntax/word.ts";
 import { install } from "./install.ts";
-import { runTask } from "./scripts.ts";
-import type { Usage, UsageTable } from "./usage.ts";
 import { runInner } from "./wrappers.ts";
 
 const TESTER: Usage = { text: "-t -k -m -g -e --grep --testNamePattern --test-name-pattern --filter" };

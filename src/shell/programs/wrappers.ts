@@ -1,8 +1,8 @@
+import { access, type Call, doubtCall, has, looksLikePath, reportRun, valuesOf } from "../calls/call.ts";
+import type { Usage, UsageTable } from "../calls/usage.ts";
 import { type Outcome, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
 import { apart, assign, expose, type Shell, spend } from "../syntax/shell.ts";
 import { isExact, literal, unknown, type Word, withText } from "../syntax/word.ts";
-import { access, type Call, doubtCall, has, looksLikePath, reportRun, valuesOf } from "./call.ts";
-import type { Usage, UsageTable } from "./usage.ts";
 
 const WRAPPER: Usage = { leading: true, anywhere: true, handle: (call) => runInner(call, call.operands) };
 

@@ -1,7 +1,7 @@
 import { type ParsedScript, parse } from "unbash";
 import type { Json } from "../../model/json.ts";
+import { runProgram } from "../calls/run-program.ts";
 import { type Findings, Overflow } from "../findings.ts";
-import { runProgram } from "../programs/run-program.ts";
 import { type Outcome, type Scope, unchanged } from "./scope.ts";
 import { deeper, doubt, type Shell, spend } from "./shell.ts";
 import { walkList } from "./walk.ts";

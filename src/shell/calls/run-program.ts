@@ -1,24 +1,24 @@
 import { posix } from "node:path";
 import { Overflow, report } from "../findings.ts";
 import { relativeTo, resolvePath } from "../paths.ts";
+import { BUILTINS } from "../programs/builtins.ts";
+import { FILE_MOVERS } from "../programs/file-movers.ts";
+import { FILE_TOOLS } from "../programs/file-tools.ts";
+import { FIND } from "../programs/find.ts";
+import { GIT } from "../programs/git.ts";
+import { INTERPRETERS } from "../programs/interpreters.ts";
+import { NETWORK } from "../programs/network.ts";
+import { PACKAGE_MANAGERS } from "../programs/package-managers.ts";
+import { TEXT_EDITORS } from "../programs/text-editors.ts";
+import { TOOLCHAINS } from "../programs/toolchains.ts";
+import { WRAPPERS } from "../programs/wrappers.ts";
 import { type Outcome, type Scope, unchanged } from "../syntax/scope.ts";
 import { act, apart, doubt, LIST, READ, type Shell, spend, WRITE } from "../syntax/shell.ts";
 import { commandLine, isExact, type Word } from "../syntax/word.ts";
 import { type Option, parseArguments } from "./arguments.ts";
-import { BUILTINS } from "./builtins.ts";
 import { access, type Call, doubtCall, enter, looksLikePath, reportPlainly } from "./call.ts";
-import { FILE_MOVERS } from "./file-movers.ts";
-import { FILE_TOOLS } from "./file-tools.ts";
-import { FIND } from "./find.ts";
-import { GIT } from "./git.ts";
-import { INTERPRETERS } from "./interpreters.ts";
-import { NETWORK } from "./network.ts";
-import { PACKAGE_MANAGERS } from "./package-managers.ts";
 import { runScriptFile } from "./scripts.ts";
-import { TEXT_EDITORS } from "./text-editors.ts";
-import { TOOLCHAINS } from "./toolchains.ts";
 import { type CompiledUsage, compileTables, compileUsage } from "./usage.ts";
-import { WRAPPERS } from "./wrappers.ts";
 
 const USAGES = compileTables([
   BUILTINS,

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { relativeTo, resolvePath } from "../paths.ts";
+import { throughline } from "../programs/wrappers.ts";
 import { READ, touch } from "../syntax/shell.ts";
 import { isExact, literal, type Word, withText } from "../syntax/word.ts";
 import { access, type Call, doubtCall, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
-import { throughline } from "./wrappers.ts";
 
 const THROUGHLINE_MAIN = /(?:^|\/)throughline(?:\/(?:dist\/)?src\/cli\/main\.[jt]s)?$/;
 
