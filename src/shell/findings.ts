@@ -1,4 +1,5 @@
 import type { Part } from "./part.ts";
+import type { Word } from "./syntax/word.ts";
 
 const MAX_PARTS = 1000;
 const MAX_CHARACTERS = 2 * 1024 * 1024;
@@ -6,12 +7,28 @@ const MAX_CHARACTERS = 2 * 1024 * 1024;
 /** Thrown to stop all work on an operation. Its message is a clause that names the limit. */
 export class Overflow extends Error {}
 
-/** The distinct parts of one operation, in the order in which they were found. */
+/** One start of a program, with its wrappers taken off. A loop's body may give the same one twice. */
+export type Run = {
+  /** The program and its subcommands. */
+  name: readonly string[];
+  /** The options that came before the last subcommand. */
+  leading: readonly { name: string; value?: Word | undefined }[];
+  words: readonly Word[];
+  /** Every directory that it could start in. Null is one that cannot be told. */
+  directories: readonly (string | null)[];
+  /** Whether the reader knows the program. */
+  listed: boolean;
+};
+
+/** The distinct parts of one operation, in the order in which they were found, and the programs that it starts. */
 export type Findings = {
   /** Resolved; null when the session has none, or names a directory that cannot be one. */
   workspace: string | null;
   parts: Map<string, Part>;
   characters: number;
+  runs: Run[];
+  /** A `cd` to one of these cannot fail. */
+  isDirectory(path: string): boolean;
 };
 
 export function report(findings: Findings, part: Part): void {

@@ -1,25 +1,36 @@
 import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
 import type { Operation } from "../model/operation.ts";
-import { type Findings, Overflow, report } from "./findings.ts";
+import { type Findings, Overflow, type Run, report } from "./findings.ts";
 import { doubtful, type Part } from "./part.ts";
 import { filePart, type Place, resolvePath, resolveWorkspace } from "./paths.ts";
 import { readShell } from "./syntax/read-shell.ts";
 import { urlPart } from "./urls.ts";
 
-/** `start` is where a relative path starts when the operation gives no `cwd`: the workspace, unless it is set. */
-export type FactsContext = { workspace: string | null; start?: string | null };
+export type FactsContext = {
+  workspace: string | null;
+  /** Where a relative path starts when the operation gives no `cwd`: the workspace, unless it is set. */
+  start?: string | null;
+  /** For a caller that can see the disk. The server knows of no directory but the workspace. */
+  isDirectory?: Findings["isDirectory"];
+};
 
 /** What an operation does, as the policy sees it. Pure and bounded; never throws, and is never empty. */
 export function partsOf(operation: Operation, context: FactsContext): Part[] {
-  const findings: Findings = { workspace: resolveWorkspace(context.workspace), parts: new Map(), characters: 0 };
+  return readOperation(operation, context).parts;
+}
+
+export function readOperation(operation: Operation, context: FactsContext): { parts: Part[]; runs: Run[] } {
+  const workspace = resolveWorkspace(context.workspace);
+  const { isDirectory = (path: string): boolean => path === workspace } = context;
+  const findings: Findings = { workspace, parts: new Map(), characters: 0, runs: [], isDirectory };
   try {
     gather(operation, context, findings);
   } catch (error) {
     // The unseen remainder could hold something that is denied, so this part stands for the whole.
     const doubt = error instanceof Overflow ? error.message : "it is too complex to read";
-    return [{ ...doubtful(operation.action, undefined, doubt), overflow: true }];
+    return { parts: [{ ...doubtful(operation.action, undefined, doubt), overflow: true }], runs: [] };
   }
-  return [...findings.parts.values()];
+  return { parts: [...findings.parts.values()], runs: findings.runs };
 }
 
 function gather(operation: Operation, context: FactsContext, findings: Findings): void {

@@ -57,6 +57,9 @@ test("finds the push behind a cd, a wrapper or a nested shell", async () => {
     "git -C shop --no-pager push origin main",
     "env GIT_TERMINAL_PROMPT=0 timeout 60 /usr/bin/git -C shop push origin main",
     `bash -lc 'cd shop && echo "$(git push origin main)"'`,
+    "ionice -c 3 cross-env A=1 git -C shop push origin main",
+    "G=git; env -C shop $G push origin main",
+    "git --git-dir shop/.git push origin main",
     "sh <<EOF\ncd shop\ngit push origin main\nEOF",
   ]) {
     const expected = [{ remote: "origin", address: remote, ref: "refs/heads/main", commit: head }];
@@ -122,6 +125,10 @@ test.each([
   "GIT_DIR=/other git push",
   "export GIT_DIR=/other; git push",
   "git push --mirr",
+  "f() { git push; }; cd src; f",
+  "trap 'git push' EXIT; cd src",
+  "nice --unlisted 5 git push",
+  `sh -c "git push origin '$BRANCH'"`,
 ])("%s cannot be pinned down", async (command) => {
   await expect(setUp().operation(command)).rejects.toThrow(/cannot be told here/);
 });

@@ -1,15 +1,14 @@
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
 import { ThroughlineError } from "../../model/errors.ts";
-import { type ListedCommand, type Literal, listCommands } from "./list-commands.ts";
+import type { Operation } from "../../model/operation.ts";
+import type { Run } from "../../shell/findings.ts";
+import { readOperation } from "../../shell/parts.ts";
+import { isExact, type Word } from "../../shell/syntax/word.ts";
 
 /** One `git push`: where it starts, the options before `push` that bear on it, and the words after. */
 export type Push = { directory: string; gitOptions: string[]; args: string[] };
 
-type GitCall = { directory: Literal; options: [name: string, value: Literal][]; verb: Literal; args: Literal[] };
-
 const MAX_PUSHES = 10;
-
-const OPTIONS_WITH_VALUE = new Set(["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"]);
 
 /** These leave every branch, tag and remote as it is. */
 const STILL = new Set(
@@ -31,28 +30,25 @@ const STILL_WITH: Record<string, RegExp> = {
 const REDIRECTING = /^(GIT_(DIR|COMMON_DIR|WORK_TREE|CONFIG.*)|HOME|XDG_CONFIG_HOME|CDPATH)$/;
 
 /** The pushes in a shell command. It is plain if it holds one push, and nothing that depends on the directory. */
-export function findPushes(source: string, cwd: string, env: NodeJS.ProcessEnv): { pushes: Push[]; isPlain: boolean } {
-  const { commands, variables, usesFiles } = listCommands(source, cwd, env.HOME);
-  const calls = commands.flatMap((command) => gitCallOf(command) ?? []);
-  const pushes = calls.filter(({ verb }) => verb === "push");
-  if (pushes.length === 0) return { pushes: [], isPlain: false };
+export function findPushes(operation: Operation, home: string | undefined): { pushes: Push[]; isPlain: boolean } {
+  const fromHome = (path: string): string => (home === undefined ? path : path.replace(/^~(?=\/|$)/, () => home));
+  const isDirectory = (path: string): boolean => existsSync(`${fromHome(path)}/`);
+  const { parts, runs } = readOperation(operation, { workspace: null, isDirectory });
+  if (parts[0]?.overflow) throw unclearPush(`${parts[0].doubt}`);
+  const hider = runs.find((run) => !run.listed && /(?:^|[ /])git (?:.* )?push(?: |$)/.test(textOf(run)));
+  if (hider !== undefined) throw unclearPush(`what \`${hider.name[0]}\` does with its arguments is not known`);
+  const found = runs.filter(({ name }) => name.join(" ") === "git push");
+  if (found.length === 0) return { pushes: [], isPlain: false };
 
-  const mover = calls.find(mayMoveRefs);
-  if (mover !== undefined) throw pushSeparately(`git ${mover.verb ?? "…"}`);
-  const release = commands.find(({ words }) => /^(npm|pnpm|yarn)$/.test(words[0] ?? "") && words[1] === "version");
-  if (release !== undefined) throw pushSeparately(`${release.words[0]} version`);
-  const variable = variables.find((name) => REDIRECTING.test(name));
-  if (variable !== undefined) throw unclearPush(`the command sets ${variable}`);
-  if (pushes.length > MAX_PUSHES) throw unclearPush(`the command holds more than ${MAX_PUSHES} pushes`);
+  const mover = runs.find(mayMoveRefs);
+  if (mover !== undefined) throw pushSeparately(textOf(mover).split(" ", 2).join(" "));
+  const variable = parts.find(({ action, variable }) => action === "shell.assign" && REDIRECTING.test(variable ?? ""));
+  if (variable !== undefined) throw unclearPush(`the command sets ${variable.variable}`);
+  const pushes = new Map(found.map((run) => exactPush(run, fromHome)).map((push) => [JSON.stringify(push), push]));
+  if (pushes.size > MAX_PUSHES) throw unclearPush(`the command holds more than ${MAX_PUSHES} pushes`);
 
-  const isPlain =
-    commands.length === 1 &&
-    !usesFiles &&
-    variables.length === 0 &&
-    commands[0]?.words[0] === "git" &&
-    commands[0].words[1] === "push" &&
-    /^\s*git\s/.test(source);
-  return { pushes: pushes.map(literalPush), isPlain };
+  const isAlone = runs.length === 1 && found[0]?.leading.length === 0;
+  return { pushes: [...pushes.values()], isPlain: isAlone && parts.every(({ file, variable }) => !file && !variable) };
 }
 
 export function unclearPush(problem: string): ThroughlineError {
@@ -71,33 +67,35 @@ function pushSeparately(other: string): ThroughlineError {
   );
 }
 
-function gitCallOf({ words: [name, ...rest], directory }: ListedCommand): GitCall | undefined {
-  if (basename(name ?? "") !== "git") return undefined;
-  const options: GitCall["options"] = [];
-  while (rest[0]?.startsWith("-")) {
-    const [option = "", attached] = (rest.shift() ?? "").split(/=(.*)/s);
-    options.push([option, attached ?? (OPTIONS_WITH_VALUE.has(option) ? rest.shift() : "")]);
+function textOf({ name, words }: Run): string {
+  return [...name, ...words.map(({ text }) => text)].join(" ");
+}
+
+function mayMoveRefs(run: Run): boolean {
+  const [program, verb] = run.name;
+  if (program !== "git") return /^(?:npm|pnpm|yarn) version(?: |$)/.test(textOf(run));
+  if (verb === undefined || STILL.has(verb)) return false;
+  const args = run.words.map(({ text }) => text).join(" ");
+  return !Object.hasOwn(STILL_WITH, verb) || !run.words.every(isExact) || !STILL_WITH[verb]?.test(args);
+}
+
+function exactPush({ directories, leading, words }: Run, fromHome: (path: string) => string): Push {
+  const [directory, other] = directories.map((each) => each && fromHome(each));
+  if (!directory?.startsWith("/") || other !== undefined) {
+    throw unclearPush("its directory or arguments are only known when it runs");
   }
-  return rest.length === 0 ? undefined : { directory, options, verb: rest[0], args: rest.slice(1) };
-}
-
-function mayMoveRefs({ verb, args }: GitCall): boolean {
-  if (verb === undefined) return true;
-  if (STILL.has(verb)) return false;
-  return !Object.hasOwn(STILL_WITH, verb) || args.includes(undefined) || !STILL_WITH[verb]?.test(args.join(" "));
-}
-
-function literalPush({ directory, options, args }: GitCall): Push {
-  if (directory === undefined) throw unclearPush("its directory or arguments are only known when it runs");
-  if (!args.every((word) => word !== undefined)) throw unclearPush("one of its arguments is computed by the shell");
-  const gitOptions = options.flatMap(([name, value]) => {
-    if (value === undefined) throw unclearPush(`the value of ${name} is computed by the shell`);
-    if (name === "--config-env" || (name === "-c" && /^include/i.test(value))) {
+  const exactly = (word: Word | undefined, what: string): string => {
+    // Quoted inside `sh -c "..."`, an expansion of the outer shell looks like plain text.
+    if (!isExact(word) || /[$`]/.test(word.text)) throw unclearPush(`${what} is computed by the shell`);
+    return fromHome(word.text);
+  };
+  const gitOptions = leading.flatMap(({ name, value }) => {
+    const text = value === undefined ? "" : exactly(value, `the value of ${name}`);
+    if (name === "--config-env" || (name === "-c" && /^include/i.test(text))) {
       throw unclearPush("it takes settings from elsewhere");
     }
     // Other settings can name programs, and nothing that the agent wrote may run before it is allowed.
-    if (name === "-c") return /^(remote|url|push|branch)\./i.test(value) ? [name, value] : [];
-    return name === "-C" || name === "--git-dir" ? [name, value] : [];
+    return name === "--git-dir" || (name === "-c" && /^(remote|url|push|branch)\./i.test(text)) ? [name, text] : [];
   });
-  return { directory, gitOptions, args };
+  return { directory, gitOptions, args: words.map((word) => exactly(word, "one of its arguments")) };
 }

@@ -2,7 +2,8 @@ import { parseArgs } from "node:util";
 import { digestOf } from "../../model/digest.ts";
 import { git } from "../workplace/git.ts";
 import { type Push, unclearPush } from "./find-pushes.ts";
-import type { ShellOptions } from "./shell-operation.ts";
+
+export type ShellOptions = { env?: NodeJS.ProcessEnv | undefined; signal?: AbortSignal | undefined };
 
 /** `commit` is null for a deletion, and for a name that means nothing yet. */
 type Ref = { ref: string; commit: string | null };

@@ -1,6 +1,7 @@
 import type { Operation } from "../../model/operation.ts";
+import type { ShellOptions } from "./resolve-push.ts";
 
-export type ShellOptions = { env?: NodeJS.ProcessEnv | undefined; signal?: AbortSignal | undefined };
+export type { ShellOptions };
 
 /**
  * The operation for a shell command that is about to run in `cwd`. If it pushes, the snapshot says which commits go to
@@ -16,11 +17,11 @@ export async function shellOperation(command: string, cwd: string, options: Shel
     import("./find-pushes.ts"),
     import("./resolve-push.ts"),
   ]);
-  const { pushes, isPlain } = findPushes(command, cwd, options.env ?? process.env);
+  const { pushes, isPlain } = findPushes(operation, (options.env ?? process.env).HOME);
   if (pushes.length === 0) return operation;
   const resolved = await Promise.all(pushes.map((push) => resolvePush(push, options)));
   // A plain push is the same from every folder of its repository, so a `cd` must not make it other work.
-  const root = isPlain ? resolved[0]?.root : undefined;
+  const root = isPlain && /^\s*git\s/.test(command) ? resolved[0]?.root : undefined;
   return {
     ...operation,
     params: { command, cwd: root ?? cwd },

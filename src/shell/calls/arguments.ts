@@ -1,17 +1,5 @@
 import { DIGITS, type Word, withText } from "../syntax/word.ts";
-import { type CompiledUsage, type OptionRole, takesValue } from "./usage.ts";
-
-/** `role` is absent for an option that the table does not list. */
-export type Option = { name: string; role?: OptionRole | undefined; value?: Word | undefined };
-
-export type Arguments = {
-  options: Option[];
-  operands: Word[];
-  /** How many operands came before `--`, if there was one. */
-  separator?: number;
-  /** An argument that is not known, or an option that is not listed, could change what the others mean. */
-  unclear?: string;
-};
+import { type Arguments, type CompiledUsage, type Option, takesValue } from "./usage.ts";
 
 /** Splits arguments as getopt_long would: clusters, attached values, abbreviations and `--`. */
 export function parseArguments(usage: CompiledUsage, words: readonly Word[]): Arguments {

@@ -1,38 +1,15 @@
 import { posix } from "node:path";
 import { Overflow, report } from "../findings.ts";
 import { relativeTo, resolvePath } from "../paths.ts";
-import { BUILTINS } from "../programs/builtins.ts";
-import { FILE_MOVERS } from "../programs/file-movers.ts";
-import { FILE_TOOLS } from "../programs/file-tools.ts";
-import { FIND } from "../programs/find.ts";
-import { GIT } from "../programs/git.ts";
-import { INTERPRETERS } from "../programs/interpreters.ts";
-import { NETWORK } from "../programs/network.ts";
-import { PACKAGE_MANAGERS } from "../programs/package-managers.ts";
-import { TEXT_EDITORS } from "../programs/text-editors.ts";
-import { TOOLCHAINS } from "../programs/toolchains.ts";
-import { WRAPPERS } from "../programs/wrappers.ts";
-import { type Outcome, type Scope, unchanged } from "../syntax/scope.ts";
+import { USAGES } from "../programs/index.ts";
+import { type Exit, type Scope, unchanged } from "../syntax/scope.ts";
 import { act, apart, doubt, LIST, READ, type Shell, spend, WRITE } from "../syntax/shell.ts";
 import { commandLine, isExact, type Word } from "../syntax/word.ts";
-import { type Option, parseArguments } from "./arguments.ts";
-import { access, type Call, doubtCall, enter, looksLikePath, reportPlainly } from "./call.ts";
+import { parseArguments } from "./arguments.ts";
+import { access, doubtCall, enter, looksLikePath } from "./call.ts";
+import { followUsage, reportPackage } from "./operands.ts";
 import { runScriptFile } from "./scripts.ts";
-import { type CompiledUsage, compileTables, compileUsage } from "./usage.ts";
-
-const USAGES = compileTables([
-  BUILTINS,
-  WRAPPERS,
-  FILE_TOOLS,
-  FILE_MOVERS,
-  FIND,
-  TEXT_EDITORS,
-  GIT,
-  NETWORK,
-  INTERPRETERS,
-  PACKAGE_MANAGERS,
-  TOOLCHAINS,
-]);
+import { type Call, type CompiledUsage, compileUsage, type Option } from "./usage.ts";
 
 const UNLISTED = compileUsage({ longOptions: true });
 
@@ -43,7 +20,7 @@ const ASKS_ABOUT_ITSELF =
 const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const PROJECT_PROGRAM = /(?:^|\/)(?:(?:node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/[^/]+|gradlew|mvnw)$/;
 
-export function runProgram(shell: Shell, scope: Scope, words: readonly Word[]): Outcome {
+export function runProgram(shell: Shell, scope: Scope, words: readonly Word[]): Exit {
   const [program, ...rest] = words;
   if (program === undefined) return unchanged(scope);
   if (rest.length > MAX_ARGUMENTS) throw new Overflow(`a command has more than ${MAX_ARGUMENTS} arguments`);
@@ -72,7 +49,7 @@ function isProjectProgram({ findings }: Shell, scope: Scope, path: string): bool
   );
 }
 
-function dispatch(outer: Call, usage: CompiledUsage): Outcome {
+function dispatch(outer: Call, usage: CompiledUsage): Exit {
   const { shell, scope, name, words, line } = outer;
   const only = words.length === 1 ? words[0]?.text : undefined;
   if (usage !== UNLISTED && !usage.inert && ASKS_ABOUT_ITSELF.test(`${name.join(" ")} ${only}`)) {
@@ -101,18 +78,24 @@ function dispatch(outer: Call, usage: CompiledUsage): Outcome {
       return unchanged(scope, call.scope === scope ? output : undefined);
     }
   }
-  const outcome = (usage.handle ?? reportPlainly)(call);
-  return outcome === undefined || call.scope !== scope ? unchanged(scope) : outcome;
+  const directories = scope.later ? [null] : call.scope.directories;
+  shell.findings.runs.push({ name, words, directories, leading: outer.options, listed: usage !== UNLISTED });
+  const exit = (usage.handle ?? followUsage)(call);
+  return exit === undefined || call.scope !== scope ? unchanged(scope) : exit;
 }
 
 const NAMES_OUTPUT =
   /^-o$|out(?:put)?(?:$|[-_A-Z]|dir|file)|dest|cache|report|junit|log-?file|profile|te?mp|prefix|target/;
 
 function reportOption(call: Call, { name, role, value }: Option): void {
-  if (role === "unsafe") doubtCall(call, `the option ${name} can run another program or reach beyond the command`);
+  if (role === "unsafe" || role === "unsafeValue")
+    doubtCall(call, `the option ${name} can run another program or reach beyond the command`);
   if (role === "discards") act(call.shell, "git.discard", call.line);
   if (value === undefined) return;
-  if (role === "read" || role === "patternFile") access(call, READ, value);
+  if (role === "packageList" && /:\/\/|^\/dev\//.test(value.text))
+    doubtCall(call, "its list of packages comes from elsewhere");
+  if (role === "package") reportPackage(call, value);
+  else if (role === "read" || role === "patternFile" || role === "packageList") access(call, READ, value);
   else if (role === "list") access(call, LIST, value);
   else if (role === "write") access(call, WRITE, value);
   else if (role === undefined) {

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { relativeTo, resolvePath } from "../paths.ts";
-import { throughline } from "../programs/wrappers.ts";
+import { throughline } from "../programs/throughline.ts";
 import { READ, touch } from "../syntax/shell.ts";
 import { isExact, literal, type Word, withText } from "../syntax/word.ts";
-import { access, type Call, doubtCall, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
+import { access, doubtCall, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
+import type { Call } from "./usage.ts";
 
 const THROUGHLINE_MAIN = /(?:^|\/)throughline(?:\/(?:dist\/)?src\/cli\/main\.[jt]s)?$/;
 

@@ -1,20 +1,36 @@
-import type { Outcome } from "../syntax/scope.ts";
-import type { Call } from "./call.ts";
+import type { Exit, Scope } from "../syntax/scope.ts";
+import type { Shell } from "../syntax/shell.ts";
+import type { Word } from "../syntax/word.ts";
 
 /**
  * What an operand is. `path` is text that is read if it looks like a path, `edit` is text that is written if it does,
- * and `pattern` is a first operand that an option such as `-e` can supply instead.
+ * `pattern` is a first operand that an option such as `-e` can supply instead, `create` is a new name with no content,
+ * and `command` starts a command that the program runs.
  */
-export type OperandRole = "text" | "pattern" | "path" | "edit" | "list" | "read" | "write" | "delete";
+export type OperandRole = "text" | "pattern" | "package" | "command" | PathRole;
+
+type PathRole = "path" | "edit" | "list" | "read" | "write" | "create" | "delete";
 
 /** Options that take a value, by what the value is. `value` is one that the program's handler looks at. */
-const VALUE_ROLES = ["text", "pattern", "patternFile", "list", "read", "write", "directory", "value"] as const;
+const VALUE_ROLES = [
+  "text",
+  "pattern",
+  "patternFile",
+  "list",
+  "read",
+  "write",
+  "directory",
+  "package",
+  "packageList",
+  "unsafeValue",
+  "value",
+] as const;
 
 /**
  * Options that take none. `unsafe` ones run another program or reach further than the command seems to.
- * `mode` ones matter to the handler, and are listed so that their abbreviations are recognised.
+ * `inspects` ones keep a formatter from writing. `mode` ones matter to the handler, and are listed so that their abbreviations are recognised.
  */
-const FLAG_ROLES = ["flag", "tree", "edits", "discards", "unsafe", "mode"] as const;
+const FLAG_ROLES = ["flag", "tree", "edits", "inspects", "discards", "unsafe", "mode"] as const;
 
 export type OptionRole = (typeof VALUE_ROLES)[number] | (typeof FLAG_ROLES)[number];
 
@@ -36,16 +52,44 @@ export type Usage = { [role in OptionRole]?: string } & {
   leading?: boolean;
   /** The first operand is a subcommand. With "shared", this program's options are accepted after it as well. */
   subcommands?: "own" | "shared";
+  /** The first operand says what it does, and this is what it does with none. */
+  verb?: string;
+  /** The verbs that lose work for good. */
+  discardingVerbs?: string;
   /** Returns a doubt that the roles cannot express. */
   check?: (call: Call) => string | undefined;
   /** Takes the place of the operands' roles. */
-  handle?: (call: Call) => Outcome | undefined;
+  handle?: (call: Call) => Exit | undefined;
 };
 
 export type CompiledUsage = Usage & { roles: ReadonlyMap<string, OptionRole>; operandRoles: readonly OperandRole[] };
 
 /** Keys are program names separated by commas, each perhaps with its subcommand: "git diff, git log". */
 export type UsageTable = Record<string, Usage>;
+
+/** `role` is absent for an option that the table does not list. */
+export type Option = { name: string; role?: OptionRole | undefined; value?: Word | undefined };
+
+export type Arguments = {
+  options: Option[];
+  operands: Word[];
+  /** How many operands came before `--`, if there was one. */
+  separator?: number;
+  /** An argument that is not known, or an option that is not listed, could change what the others mean. */
+  unclear?: string;
+};
+
+/** One run of a program, with its arguments sorted out. */
+export type Call = Arguments & {
+  shell: Shell;
+  scope: Scope;
+  usage: CompiledUsage;
+  /** The program and its subcommands. */
+  name: string[];
+  /** The arguments that follow the name, as they came. */
+  words: readonly Word[];
+  line: string;
+};
 
 export function takesValue(role: OptionRole): boolean {
   return (VALUE_ROLES as readonly string[]).includes(role);

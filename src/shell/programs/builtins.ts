@@ -1,7 +1,7 @@
-import { type Call, doubtCall, enter, reportRun } from "../calls/call.ts";
-import type { UsageTable } from "../calls/usage.ts";
+import { doubtCall, enter, prints, reportRun } from "../calls/call.ts";
+import type { Call, UsageTable } from "../calls/usage.ts";
 import { workingDirectory } from "../syntax/expand.ts";
-import { DIRECTORY, forget, type Outcome, type Scope, unchanged } from "../syntax/scope.ts";
+import { DIRECTORY, type Exit, forget, type Scope, unchanged } from "../syntax/scope.ts";
 import { assign, expose } from "../syntax/shell.ts";
 import { DIGITS, isExact, literal, unknown, type Word, withText } from "../syntax/word.ts";
 
@@ -18,7 +18,7 @@ export const BUILTINS: UsageTable = {
   echo: { inert: true, handle: echo },
   "printf, test, [, wait": { inert: true, handle: withoutVariableNames },
   "cd, pushd, popd": { inert: true, handle: changeDirectory },
-  exit: { inert: true, handle: exit },
+  exit: { inert: true, handle: leave },
   "export, declare, typeset, local, readonly": { inert: true, handle: declare },
   unset: { inert: true, handle: (call) => setAll(call, call.words, undefined) },
   read: { anywhere: true, leading: true, flag: "-r -s", text: "-p -t -n -d", handle: read },
@@ -28,16 +28,11 @@ export const BUILTINS: UsageTable = {
   trap: { inert: true, handle: trap },
 };
 
-export function prints(call: Call, lines: readonly Word[] | undefined): Outcome {
-  reportRun(call);
-  return unchanged(call.scope, lines === undefined ? undefined : { lines });
-}
-
 function isNumeric({ text, known }: Word): boolean {
   return known && (/^\d+$/.test(text) || text === DIGITS.text);
 }
 
-function echo(call: Call): Outcome {
+function echo(call: Call): Exit {
   reportRun(call);
   const isPlain = call.words.every((word) => isExact(word) && !/^-|\\/.test(word.text));
   return unchanged(call.scope, isPlain ? { text: `${call.words.map(({ text }) => text).join(" ")}\n` } : undefined);
@@ -56,7 +51,7 @@ function withoutVariableNames(call: Call): undefined {
   reportRun(call);
 }
 
-function changeDirectory(call: Call): Outcome {
+function changeDirectory(call: Call): Exit {
   const { shell, scope, name } = call;
   const operands = call.words.filter(({ text }) => !/^(?:-[LPe]|--)$/.test(text));
   const [directory = name[0] === "cd" ? literal("~") : unknown("")] = operands;
@@ -65,17 +60,17 @@ function changeDirectory(call: Call): Outcome {
   const moved = enter(scope, isPlain ? directory : unknown(""));
   reportRun(call);
   shell.changed.push(DIRECTORY);
-  const cannotFail = moved.directories.every((each) => each !== null && each === shell.findings.workspace);
+  const cannotFail = moved.directories.every((each) => each !== null && shell.findings.isDirectory(each));
   return { ok: moved, failed: cannotFail ? moved : scope };
 }
 
-function exit(call: Call): Outcome {
+function leave(call: Call): Exit {
   reportRun(call);
   // With two arguments, or one that is no number, some shells complain and carry on.
   return call.words.length < 2 && call.words.every(isNumeric) ? { ok: null, failed: null } : unchanged(call.scope);
 }
 
-function declare(call: Call): Outcome {
+function declare(call: Call): Exit {
   const names = call.words.filter(({ text }) => !/^[-+]/.test(text));
   if (names.length === 0 || call.words.some(({ text }) => /^-\w*p/.test(text))) expose(call.shell);
   // -n makes one name stand for another, -i makes assignments arithmetic, and a read-only variable ignores later ones.
@@ -97,7 +92,7 @@ function declare(call: Call): Outcome {
   return unchanged(scope);
 }
 
-function setAll(call: Call, names: readonly Word[], value: Word | undefined): Outcome {
+function setAll(call: Call, names: readonly Word[], value: Word | undefined): Exit {
   let scope: Scope = call.scope;
   for (const { text } of names) {
     if (!/^-[vf]$/.test(text)) scope = assign(call.shell, scope, text, value ?? unknown(""));
@@ -106,7 +101,7 @@ function setAll(call: Call, names: readonly Word[], value: Word | undefined): Ou
   return unchanged(scope);
 }
 
-function read(call: Call): Outcome {
+function read(call: Call): Exit {
   const lines = call.scope.input?.lines;
   const takesWholeLine = call.operands.length === 1 && call.options.every(({ name }) => name === "-r");
   const names = call.operands.length > 0 ? call.operands : [literal("REPLY")];
@@ -126,7 +121,7 @@ function printVariables(call: Call): undefined {
   reportRun(call);
 }
 
-function evaluate(call: Call): Outcome {
+function evaluate(call: Call): Exit {
   if (!call.words.every(isExact)) doubtCall(call, "the text that it evaluates is not known");
   return call.shell.script(call.words.map(({ text }) => text).join(" "), call.scope);
 }
@@ -135,5 +130,6 @@ function evaluate(call: Call): Outcome {
 function trap(call: Call): undefined {
   doubtCall(call, "it sets a command to run later");
   const [handler] = call.words;
-  if (handler !== undefined) call.shell.script(handler.text, forget(call.scope, [...call.scope.variables.keys()]));
+  const scope = forget({ ...call.scope, later: true }, [...call.scope.variables.keys()]);
+  if (handler !== undefined) call.shell.script(handler.text, scope);
 }

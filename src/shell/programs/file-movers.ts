@@ -1,17 +1,7 @@
 import { posix } from "node:path";
-import {
-  access,
-  type Call,
-  doubtCall,
-  enter,
-  has,
-  hasRole,
-  leadsIntoWorkspace,
-  reportRun,
-  valuesOf,
-} from "../calls/call.ts";
-import type { Usage, UsageTable } from "../calls/usage.ts";
-import { act, DELETE, LIST, READ, WRITE } from "../syntax/shell.ts";
+import { access, doubtCall, enter, has, hasRole, leadsIntoWorkspace, reportRun, valuesOf } from "../calls/call.ts";
+import type { Call, Usage, UsageTable } from "../calls/usage.ts";
+import { act, DELETE, READ, WRITE } from "../syntax/shell.ts";
 import { literal, type Word, withText } from "../syntax/word.ts";
 
 const MOVER: Usage = { anywhere: true, text: "-S --suffix", value: "-t --target-directory" };
@@ -36,9 +26,6 @@ export const FILE_MOVERS: UsageTable = {
     unsafe: "-e -S -o -F -R --rsh --rsync-path --remove-source-files --files-from --relative",
     handle: synchronize,
   },
-  tar: { inert: true, handle: tar },
-  zip: { anywhere: true, text: "-x", unsafe: "-m -T -@ --move --unzip-command --out -O", handle: zip },
-  unzip: { anywhere: true, value: "-d", unsafe: "-:", handle: unzip },
 };
 
 type Transfer = { sources: Word[]; destinations: Word[] };
@@ -115,37 +102,4 @@ function synchronize(call: Call): undefined {
   }
   reportRun(call);
   for (const path of call.operands) if (!isRemote(path)) access(call, { ...READ, tree: true }, path);
-}
-
-const TAR_OPTIONS = /^--(?:exclude=.*|exclude-vcs|strip-components=\d+|gzip|verbose)$/;
-
-/** tar has too many ways to run a program or write elsewhere to list them, so only its common form is understood. */
-function tar(call: Call): undefined {
-  reportRun(call);
-  const words = call.words.filter(({ text, known }) => !(known && TAR_OPTIONS.test(text)));
-  const [letters, archive, ...rest] = words;
-  const mode = /^-?[zjJv]*([cxt])[zjJv]*f$/.exec(letters?.text ?? "")?.[1];
-  const [directory, members] = rest[0]?.text === "-C" ? [rest[1], rest.slice(2)] : [undefined, rest];
-  const isPlain = words.every(({ known }) => known) && !members.some(({ text }) => text.startsWith("-"));
-  if (mode === undefined || archive === undefined || archive.text.includes(":") || !isPlain) {
-    for (const word of words.slice(1)) if (!word.text.startsWith("-")) access(call, READ, word);
-    return doubtCall(call, "only `tar -cf`, `-xf` and `-tf` with plain options are understood");
-  }
-  if (archive.text !== "-") access(call, mode === "c" ? WRITE : READ, archive);
-  const inner = { ...call, scope: directory === undefined ? call.scope : enter(call.scope, directory) };
-  if (mode === "x") access(inner, { ...WRITE, tree: true }, literal("."));
-  for (const member of mode === "c" ? members : []) access(inner, { ...READ, tree: true }, member);
-}
-
-function zip(call: Call): undefined {
-  reportRun(call);
-  for (const [index, path] of call.operands.entries())
-    access(call, index === 0 ? WRITE : { ...READ, tree: true }, path);
-}
-
-function unzip(call: Call): undefined {
-  reportRun(call);
-  const onlyLists = has(call, "-l -t -Z");
-  for (const archive of call.operands.slice(0, 1)) access(call, onlyLists ? LIST : READ, archive);
-  if (!onlyLists && !has(call, "-p")) access(call, { ...WRITE, tree: true }, valuesOf(call, "-d")[0] ?? literal("."));
 }

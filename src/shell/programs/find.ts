@@ -1,11 +1,9 @@
-import { access, type Call, doubtCall, reportRun } from "../calls/call.ts";
-import type { UsageTable } from "../calls/usage.ts";
-import { type Outcome, unchanged } from "../syntax/scope.ts";
+import { access, doubtCall, prints, reportRun, runInner } from "../calls/call.ts";
+import type { Call, UsageTable } from "../calls/usage.ts";
+import { type Exit, unchanged } from "../syntax/scope.ts";
 import { DELETE, LIST, spend, WRITE } from "../syntax/shell.ts";
-import { literal, type Word } from "../syntax/word.ts";
-import { prints } from "./builtins.ts";
-import { below } from "./file-tools.ts";
-import { fillIn, runInner } from "./wrappers.ts";
+import { below, literal, type Word } from "../syntax/word.ts";
+import { fillIn } from "./wrappers.ts";
 
 export const FIND: UsageTable = {
   find: { inert: true, handle: find },
@@ -27,7 +25,7 @@ const TAKES_NONE =
 /** A test or action, with its value or command. */
 type Term = { name: string; words: Word[] };
 
-function find(call: Call): Outcome {
+function find(call: Call): Exit {
   const words = call.words.slice(/^-[HLP]$/.test(call.words[0]?.text ?? "") ? 1 : 0);
   const start = words.findIndex(({ text }) => /^(?:-.|[(!]$)/.test(text));
   const given = start < 0 ? words : words.slice(0, start);

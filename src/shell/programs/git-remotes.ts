@@ -1,5 +1,6 @@
 import { isJsonObject, type Json } from "../../model/json.ts";
-import { access, type Call, doubtCall, has, isInWorkspace, reportRun, valuesOf } from "../calls/call.ts";
+import { access, doubtCall, has, isInWorkspace, reportRun, valuesOf } from "../calls/call.ts";
+import type { Call } from "../calls/usage.ts";
 import { act, WRITE } from "../syntax/shell.ts";
 import { isExact, literal, type Word } from "../syntax/word.ts";
 import { reportAddress } from "./network.ts";

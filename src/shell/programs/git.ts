@@ -1,11 +1,9 @@
-import { access, type Call, has, hasRole, looksLikePath, reportRun, valuesOf } from "../calls/call.ts";
-import type { Usage, UsageTable } from "../calls/usage.ts";
-import { type Outcome, unchanged } from "../syntax/scope.ts";
+import { access, has, hasRole, looksLikePath, prints, reportRun, valuesOf } from "../calls/call.ts";
+import type { Call, Usage, UsageTable } from "../calls/usage.ts";
+import { type Exit, unchanged } from "../syntax/scope.ts";
 import { act, DELETE, LIST, READ, WRITE } from "../syntax/shell.ts";
-import { literal, type Word, withText } from "../syntax/word.ts";
-import { prints } from "./builtins.ts";
+import { below, literal, type Word, withText } from "../syntax/word.ts";
 import { move } from "./file-movers.ts";
-import { below } from "./file-tools.ts";
 import { contact, push } from "./git-remotes.ts";
 
 const HISTORY: Usage = {
@@ -16,6 +14,7 @@ const HISTORY: Usage = {
   handle: history,
 };
 const MESSAGE: Usage = { text: "-m --message", read: "-F --file" };
+const GROUP: Usage = { operands: "text", verb: "list", text: "-b", discards: "-f --force" };
 const REMOTE: Usage = { text: "--depth -j", unsafe: "--upload-pack --exec -s --strategy", handle: contact };
 
 export const GIT: UsageTable = {
@@ -24,7 +23,8 @@ export const GIT: UsageTable = {
     flag: "-P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects",
     directory: "-C",
     value: "-c",
-    unsafe: "--git-dir --work-tree --exec-path --config-env --namespace",
+    unsafe: "--exec-path",
+    unsafeValue: "--git-dir --work-tree --config-env --namespace",
     check: configuration,
   },
   "git diff, git log, git show, git whatchanged, git shortlog, git diff-tree, git range-diff, git rev-list": HISTORY,
@@ -53,13 +53,10 @@ export const GIT: UsageTable = {
   },
   "git restore": { text: "-s --source", mode: "--worktree", handle: restore },
   "git clean": { text: "-e --exclude", handle: clean },
-  "git stash": { ...MESSAGE, write: "--output", handle: stash },
-  "git reflog": { write: "--output", handle: (call) => firstOperand(call, "show") },
-  "git remote, git worktree, git submodule, git bisect, git lfs": {
-    text: "-b",
-    discards: "-f --force",
-    handle: grouped,
-  },
+  "git stash": { ...MESSAGE, write: "--output", operands: "text", verb: "push", discardingVerbs: "drop clear" },
+  "git reflog": { write: "--output", operands: "text", verb: "show" },
+  "git remote, git submodule, git bisect, git lfs": GROUP,
+  "git worktree": { ...GROUP, operands: "text write text" },
   "git config": {
     flag: "--get --list",
     text: "--type",
@@ -95,7 +92,7 @@ function configuration(call: Call): string | undefined {
 }
 
 /** `HEAD:.env` prints a file as surely as `cat` does. */
-function history(call: Call): Outcome {
+function history(call: Call): Exit {
   for (const [index, word] of call.operands.entries()) {
     const path = withText(word, word.text.replace(/^[^:]*:(?:\d:)?/, ""));
     const isSurelyPath = path.text !== word.text || index >= (call.separator ?? Infinity) || has(call, "--no-index");
@@ -105,7 +102,7 @@ function history(call: Call): Outcome {
   return prints(call, call.name[1] === "diff" && has(call, "--name-only") ? below([literal(".")]) : undefined);
 }
 
-function listFiles(call: Call): Outcome {
+function listFiles(call: Call): Exit {
   for (const path of call.operands) access(call, LIST, path);
   const isPlain = call.options.every(({ name }) =>
     /^(?:-[zcmo]|--(?:cached|modified|others|exclude-standard))$/.test(name),
@@ -117,7 +114,7 @@ function listFiles(call: Call): Outcome {
 }
 
 /** The top of the repository is taken to be the workspace, since that is how hosts choose it. */
-function revisions(call: Call): Outcome {
+function revisions(call: Call): Exit {
   const { workspace } = call.shell.findings;
   const wantsTop = call.words.length === 1 && has(call, "--show-toplevel") && workspace !== null;
   reportRun(call);
@@ -168,20 +165,6 @@ function restore(call: Call): undefined {
 function clean(call: Call): undefined {
   reportRun(call);
   if (!has(call, "-n --dry-run") || isNegated(call)) discard(call, call.operands);
-}
-
-function stash(call: Call): undefined {
-  firstOperand(call, "push");
-  if (/^(?:drop|clear)$/.test(call.operands[0]?.text ?? "")) discard(call, []);
-}
-
-function firstOperand(call: Call, fallback: string): undefined {
-  reportRun(call, [call.operands[0]?.text ?? fallback]);
-}
-
-function grouped(call: Call): undefined {
-  firstOperand(call, "list");
-  if (call.name[1] === "worktree") for (const path of call.operands.slice(1, 2)) access(call, WRITE, path);
 }
 
 function config(call: Call): undefined {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { access, type Call, doubtCall, has, hasRole, reportRun, valuesOf } from "../calls/call.ts";
-import type { UsageTable } from "../calls/usage.ts";
+import { access, doubtCall, has, hasRole, reportRun, valuesOf } from "../calls/call.ts";
+import type { Call, UsageTable } from "../calls/usage.ts";
 import { report } from "../findings.ts";
 import { doubtful } from "../part.ts";
 import { act, READ, WRITE } from "../syntax/shell.ts";

@@ -1,5 +1,6 @@
-import { access, type Call, doubtCall, has, reportOperands, reportRun, valuesOf } from "../calls/call.ts";
-import type { UsageTable } from "../calls/usage.ts";
+import { access, doubtCall, has, reportRun, valuesOf } from "../calls/call.ts";
+import { reportOperands } from "../calls/operands.ts";
+import type { Call, UsageTable } from "../calls/usage.ts";
 import { READ } from "../syntax/shell.ts";
 import { isExact, type Word } from "../syntax/word.ts";
 

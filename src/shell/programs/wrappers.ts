@@ -1,10 +1,10 @@
-import { access, type Call, doubtCall, has, looksLikePath, reportRun, valuesOf } from "../calls/call.ts";
-import type { Usage, UsageTable } from "../calls/usage.ts";
-import { type Outcome, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
+import { has, reportRun, runInner, valuesOf } from "../calls/call.ts";
+import type { Call, Usage, UsageTable } from "../calls/usage.ts";
+import { type Exit, withVariable } from "../syntax/scope.ts";
 import { apart, assign, expose, type Shell, spend } from "../syntax/shell.ts";
-import { isExact, literal, unknown, type Word, withText } from "../syntax/word.ts";
+import { isExact, literal, unknown, type Word } from "../syntax/word.ts";
 
-const WRAPPER: Usage = { leading: true, anywhere: true, handle: (call) => runInner(call, call.operands) };
+const WRAPPER: Usage = { leading: true, anywhere: true, operands: "command" };
 
 /** Programs that run another. Most add nothing of their own, so only the inner command is a part. */
 export const WRAPPERS: UsageTable = {
@@ -20,7 +20,7 @@ export const WRAPPERS: UsageTable = {
     ...WRAPPER,
     flag: "-v --foreground --preserve-status",
     text: "-s -k --signal --kill-after",
-    handle: timeout,
+    operands: "text command",
   },
   "command, builtin": { ...WRAPPER, flag: "-p -v -V", handle: command },
   "env, cross-env": { ...WRAPPER, directory: "-C --chdir", value: "-u --unset", unsafe: "-i -S", handle: env },
@@ -41,16 +41,9 @@ export const WRAPPERS: UsageTable = {
     unsafe: "-a --arg-file --process-slot-var",
     handle: xargs,
   },
-  throughline: { inert: true, handle: throughline },
 };
 
-/** Runs a command as a process of its own. */
-export function runInner(call: Call, words: readonly Word[], scope: Scope = call.scope): Outcome {
-  if (words.length === 0) reportRun(call);
-  return unchanged(call.scope, apart(call.shell, () => call.shell.run(words, scope)).output);
-}
-
-function runText(call: Call, words: readonly Word[]): Outcome {
+function runText(call: Call, words: readonly Word[]): Exit {
   reportRun(call);
   return runInner(call, [literal("sh"), literal("-c"), { ...joined(words), splits: false }]);
 }
@@ -59,17 +52,11 @@ function joined(words: readonly Word[]): Word {
   return { text: words.map(({ text }) => text).join(" "), known: words.every(isExact) };
 }
 
-function timeout(call: Call): Outcome {
-  const [duration, ...words] = call.operands;
-  if (duration?.known === false) doubtCall(call, "an argument is not known");
-  return runInner(call, words);
-}
-
-function command(call: Call): Outcome | undefined {
+function command(call: Call): Exit | undefined {
   return has(call, "-v -V") || call.operands.length === 0 ? reportRun(call) : call.shell.run(call.operands, call.scope);
 }
 
-function env(call: Call): Outcome | undefined {
+function env(call: Call): Exit | undefined {
   let { scope } = call;
   const set = (name: string, value: Word): void => {
     apart(call.shell, () => assign(call.shell, scope, name, value));
@@ -96,36 +83,11 @@ export function fillIn(shell: Shell, words: readonly Word[], placeholder: string
   });
 }
 
-function xargs(call: Call): Outcome {
+function xargs(call: Call): Exit {
   const splitsOnLines = valuesOf(call, "-d --delimiter").every(({ text }) => text === "\\n" || text === "\n");
   const lines = (splitsOnLines ? call.scope.input?.lines : undefined) ?? [{ ...unknown("{}"), splits: true }];
   const words = call.operands.length > 0 ? call.operands : [literal("echo")];
   const placeholder = valuesOf(call, "-I").at(-1);
   const filled = placeholder === undefined ? [...words, ...lines] : fillIn(call.shell, words, placeholder.text, lines);
   return runInner(call, filled, { ...call.scope, input: undefined });
-}
-
-/** Its subcommands are told apart by the policy, which denies all that it does not know. */
-export function throughline(call: Call): undefined {
-  const end = call.words.findIndex(({ text }) => text === "--");
-  const own = end < 0 ? call.words : call.words.slice(0, end);
-  const wantsHelp = asksForHelp(call.words);
-  const words = wantsHelp ? ["help"] : own.slice(0, 2).map(({ text }) => text);
-  reportRun({ ...call, name: ["throughline"] }, words);
-  if (words[0] !== "exec" && words[0] !== "mcp") {
-    // Such a command may be approved, and some of them read or write the files that they name.
-    for (const word of call.words) {
-      const path = withText(word, word.text.replace(/^--[\w-]+=|^-[a-z](?=.)/, ""));
-      if (looksLikePath(path)) access(call, { action: "fs.mention" }, path);
-    }
-    return;
-  }
-  if (end < 0 || !own.every(isExact)) doubtCall(call, "the command that it runs does not follow `--`");
-  runInner(call, call.words.slice(end < 0 ? 1 : end + 1));
-}
-
-/** After another option, `--help` could be that option's value. After a command for `exec` or `mcp`, it is that command's. */
-function asksForHelp(words: readonly Word[]): boolean {
-  const line = words.map((word) => (isExact(word) && !word.text.includes(" ") ? word.text : "?")).join(" ");
-  return /^(?:|--version|-V|(?!(?:exec|mcp) [a-z])(?:[a-z][a-z-]* ){0,3}(?:--help|-h))$/.test(line);
 }

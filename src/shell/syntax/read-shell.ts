@@ -2,7 +2,7 @@ import { type ParsedScript, parse } from "unbash";
 import type { Json } from "../../model/json.ts";
 import { runProgram } from "../calls/run-program.ts";
 import { type Findings, Overflow } from "../findings.ts";
-import { type Outcome, type Scope, unchanged } from "./scope.ts";
+import { type Exit, type Scope, unchanged } from "./scope.ts";
 import { deeper, doubt, type Shell, spend } from "./shell.ts";
 import { walkList } from "./walk.ts";
 
@@ -26,7 +26,7 @@ export function readShell(command: string, cwd: string | null, snapshot: Json, f
   shell.script(command, { directories: [cwd], variables: new Map() });
 }
 
-function readScript(shell: Shell, scope: Scope, text: string, parsed?: () => ParsedScript | undefined): Outcome {
+function readScript(shell: Shell, scope: Scope, text: string, parsed?: () => ParsedScript | undefined): Exit {
   // The parser scans the text once more for each level of substitution, up to 256, so that is paid for in advance.
   const levels = Math.min(text.match(/[$<>]\(|<</g)?.length ?? 0, 256);
   spend(shell, (text.length * (levels + 1)) >> 7);
@@ -37,7 +37,7 @@ function readScript(shell: Shell, scope: Scope, text: string, parsed?: () => Par
 
   const outer = shell.source;
   shell.source = parsed === undefined ? text : (script.source ?? outer);
-  const outcome = deeper(shell, () => walkList(shell, scope, script.commands));
+  const exit = deeper(shell, () => walkList(shell, scope, script.commands));
   shell.source = outer;
-  return outcome;
+  return exit;
 }

@@ -9,18 +9,20 @@ export type Scope = {
   /** Only the variables that the script itself has set. */
   variables: ReadonlyMap<string, Word>;
   input?: Stream | undefined;
+  /** In a function or a trap, which runs wherever the shell is by then. */
+  later?: boolean;
 };
 
 /** What a command prints, as far as that is known: its lines, or the whole text of a here-document. */
 export type Stream = { lines?: readonly Word[]; text?: string };
 
 /** The shell after a command has succeeded, and after it has failed. Null where the script cannot go on. */
-export type Outcome = { ok: Scope | null; failed: Scope | null; output?: Stream | undefined };
+export type Exit = { ok: Scope | null; failed: Scope | null; output?: Stream | undefined };
 
 /** Stands for the working directory in a list of changed variables. */
 export const DIRECTORY = ".";
 
-export function unchanged(scope: Scope, output?: Stream): Outcome {
+export function unchanged(scope: Scope, output?: Stream): Exit {
   return { ok: scope, failed: scope, output };
 }
 

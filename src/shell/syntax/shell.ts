@@ -3,7 +3,7 @@ import type { Json } from "../../model/json.ts";
 import { type Findings, Overflow, report } from "../findings.ts";
 import { doubtful } from "../part.ts";
 import { type Access, filePart, unresolved } from "../paths.ts";
-import { type Outcome, type Scope, withVariable } from "./scope.ts";
+import { type Exit, type Scope, withVariable } from "./scope.ts";
 import type { Word } from "./word.ts";
 
 const MAX_STEPS = 50_000;
@@ -21,8 +21,8 @@ export type Shell = {
   /** The variables set so far, in order, so that a loop can tell what its body changes. */
   changed: string[];
   /** Reads a script. `parsed` is its tree, where the parser has it ready to make. */
-  script(text: string, scope: Scope, parsed?: () => ParsedScript | undefined): Outcome;
-  run(words: readonly Word[], scope: Scope): Outcome;
+  script(text: string, scope: Scope, parsed?: () => ParsedScript | undefined): Exit;
+  run(words: readonly Word[], scope: Scope): Exit;
 };
 
 export const READ: Access = { action: "fs.read" };

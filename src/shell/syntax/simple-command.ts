@@ -1,13 +1,13 @@
 import type { Assignment, Command, Redirection } from "unbash";
 import { checkArithmetic, expandValue, expandWord, readSubstitutions } from "./expand.ts";
-import { forget, type Outcome, type Scope, unchanged } from "./scope.ts";
+import { type Exit, forget, type Scope, unchanged } from "./scope.ts";
 import { act, assign, doubt, READ, type Shell, touch, WRITE } from "./shell.ts";
 import { isExact, literal, unknown, type Word, withText } from "./word.ts";
 
 const OPENS_PARENTHESIS = /(?:[ \t]|\\\n)*\(/y;
 
 /** Reads assignments, words and redirections, then hands the words to the program that they name. */
-export function readCommand(shell: Shell, scope: Scope, command: Command): Outcome {
+export function readCommand(shell: Shell, scope: Scope, command: Command): Exit {
   // The parser drops a `(` that follows a program's name without reporting it.
   OPENS_PARENTHESIS.lastIndex = command.name?.end ?? shell.source.length;
   if (OPENS_PARENTHESIS.test(shell.source)) doubt(shell, undefined, "it does not parse as Bash (unexpected '(')");
@@ -39,17 +39,17 @@ export function readCommand(shell: Shell, scope: Scope, command: Command): Outco
   const names = command.prefix.flatMap((prefix) => (prefix.type === "Assignment" ? [prefix.name] : []));
   const { input } = redirect(shell, scope, command.redirects);
   const inner = forget(scope, names);
-  const outcome = shell.run(words, input === scope.input ? inner : { ...inner, input });
+  const exit = shell.run(words, input === scope.input ? inner : { ...inner, input });
   const mixesOutput = command.redirects.some(({ operator }) => operator.includes(">"));
   const onlyHidesErrors = command.redirects.every((each) => each.descriptor !== undefined && each.operator === ">");
-  return withInput(mixesOutput && !onlyHidesErrors ? { ...outcome, output: undefined } : outcome, scope);
+  return withInput(mixesOutput && !onlyHidesErrors ? { ...exit, output: undefined } : exit, scope);
 }
 
 /** Puts back the standard input that held before a redirection. */
-export function withInput(outcome: Outcome, { input }: Scope): Outcome {
+export function withInput(exit: Exit, { input }: Scope): Exit {
   const restore = (scope: Scope | null): Scope | null =>
     scope === null || scope.input === input ? scope : { ...scope, input };
-  return { ...outcome, ok: restore(outcome.ok), failed: restore(outcome.failed) };
+  return { ...exit, ok: restore(exit.ok), failed: restore(exit.failed) };
 }
 
 function assignedValue(shell: Shell, scope: Scope, { name, value, append, index }: Assignment): Word {

@@ -1,37 +1,37 @@
 import type { AndOr, Case, CompoundList, For, If, Pipeline, PipelineNode, Statement, TestExpression } from "unbash";
 import { checkArithmetic, expandValue, expandWord, readSubstitutions } from "./expand.ts";
-import { either, forget, type Outcome, type Scope, type Stream, unchanged } from "./scope.ts";
+import { type Exit, either, forget, type Scope, type Stream, unchanged } from "./scope.ts";
 import { act, apart, assign, deeper, doubt, type Shell } from "./shell.ts";
 import { readCommand, redirect, withInput } from "./simple-command.ts";
 import { DIGITS, unknown } from "./word.ts";
 
 /** Reads every command of a list, whether or not it would be reached. */
-export function walkList(shell: Shell, scope: Scope, statements: readonly Statement[]): Outcome {
-  let outcome = unchanged(scope);
+export function walkList(shell: Shell, scope: Scope, statements: readonly Statement[]): Exit {
+  let exit = unchanged(scope);
   let current = scope;
   for (const { command, background } of statements) {
     const before = current;
-    outcome = background ? inSubshell(shell, before, command) : walk(shell, before, command);
-    current = after(outcome) ?? before;
+    exit = background ? inSubshell(shell, before, command) : walk(shell, before, command);
+    current = after(exit) ?? before;
   }
-  return statements.length === 1 ? outcome : { ...outcome, output: undefined };
+  return statements.length === 1 ? exit : { ...exit, output: undefined };
 }
 
 type Node = PipelineNode | AndOr | CompoundList;
 
-function after({ ok, failed }: Outcome): Scope | null {
+function after({ ok, failed }: Exit): Scope | null {
   return either(ok, failed);
 }
 
-function inSubshell(shell: Shell, scope: Scope, node: Node): Outcome {
+function inSubshell(shell: Shell, scope: Scope, node: Node): Exit {
   return unchanged(scope, apart(shell, () => walk(shell, scope, node)).output);
 }
 
-function walk(shell: Shell, scope: Scope, node: Node): Outcome {
+function walk(shell: Shell, scope: Scope, node: Node): Exit {
   return deeper(shell, () => walkNode(shell, scope, node));
 }
 
-function walkNode(shell: Shell, scope: Scope, node: Node): Outcome {
+function walkNode(shell: Shell, scope: Scope, node: Node): Exit {
   switch (node.type) {
     case "Command":
       return readCommand(shell, scope, node);
@@ -71,7 +71,8 @@ function walkNode(shell: Shell, scope: Scope, node: Node): Outcome {
       // Later calls by this name, `ls` or `cd` for one, would no longer mean what they seem to.
       doubt(shell, node.name.value, "it defines a function");
       if (forksItself(node.name.value, node.body)) act(shell, "shell.forkbomb", node.name.value);
-      return inSubshell(shell, scope, node.body);
+      apart(shell, () => walk(shell, { ...scope, later: true }, node.body));
+      return unchanged(scope);
     default:
       doubt(shell, undefined, "it uses select, coproc or an arithmetic for loop");
       readSubstitutions(shell, scope, shell.source.slice(node.pos, node.body.pos));
@@ -79,28 +80,28 @@ function walkNode(shell: Shell, scope: Scope, node: Node): Outcome {
   }
 }
 
-function walkAndOr(shell: Shell, scope: Scope, { commands, operators }: AndOr): Outcome {
-  let outcome: Outcome = { ok: scope, failed: null };
+function walkAndOr(shell: Shell, scope: Scope, { commands, operators }: AndOr): Exit {
+  let exit: Exit = { ok: scope, failed: null };
   for (const [index, command] of commands.entries()) {
-    const { ok, failed } = outcome;
+    const { ok, failed } = exit;
     if (operators[index - 1] === "||") {
       const next = walk(shell, failed ?? ok ?? scope, command);
-      outcome = { ok: either(ok, next.ok), failed: next.failed };
+      exit = { ok: either(ok, next.ok), failed: next.failed };
     } else {
       const next = walk(shell, ok ?? failed ?? scope, command);
-      outcome = { ok: next.ok, failed: either(failed, next.failed) };
+      exit = { ok: next.ok, failed: either(failed, next.failed) };
     }
   }
-  return outcome;
+  return exit;
 }
 
-function walkPipeline(shell: Shell, scope: Scope, { commands, operators, prefixes }: Pipeline): Outcome {
+function walkPipeline(shell: Shell, scope: Scope, { commands, operators, prefixes }: Pipeline): Exit {
   const last = commands.at(-1);
   if (last === undefined) return unchanged(scope);
   if (commands.length === 1) {
-    const outcome = walk(shell, scope, last);
+    const exit = walk(shell, scope, last);
     const negations = prefixes.filter(({ type }) => type === "Negation").length;
-    return negations % 2 === 1 ? { ok: outcome.failed, failed: outcome.ok } : outcome;
+    return negations % 2 === 1 ? { ok: exit.failed, failed: exit.ok } : exit;
   }
   let input: Stream | undefined = scope.input;
   for (const [index, command] of commands.slice(0, -1).entries()) {
@@ -113,7 +114,7 @@ function walkPipeline(shell: Shell, scope: Scope, { commands, operators, prefixe
   return unchanged(forget(scope, shell.changed.slice(mark)), output);
 }
 
-function walkIf(shell: Shell, scope: Scope, node: If): Outcome {
+function walkIf(shell: Shell, scope: Scope, node: If): Exit {
   let untaken = scope;
   let end: Scope | null = null;
   for (const branch of [node, ...node.elif]) {
@@ -125,7 +126,7 @@ function walkIf(shell: Shell, scope: Scope, node: If): Outcome {
   return { ok: end, failed: end };
 }
 
-function walkCase(shell: Shell, scope: Scope, node: Case): Outcome {
+function walkCase(shell: Shell, scope: Scope, node: Case): Exit {
   expandValue(shell, scope, node.word);
   // `;&` falls through, so each branch may start where any earlier one ended.
   let current = scope;
@@ -136,7 +137,7 @@ function walkCase(shell: Shell, scope: Scope, node: Case): Outcome {
   return unchanged(current);
 }
 
-function walkFor(shell: Shell, scope: Scope, { name, wordlist, body }: For): Outcome {
+function walkFor(shell: Shell, scope: Scope, { name, wordlist, body }: For): Exit {
   const words = wordlist?.flatMap((word) => expandWord(shell, scope, word)) ?? [];
   const areNumbers = words.length > 3 && words.every(({ text, known }) => known && /^\d+$/.test(text));
   const values = areNumbers ? [DIGITS] : words.length > 0 ? words : [unknown("$@")];
@@ -146,7 +147,7 @@ function walkFor(shell: Shell, scope: Scope, { name, wordlist, body }: For): Out
 }
 
 /** If a round changes anything, a second is read with those things unknown: that covers later rounds and `break`. */
-function repeat(shell: Shell, scope: Scope, round: (start: Scope) => unknown): Outcome {
+function repeat(shell: Shell, scope: Scope, round: (start: Scope) => unknown): Exit {
   const mark = shell.changed.length;
   round(scope);
   if (shell.changed.length > mark) round(forget(scope, shell.changed.slice(mark)));

@@ -36,3 +36,8 @@ export function withText(word: Word, text: string): Word {
 export function commandLine(words: readonly Word[]): string {
   return words.map(({ text }) => (/^[^\s'"]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`)).join(" ");
 }
+
+/** Every file below the directories, or those with one name. */
+export function below(directories: readonly Word[], name = "*"): Word[] {
+  return directories.map((each) => ({ ...each, glob: true, text: `${each.text}/**/${name}` }));
+}

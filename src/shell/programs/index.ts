@@ -1,0 +1,45 @@
+import { type CompiledUsage, compileTables } from "../calls/usage.ts";
+import { ARCHIVERS } from "./archivers.ts";
+import { BUILTINS } from "./builtins.ts";
+import { FILE_MOVERS } from "./file-movers.ts";
+import { FIND } from "./find.ts";
+import { GIT } from "./git.ts";
+import { INFRASTRUCTURE } from "./infrastructure.ts";
+import { INTERPRETERS } from "./interpreters.ts";
+import { JAVASCRIPT } from "./javascript.ts";
+import { NETWORK } from "./network.ts";
+import { PYTHON } from "./python.ts";
+import { READERS } from "./readers.ts";
+import { SEARCHERS } from "./searchers.ts";
+import { SHELLS } from "./shells.ts";
+import { SYSTEM } from "./system.ts";
+import { TASK_RUNNERS } from "./task-runners.ts";
+import { TEXT_EDITORS } from "./text-editors.ts";
+import { THROUGHLINE } from "./throughline.ts";
+import { TOOLCHAINS } from "./toolchains.ts";
+import { WRAPPERS } from "./wrappers.ts";
+import { WRITERS } from "./writers.ts";
+
+/** Every program that the reader knows, by its name and subcommands. */
+export const USAGES: ReadonlyMap<string, CompiledUsage> = compileTables([
+  ARCHIVERS,
+  BUILTINS,
+  FILE_MOVERS,
+  FIND,
+  GIT,
+  INFRASTRUCTURE,
+  INTERPRETERS,
+  JAVASCRIPT,
+  NETWORK,
+  PYTHON,
+  READERS,
+  SEARCHERS,
+  SHELLS,
+  SYSTEM,
+  TASK_RUNNERS,
+  TEXT_EDITORS,
+  THROUGHLINE,
+  TOOLCHAINS,
+  WRAPPERS,
+  WRITERS,
+]);
