@@ -9,6 +9,8 @@ const DIRECTORY = "dist/src/hook-bundle";
 const { output } = await build({
   input: "src/integrations/hooks/run-hook.ts",
   platform: "node",
+  // Only install and doctor load a host's setup, and they do not run from here.
+  external: ["./setup.ts"],
   preserveEntrySignatures: "allow-extension",
   output: { dir: DIRECTORY, cleanDir: true, format: "cjs", dynamicImportInCjs: false },
 });

@@ -9,7 +9,13 @@ const TOP_TO_BOTTOM =
   );
 
 /** These run on an agent's machine or in a browser, and may import no more than this. */
-const CLIENT_SIDE = { console: ["client", "model"], client: ["model"] };
+const CLIENT_SIDE = {
+  console: ["client", "model"],
+  integrations: ["client", "redact", "shell", "model"],
+  client: ["model"],
+  redact: ["shell", "model"],
+  shell: ["model"],
+};
 
 const imports = readdirSync(packagePath("src"), { recursive: true, encoding: "utf8" })
   .filter((file) => /\.tsx?$/.test(file))

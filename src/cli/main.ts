@@ -2,6 +2,8 @@
 // Nothing of ours is imported up here: a hook must be able to block even when the rest of the package cannot load.
 import { createRequire } from "node:module";
 
+type HookBundle = typeof import("../integrations/hooks/run-hook.ts");
+
 const argv: string[] = process.argv.slice(2);
 
 /** Agent hosts run the tool after any ending but this one: exit code 2, with text on stderr. */
@@ -14,24 +16,18 @@ function block(cause: unknown): never {
   }
 }
 
-/** The bundle that `npm run build` makes, or after `tsc` alone the same code as modules, which load more slowly. */
-async function loadHook(): Promise<typeof import("../integrations/hooks/run-hook.ts")> {
-  try {
-    return createRequire(import.meta.url)("../hook-bundle/run-hook.js");
-  } catch {
-    return import("../integrations/hooks/run-hook.ts");
-  }
-}
-
 // A hook runs before each of an agent's tool calls, so it does without the command-line library.
 if (argv[0] === "hook" && !argv.includes("--help") && !argv.includes("-h")) {
   process.exitCode = 2;
   for (const event of ["uncaughtException", "unhandledRejection", "SIGTERM", "SIGINT", "SIGHUP"]) {
     process.on(event, block);
   }
-  await loadHook()
-    .then(({ runHook }) => runHook(argv.slice(1)))
-    .catch(block);
+  try {
+    const bundle: HookBundle = createRequire(import.meta.url)("../hook-bundle/run-hook.js");
+    await bundle.runHook(argv.slice(1));
+  } catch (error) {
+    block(error);
+  }
 } else {
   const { runProgram } = await import("./program.ts");
   await runProgram(argv);

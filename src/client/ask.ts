@@ -1,5 +1,5 @@
 import type { Operation } from "../model/operation.ts";
-import { authorize, preview, type Question } from "./authorize.ts";
+import { authorize, type Inquiry, preview } from "./authorize.ts";
 import { exactOperation } from "./exact-json.ts";
 import { recordInvocation } from "./record-invocation.ts";
 import type { InvocationResult, RecordInvocationInput } from "./schema.generated.ts";
@@ -42,14 +42,14 @@ export type Evidence = Report & {
 };
 
 export async function ask(line: SessionLine, intent: IntentSource, options: AskOptions = {}): Promise<Asked> {
-  const { question, operation, seat } = await prepare(line, intent, options);
-  const decision = await authorize(line.gate.connection, question, { ...line.gate.limits, signal: options.signal });
+  const { inquiry, operation, seat } = await prepare(line, intent, options);
+  const decision = await authorize(line.gate.connection, inquiry, { ...line.gate.limits, signal: options.signal });
   return { decision, operation, seat };
 }
 
 export async function foresee(line: SessionLine, intent: IntentSource, options: AskOptions = {}): Promise<Preview> {
-  const { question } = await prepare(line, intent, options);
-  return preview(line.gate.connection, question, { ...line.gate.limits, signal: options.signal });
+  const { inquiry } = await prepare(line, intent, options);
+  return preview(line.gate.connection, inquiry, { ...line.gate.limits, signal: options.signal });
 }
 
 /** Files a request if a person is needed. An approval that is already granted is left for `guard` to spend. */
@@ -90,10 +90,10 @@ async function prepare(
   line: SessionLine,
   intent: IntentSource,
   { signal, justification, approvalId }: AskOptions,
-): Promise<{ question: Question; operation: Operation; seat: Seat }> {
+): Promise<{ inquiry: Inquiry; operation: Operation; seat: Seat }> {
   signal?.throwIfAborted();
   const seat = await line.seat(signal);
   const operation = await unlessAborted(operationOf(intent), signal);
-  const question = { sessionId: seat.session.id, account: seat.account, operation, justification, approvalId };
-  return { question, operation, seat };
+  const inquiry = { sessionId: seat.session.id, account: seat.account, operation, justification, approvalId };
+  return { inquiry, operation, seat };
 }

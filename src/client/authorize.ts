@@ -27,16 +27,16 @@ const PREVIEW = graphql(`query Preview($input: AuthorizeInput!) {
 }`);
 
 /** The idempotency key is not the caller's to choose: one that outlived a crash would run the operation twice. */
-export type Question = Omit<AuthorizeInput, "idempotencyKey">;
+export type Inquiry = Omit<AuthorizeInput, "idempotencyKey">;
 
 /**
  * Asks once, retrying under one random key so that a lost answer does not lose the approval that it spent.
  * An ALLOW from here has a receipt for this session and this operation's digest.
  */
-export async function authorize(connection: Connection, question: Question, options?: CallOptions): Promise<Decision> {
-  const operation = exactOperation(question.operation);
+export async function authorize(connection: Connection, inquiry: Inquiry, options?: CallOptions): Promise<Decision> {
+  const operation = exactOperation(inquiry.operation);
   const digest = operationDigest(operation);
-  const input = { ...question, operation, idempotencyKey: randomUUID() };
+  const input = { ...inquiry, operation, idempotencyKey: randomUUID() };
   return withRetries(async (attempt) => {
     const { authorize: answer } = await request(connection, AUTHORIZE, { input }, attempt);
     return checked(answer, input.sessionId, digest);
@@ -44,8 +44,8 @@ export async function authorize(connection: Connection, question: Question, opti
 }
 
 /** What `authorize` would answer now. It records, spends and permits nothing. */
-export async function preview(connection: Connection, question: Question, options?: CallOptions): Promise<Preview> {
-  const input = { ...question, operation: exactOperation(question.operation) };
+export async function preview(connection: Connection, inquiry: Inquiry, options?: CallOptions): Promise<Preview> {
+  const input = { ...inquiry, operation: exactOperation(inquiry.operation) };
   return (await withRetries((attempt) => request(connection, PREVIEW, { input }, attempt), options)).preview;
 }
 

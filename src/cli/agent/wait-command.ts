@@ -5,12 +5,12 @@ import type { ApprovalStatus } from "../../client/schema.generated.ts";
 import type { Approval } from "../../client/types.ts";
 import { findApproval, waitForApproval } from "../../client/wait-for-approval.ts";
 import { installationFile, readInstallation } from "../../integrations/hooks/installation.ts";
-import { HOSTS } from "../../integrations/hosts/hosts.ts";
+import { HOSTS } from "../../integrations/hosts/lookup.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
 import { seconds } from "./options.ts";
 
-/** Under the two minutes after which Claude Code ends a command. */
+/** Under the two minutes after which a host may end a command. */
 const DEFAULT_SECONDS = 100;
 
 /** Written for the model that runs this. The exit codes are those of `exec`. */
@@ -49,8 +49,7 @@ export function register(program: Command): void {
 
 /** The model's shell does not say which hook asked, so each agent's key that this user has is tried at its own gate. */
 async function locate(id: string): Promise<{ connection: Connection; approval: Approval }> {
-  const hosts = Object.values(HOSTS);
-  const connections: Connection[] = hosts.flatMap(
+  const connections: Connection[] = HOSTS.flatMap(
     (host) => readInstallation(installationFile(host, process.env)) ?? [],
   );
   if (connections.length === 0 || process.env.THROUGHLINE_KEY?.trim()) connections.unshift(agentConnection());

@@ -2,7 +2,7 @@
 import { graphql } from "../../client/graphql.ts";
 import type { AgentSession } from "../../client/index.ts";
 import { request } from "../../client/transport.ts";
-import type { Stage } from "./stage.ts";
+import { agentOn, type Stage } from "./stage.ts";
 import { approve, command, hire, push, reject, run, type Team } from "./team.ts";
 
 export const SAMPLE_DAYS = 6;
@@ -136,7 +136,12 @@ async function oddRecords(team: Team): Promise<void> {
   const session = await team.start("work-c", "platform", "rotate-certs", "Renew the internal certificates");
   await routine(team, session, 6);
   await session.record({ name: "Bash", result: "SUCCEEDED", evidence: { command: "scp ca.pem gateway:" } });
-  const claim = { project: "platform", agent: "claude-code", task: "rotate-certs", result: "SUCCEEDED" } as const;
+  const claim = {
+    project: "platform",
+    agent: agentOn("anthropic"),
+    task: "rotate-certs",
+    result: "SUCCEEDED",
+  } as const;
   await request(team.agent, RECORD, { input: { ...claim, name: "deploy-skill", sessionId: "ses_made_up" } });
   const nightly = { project: "platform", agent: "cron", name: "prune-images", sessionlessReason: "Nightly clean-up" };
   await request(team.agent, RECORD, { input: { ...nightly, result: "SUCCEEDED" } });

@@ -5,6 +5,7 @@ import type { Connection } from "../../client/connection.ts";
 import { graphql } from "../../client/graphql.ts";
 import type { CreateApiKeyInput } from "../../client/schema.generated.ts";
 import { request } from "../../client/transport.ts";
+import { HOSTS } from "../../integrations/hosts/lookup.ts";
 import type { Log } from "../../model/log.ts";
 import { readConfig } from "../../server/config.ts";
 import { type RunningServer, startServer } from "../../server/server.ts";
@@ -70,6 +71,11 @@ export async function withStage(
     rmSync(dataDir, { recursive: true, force: true, maxRetries: 3 });
     for (const signal of SIGNALS) process.off(signal, interrupt);
   }
+}
+
+/** The demo's agents are named after the host that runs under their provider's accounts. */
+export function agentOn(provider: string): string {
+  return HOSTS.find((host) => host.provider === provider)?.name ?? provider;
 }
 
 async function cast(server: RunningServer, clock: Clock): Promise<Stage> {

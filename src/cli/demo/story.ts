@@ -6,12 +6,12 @@ import { findApproval } from "../approvals/documents.ts";
 import { details } from "../terminal/layout.ts";
 import { print, type Style, say, styled } from "../terminal/print.ts";
 import { copyLedger, verifies } from "./check-ledger.ts";
-import type { Stage } from "./stage.ts";
+import { agentOn, type Stage } from "./stage.ts";
 
 const APPROVE = graphql("mutation ($input: ApproveInput!) { approve(input: $input) { status usesGranted } }");
 
 const WORK = {
-  ...{ project: "shop", agent: "claude-code", role: "developer", task: "release-2.4", thread: "main" },
+  ...{ project: "shop", agent: agentOn("anthropic"), role: "developer", task: "release-2.4", thread: "main" },
   conversation: "chat-81",
   contract: { workspace: "/srv/shop" },
 };

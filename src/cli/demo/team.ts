@@ -4,7 +4,7 @@ import { graphql } from "../../client/graphql.ts";
 import { type AgentSession, type Client, createClient, type Decision } from "../../client/index.ts";
 import type { CreateApiKeyInput } from "../../client/schema.generated.ts";
 import { request } from "../../client/transport.ts";
-import type { Stage } from "./stage.ts";
+import { agentOn, type Stage } from "./stage.ts";
 
 const APPROVE = graphql("mutation ($input: ApproveInput!) { approve(input: $input) { id } }");
 
@@ -26,11 +26,9 @@ export async function hire(stage: Stage): Promise<Team> {
   const runner = await person("build-runner", { permissions: ["ACT"], attests: ["openai"] });
   await person("auditor", { permissions: ["AUDIT"], projects: ["billing"] });
   const isRunner = (account: string): boolean => account.startsWith("ci-");
+  const providerOf = (account: string): string => (isRunner(account) ? "openai" : "anthropic");
   const host = (id: string): Client =>
-    createClient({
-      ...(isRunner(id) ? runner : stage.agent),
-      account: { provider: isRunner(id) ? "openai" : "anthropic", id },
-    });
+    createClient({ ...(isRunner(id) ? runner : stage.agent), account: { provider: providerOf(id), id } });
   return {
     ...stage,
     releaseManager: await person("release-manager", { permissions: ["APPROVE"], groups: ["release"] }),
@@ -38,7 +36,7 @@ export async function hire(stage: Stage): Promise<Team> {
     host,
     start: (account, project, task, goal) =>
       host(account).openSession({
-        ...{ project, task, agent: isRunner(account) ? "codex" : "claude-code", role: "developer", thread: "main" },
+        ...{ project, task, agent: agentOn(providerOf(account)), role: "developer", thread: "main" },
         conversation: `chat-${task}`,
         contract: { workspace: `/srv/${project}`, host: isRunner(account) ? "runner-3" : "dev-laptop-12", goal },
       }),

@@ -1,5 +1,6 @@
 import { Argument, type Command } from "commander";
-import { HOST_NAMES, MAX_WAIT_SECONDS } from "../../integrations/hosts/host.ts";
+import { MAX_WAIT_SECONDS } from "../../integrations/hosts/host.ts";
+import { HOST_NAMES } from "../../integrations/hosts/lookup.ts";
 
 /** Only the help. main.ts runs the command itself. */
 export function register(program: Command): void {

@@ -1,16 +1,10 @@
 import { Argument, type Command, InvalidArgumentError } from "commander";
-import { PROGRAM } from "../../integrations/hooks/wait-command.ts";
-import { HOST_NAMES, type HostName, MAX_WAIT_SECONDS } from "../../integrations/hosts/host.ts";
-import { HOSTS } from "../../integrations/hosts/hosts.ts";
+import { MAX_WAIT_SECONDS } from "../../integrations/hosts/host.ts";
+import { HOST_NAMES, hostNamed } from "../../integrations/hosts/lookup.ts";
 import { type InstallOptions, install } from "../../integrations/install/install.ts";
 import { visible } from "../../model/visible.ts";
 import { seconds } from "../agent/options.ts";
 import { connect } from "../connect.ts";
-
-const NEXT: Record<HostName, string> = {
-  "claude-code": "Restart Claude Code to gate it. throughline doctor checks the setup.",
-  codex: "Codex skips new hooks until you trust them: start it and run /hooks. throughline doctor checks the setup.",
-};
 
 export function register(program: Command): void {
   program
@@ -20,12 +14,8 @@ export function register(program: Command): void {
     .option("--wait <seconds>", `hold a call this long for a person, up to ${MAX_WAIT_SECONDS} (default: 0)`, wait)
     .option("--project <name...>", "limit the key to these projects")
     .option("--subject <name>", "who holds the key (default: HOST/USER@MACHINE)")
-    .action(async (name: HostName, options: InstallOptions): Promise<void> => {
-      const lines = await install(HOSTS[name], connect(), options, process.env);
-      if (PROGRAM.includes("/_npx/")) {
-        lines.push("The hooks run from npx's cache, and block every call once it is cleared. Install the package.");
-      }
-      for (const line of [...lines, NEXT[name]]) console.log(visible(line));
+    .action(async (name: string, options: InstallOptions): Promise<void> => {
+      for (const line of await install(hostNamed(name), connect(), options, process.env)) console.log(visible(line));
     });
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
+import { HOST_NAMES } from "../../integrations/hosts/lookup.ts";
 import type { Config } from "../../server/config.ts";
 import type { RunningServer } from "../../server/server.ts";
 import { adminKeyPath } from "../../store/data-dir.ts";
@@ -54,6 +55,7 @@ async function consoleLine(server: RunningServer, { host, publicUrl }: Config): 
 
 function welcome({ url, dataDir, storeDescription, gate }: RunningServer, consoleAddress: string): string {
   const adminKey = adminKeyPath(dataDir);
+  const [host = "", ...otherHosts] = HOST_NAMES;
   return `Throughline is ready.
 
   Console           ${consoleAddress}
@@ -65,7 +67,7 @@ function welcome({ url, dataDir, storeDescription, gate }: RunningServer, consol
 Next, in another terminal (in a checkout, put npx in front):
 
   throughline demo                  see an approval survive a resume, and stop at another account
-  throughline install claude-code   put the gate in front of an agent (or: codex)
+  throughline install ${host.padEnd(13)} put the gate in front of an agent (or: ${otherHosts.join(", ")})
   throughline approvals list        see what is waiting for you
 
 `;

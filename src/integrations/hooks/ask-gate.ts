@@ -1,7 +1,7 @@
 import { authorize } from "../../client/authorize.ts";
 import type { Decision } from "../../client/types.ts";
 import { intentOf, withSnapshot } from "./operation.ts";
-import { optionalText, toolCallOf } from "./payload.ts";
+import { optionalText } from "./payload.ts";
 import { actorOf, type Hook } from "./session.ts";
 
 /** The session that an earlier hook left is of no more use, and another may be opened. */
@@ -10,7 +10,7 @@ const SESSION_GONE = new Set(["SESSION_UNKNOWN", "SESSION_CLOSED", "SESSION_PRIN
 /** Asks the gate about the tool call as things stand: the snapshot, the branch and the account are all read now. */
 export async function askGate(hook: Hook, afresh = false): Promise<Decision> {
   const { host, payload, connection, state, env, callOptions } = hook;
-  const call = toolCallOf(payload);
+  const call = host.toolCallOf(payload);
   const { operation: intended, justification } = intentOf(host, call);
   const { sessionId, owner, account } = await actorOf(hook, afresh);
   const operation = await withSnapshot(intended, call.cwd, { env });

@@ -15,11 +15,11 @@ export function intentOf(host: Host, call: ToolCall): Intent {
   // Paths on another machine say nothing of this workspace.
   const known = isRemote ? undefined : host.builtIn(call);
   if (known === undefined) {
-    const [, server, tool] = name.match(/^mcp__(.+?)__(.+)$/s) ?? [];
+    const target = host.mcpTarget(call);
     const operation: OperationInput =
-      server === undefined
+      target === undefined
         ? { action: "tool.call", targets: [name], params: { input } }
-        : { action: "mcp.call", targets: [`${server}/${tool}`], params: { arguments: input } };
+        : { action: "mcp.call", targets: [target], params: { arguments: input } };
     return { operation: toOperation(operation), justification: undefined };
   }
 

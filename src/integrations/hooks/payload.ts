@@ -1,19 +1,18 @@
-import { isAbsolute } from "node:path";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
-import { realPath } from "../workplace/repository.ts";
 
 /** What a host sends its hook. */
 export type Payload = {
-  event: string;
   /** The host's session id. */
   conversation: string;
   cwd: string;
   subagent: { id: string; type: string } | undefined;
+  /** A start that only shortens the conversation. */
+  isCompaction: boolean;
   fields: JsonObject;
 };
 
-export type ToolCall = { name: string; input: Json; id: string | undefined; cwd: string; isRemote: boolean };
+export type ToolCall = { name: string; input: Json; output?: Json; id?: string; cwd: string; isRemote: boolean };
 
 /** Well past the server's limit, since a tool's result is only digested. */
 const MAX_BYTES = 64 * 2 ** 20;
@@ -34,29 +33,6 @@ export async function readFields(input: AsyncIterable<Buffer>): Promise<JsonObje
   }
   if (!isJsonObject(fields)) throw badInput("is not a JSON object");
   return fields;
-}
-
-export function payloadOf(fields: JsonObject): Payload {
-  const cwd = nameIn(fields, "cwd");
-  if (!isAbsolute(cwd)) throw badInput("has a cwd that is not absolute");
-  return {
-    event: nameIn(fields, "hook_event_name"),
-    conversation: nameIn(fields, "session_id"),
-    cwd: realPath(cwd),
-    // agent_type alone is a main agent that was started under a name.
-    subagent:
-      fields.agent_id == null
-        ? undefined
-        : { id: nameIn(fields, "agent_id"), type: optionalText(fields, "agent_type") || "default" },
-    fields,
-  };
-}
-
-export function toolCallOf({ fields, cwd }: Payload): ToolCall {
-  const name = nameIn(fields, "tool_name");
-  if (fields.tool_input === undefined) throw badInput("has no tool_input");
-  const id = optionalText(fields, "tool_use_id");
-  return { name, input: fields.tool_input, id, cwd, isRemote: fields.tool_target_is_remote === true };
 }
 
 export function optionalText(object: Json | undefined, field: string): string | undefined {

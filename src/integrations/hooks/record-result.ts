@@ -4,7 +4,6 @@ import { operationDigest } from "../../model/operation.ts";
 import { accountInUse } from "./account.ts";
 import { nameFor } from "./local-files.ts";
 import { intentOf } from "./operation.ts";
-import { toolCallOf } from "./payload.ts";
 import { type Actor, actorOf, type Hook, startDirectory } from "./session.ts";
 
 const MAX_ERROR = 1_000;
@@ -12,7 +11,7 @@ const MAX_ERROR = 1_000;
 /** Records a tool's result against the receipt that allowed it. With no receipt, auditors see a call that had none. */
 export async function recordResult(hook: Hook): Promise<void> {
   const { host, payload, connection, state, env, callOptions } = hook;
-  const call = toolCallOf(payload);
+  const call = host.toolCallOf(payload);
   const allowed = call.id === undefined ? undefined : state.read("call", call.id);
   // The call belongs to the session that was allowed it, though it may itself have changed the branch.
   const { sessionId, owner, account }: Actor =
@@ -24,8 +23,8 @@ export async function recordResult(hook: Hook): Promise<void> {
         };
   // From the input that the host reports now, since another hook may have rewritten it after it was allowed.
   const { operation } = intentOf(host, { ...call, cwd: allowed?.cwd ?? call.cwd });
-  const { result, error } = host.outcome(call, payload.fields);
-  const output = JSON.stringify(payload.fields.tool_response ?? null);
+  const { result, error } = host.resultOf(call, payload.fields);
+  const output = JSON.stringify(call.output ?? null);
   const { role: _, ...claim } = owner;
 
   await recordInvocation(

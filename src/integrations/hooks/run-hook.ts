@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import { parseArgs } from "node:util";
 import { SetupError, ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
-import { HOST_NAMES, type HostName, isHostName, MAX_WAIT_SECONDS } from "../hosts/host.ts";
-import { HOSTS } from "../hosts/hosts.ts";
+import { type HookReply, type Host, MAX_WAIT_SECONDS } from "../hosts/host.ts";
+import { HOST_NAMES, hostNamed } from "../hosts/lookup.ts";
 import { askGate } from "./ask-gate.ts";
 import { hookConnection } from "./installation.ts";
-import { badInput, nameIn, type Payload, payloadOf, readFields } from "./payload.ts";
+import { type Payload, readFields } from "./payload.ts";
 import { recordResult } from "./record-result.ts";
-import { blocked, NO_OBJECTION, type Reply, replyTo, unrecorded } from "./replies.ts";
+import { blocked, NO_OBJECTION, replyTo, unrecorded } from "./replies.ts";
 import type { Hook } from "./session.ts";
 import { type State, stateOf } from "./state.ts";
 
@@ -16,15 +16,13 @@ import { type State, stateOf } from "./state.ts";
 const SERVER_MS = 8_500;
 const WATCHDOG_MS = 9_000;
 
-const AFTER_TOOL = new Set(["PostToolUse", "PostToolUseFailure"]);
+const OPTIONS = { connection: { type: "string" }, wait: { type: "string" } } as const;
 
-/** These also name a tool, and need no answer. */
-const ABOUT_PERMISSION = new Set(["PermissionRequest", "PermissionDenied"]);
-
-type Settings = { hostName: HostName; connectionFile: string | undefined; wait: string | undefined };
+const USAGE = `Usage: throughline hook ${HOST_NAMES.join("|")} [--wait SECONDS] [--connection FILE].`;
 
 /** Answers one hook call on this process's streams, then ends the process. */
 export async function runHook(args: string[]): Promise<void> {
+  let host: Host | undefined;
   let fail = blocked;
   let watchdog: NodeJS.Timeout | undefined;
   let serverDeadline = 0;
@@ -33,36 +31,33 @@ export async function runHook(args: string[]): Promise<void> {
     serverDeadline = now() + extraMs + SERVER_MS;
     clearTimeout(watchdog);
     const late = new ThroughlineError("UNAVAILABLE", "The hook did not finish in time.");
-    watchdog = setTimeout(() => finish(fail(late)), extraMs + WATCHDOG_MS);
+    watchdog = setTimeout(() => finish(fail(late), host), extraMs + WATCHDOG_MS);
   };
   allowTime(-Math.min(now(), 2_000));
 
-  const answer = async (): Promise<Reply> => {
+  const answer = async (): Promise<HookReply> => {
     const { env } = process;
-    const { hostName, connectionFile, wait } = settingsOf(args, env);
-    const host = HOSTS[hostName];
+    const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+    host = hostNamed(positionals.length === 1 ? positionals[0] : undefined, USAGE);
     const fields = await readFields(process.stdin);
-    const event = nameIn(fields, "hook_event_name");
-    if (AFTER_TOOL.has(event)) fail = unrecorded;
-    else if (event !== "PreToolUse" && event !== "SessionStart") {
-      if (fields.tool_name === undefined || ABOUT_PERMISSION.has(event)) return NO_OBJECTION;
-      throw badInput(`names a tool in the unknown event ${event}`);
-    }
+    const stage = host.stageOf(fields);
+    if (stage === undefined) return NO_OBJECTION;
+    if (stage === "after") fail = unrecorded;
 
-    const payload = payloadOf(fields);
-    const state = stateOf(hostName, payload.conversation, env);
-    if (event === "SessionStart") return noteStart(payload, state);
-    const connection = hookConnection(host, connectionFile, env);
+    const payload = host.payloadOf(fields);
+    const state = stateOf(host.name, payload.conversation, env);
+    if (stage === "start") return noteStart(payload, state);
+    const connection = hookConnection(host, values.connection, env);
     const callOptions: Hook["callOptions"] = () => ({ timeoutMs: serverDeadline - now() });
     const hook: Hook = { host, payload, connection, state, env, callOptions };
-    if (event === "PreToolUse") return beforeTool(hook, waitMsOf(wait), allowTime);
+    if (stage === "before") return beforeTool(hook, waitMsOf(values.wait ?? env.THROUGHLINE_WAIT), allowTime);
     await recordResult(hook);
     return NO_OBJECTION;
   };
-  finish(await answer().catch((error: unknown) => fail(error)));
+  finish(await answer().catch((error: unknown) => fail(error)), host);
 }
 
-async function beforeTool(hook: Hook, waitMs: number, allowTime: (extraMs: number) => void): Promise<Reply> {
+async function beforeTool(hook: Hook, waitMs: number, allowTime: (extraMs: number) => void): Promise<HookReply> {
   let decision = await askGate(hook);
   if (decision.outcome === "REQUIRE_APPROVAL" && waitMs > 0) {
     process.stderr.write(`Throughline: waiting for approval at ${visible(decision.approval.url)}\n`);
@@ -73,26 +68,16 @@ async function beforeTool(hook: Hook, waitMs: number, allowTime: (extraMs: numbe
     // There is no second wait: a new request has a new link, which the host shows only once the hook has ended.
     if (status !== "PENDING") decision = await askGate(hook);
   }
-  return replyTo(decision, hook.host, hook.env);
+  return replyTo(decision, hook.env);
 }
 
 /** A start or a resume leads to a new session at the next call. A compaction is neither, and may follow a `cd`. */
-function noteStart({ fields, cwd, subagent }: Payload, state: State): Reply {
-  if (fields.source !== "compact" && subagent === undefined) {
+function noteStart({ isCompaction, cwd, subagent }: Payload, state: State): HookReply {
+  if (!isCompaction && subagent === undefined) {
     state.write("conversation", undefined, { start: cwd, run: randomUUID() });
     state.prune();
   }
   return NO_OBJECTION;
-}
-
-function settingsOf(args: string[], env: NodeJS.ProcessEnv): Settings {
-  const options = { connection: { type: "string" }, wait: { type: "string" } } as const;
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const [hostName] = positionals;
-  if (!isHostName(hostName) || positionals.length > 1) {
-    throw new SetupError(`Usage: throughline hook ${HOST_NAMES.join("|")} [--wait SECONDS] [--connection FILE].`);
-  }
-  return { hostName, connectionFile: values.connection, wait: values.wait ?? env.THROUGHLINE_WAIT };
 }
 
 function waitMsOf(text: string | undefined): number {
@@ -103,9 +88,11 @@ function waitMsOf(text: string | undefined): number {
 
 let isFinished = false;
 
-function finish({ exitCode, stdout, stderr }: Reply): void {
+function finish(reply: HookReply, host: Host | undefined): void {
   if (isFinished) return;
   isFinished = true;
+  // With no host named, the reply is a failure, and exit code 2 is how hosts are told to block.
+  const { exitCode, stdout, stderr } = host?.outputOf(reply) ?? { exitCode: 2, stderr: reply.reason };
   const text = stdout === undefined ? stderr : JSON.stringify(stdout);
   if (text === undefined) process.exit(exitCode);
   // A verdict that could not be written must not end as a silent 0.

@@ -1,10 +1,10 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Json } from "../../model/json.ts";
-import type { HostName } from "../hosts/host.ts";
+import type { Workplace } from "../workplace/workplace.ts";
 import { hooksDirectory, nameFor, readJsonObject, replaceFile } from "./local-files.ts";
 
-export type Owner = { project: string; agent: string; role: string; task: string; thread: string };
+export type Owner = Omit<Workplace, "workspace">;
 
 /** What one hook process leaves for the next. None of it is permission: every call is put to the server. */
 type Notes = {
@@ -27,7 +27,7 @@ export type State = {
 const KEEP_MS = 30 * 86_400_000;
 
 /** A home that cannot be written costs the links between records, and does not stop the agent. */
-export function stateOf(host: HostName, conversation: string, env: NodeJS.ProcessEnv): State {
+export function stateOf(host: string, conversation: string, env: NodeJS.ProcessEnv): State {
   const directory = join(hooksDirectory(env), "state");
   const fileOf = (kind: string, id: string | undefined): string =>
     join(directory, `${kind}-${nameFor(host, conversation, id)}.json`);

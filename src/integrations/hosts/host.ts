@@ -1,44 +1,73 @@
+import type { InvocationResult } from "../../client/schema.generated.ts";
 import type { JsonObject } from "../../model/json.ts";
 import type { OperationInput } from "../../model/operation.ts";
 import type { Payload, ToolCall } from "../hooks/payload.ts";
 
-export const HOST_NAMES = ["claude-code", "codex"] as const;
-
-export type HostName = (typeof HOST_NAMES)[number];
-
-/** Both hosts' default, and what `install` writes. A hook that takes longer is ignored and the tool runs. */
+/** What `install` writes. A hook that takes longer is ignored and the tool runs. */
 export const HOST_TIMEOUT_SECONDS = 600;
 
 /** Leaves time within the host's timeout to ask before the wait and after it. */
 export const MAX_WAIT_SECONDS = 540;
 
-/** A login, by its ids; or a key, by a secret that must not leave this machine. */
-export type Identity = { id: string; organization?: string | undefined } | { kind: string; secret: string };
-
-export type Outcome = { result: "SUCCEEDED" | "FAILED" | "UNKNOWN"; error?: string | undefined };
-
 /** All that differs between agent hosts. */
-export type Host = {
-  name: HostName;
+export type Host = Protocol & {
+  /** Its folder, and its name in commands and records. */
+  name: string;
   title: string;
   /** Whose accounts it runs under. */
   provider: string;
-  /** The events that its hooks are installed for. */
-  events: string[];
-  /** Whether a hook can spare the user the host's own prompt. */
-  skipsPrompt: boolean;
   settingsDirectory(env: NodeJS.ProcessEnv): string;
-  /** The name of the file in that directory that lists hooks. */
-  hooksFile: string;
   /** Where the agent started, if the host tells. `remembered` is where this conversation was first seen. */
   startDirectory(payload: Payload, remembered: string | undefined, env: NodeJS.ProcessEnv): string | undefined;
   /** The account that its model calls run under now. */
   identity(start: string, env: NodeJS.ProcessEnv): Promise<Identity | undefined>;
   /** Undefined for a tool that is not one of its known built-ins. */
   builtIn(call: ToolCall): (OperationInput & { justification?: string | undefined }) | undefined;
-  outcome(call: ToolCall, fields: JsonObject): Outcome;
+  resultOf(call: ToolCall, fields: JsonObject): { result: InvocationResult; error?: string | undefined };
+  /** The folder's setup.ts, which a hook never loads. */
+  loadSetup(): Promise<{ setup: Setup }>;
 };
 
-export function isHostName(name: string | undefined): name is HostName {
-  return HOST_NAMES.some((known) => known === name);
-}
+/** How a host and its hook talk. Whatever cannot be read is thrown. */
+export type Protocol = {
+  /** When the hook is called: as the agent starts, or before or after a tool. Undefined if it needs no answer. */
+  stageOf(fields: JsonObject): "start" | "before" | "after" | undefined;
+  payloadOf(fields: JsonObject): Payload;
+  toolCallOf(payload: Payload): ToolCall;
+  /** SERVER/TOOL, if the tool is an MCP server's. */
+  mcpTarget(call: ToolCall): string | undefined;
+  outputOf(reply: HookReply): { exitCode: number; stdout?: JsonObject; stderr?: string };
+};
+
+/**
+ * `pass` leaves the call to the host's own permissions, and `allow` also skips its prompt. `deny` and `fail` both stop
+ * the call. The reason is for the model, and the notice for the person.
+ */
+export type HookReply = { kind: "pass" | "allow" | "deny" | "fail"; reason?: string; notice?: string };
+
+/** A login, by its ids; or a key, by a secret that must not leave this machine. */
+export type Identity = { id: string; organization?: string | undefined } | { kind: string; secret: string };
+
+/** What `install`, `uninstall` and `doctor` need of a host. */
+export type Setup = {
+  /** What the person must do before new hooks take effect. */
+  nextStep: string;
+  /** Its settings file with these hooks, or with none, in place of any from before. It writes nothing. */
+  edit(host: Host, env: NodeJS.ProcessEnv, commands?: HookCommands): SettingsEdit;
+  /** Our hooks among those that the host would load. */
+  installed(site: Site): { command: string; isGate: boolean }[];
+  checks: SetupCheck[];
+};
+
+/** Shell commands: the gate runs before a tool, and the observer at each other stage. */
+export type HookCommands = { gate: string; observer: string; waits: boolean };
+
+export type SettingsEdit = { path: string; exists: boolean; before: string; after: string };
+
+/** A host as it would be started in this directory. */
+export type Site = { host: Host; directory: string; env: NodeJS.ProcessEnv };
+
+/** After a problem, calls are either not gated or all blocked. */
+export type Diagnosis = [level: "ok" | "warning" | "problem", message: string];
+
+export type SetupCheck = (site: Site) => Iterable<Diagnosis> | AsyncIterable<Diagnosis>;

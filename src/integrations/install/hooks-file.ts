@@ -1,20 +1,13 @@
-import { chmodSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { SetupError } from "../../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
-import { fileTargets } from "../hooks/file-targets.ts";
-import { readText, replaceFile } from "../hooks/local-files.ts";
+import { readText } from "../hooks/local-files.ts";
 import { optionalText } from "../hooks/payload.ts";
 import type { Host } from "../hosts/host.ts";
 
 /** A host's settings, as text and as the host reads them. Each event has a list of groups, each with its handlers. */
 export type HooksFile = { path: string; exists: boolean; text: string; settings: JsonObject; hooks: JsonObject };
-
-export function hooksFilePath(host: Host, env: NodeJS.ProcessEnv): string {
-  return join(host.settingsDirectory(env), host.hooksFile);
-}
 
 /** Refuses what the host could not read either, since it would then run no hook at all. */
 export function readHooksFile(path: string): HooksFile {
@@ -79,15 +72,7 @@ export function withHandlers(file: HooksFile, host: Host, handlers: Record<strin
   return text;
 }
 
-/** Through a symbolic link, as into a repository of dotfiles, and with the mode that the file has. */
-export function writeHooksFile({ path, exists }: HooksFile, text: string): void {
-  const target = fileTargets(path, "/").at(-1) ?? path;
-  const mode = exists ? statSync(target).mode & 0o777 : 0o600;
-  replaceFile(target, text, mode);
-  chmodSync(target, mode);
-}
-
-/** Ours keeps its place, because Codex remembers its trust in a hook by position. */
+/** Ours keeps its place, because a host may remember its trust in a hook by position. */
 function mergeGroups(groups: Json[], host: Host, handler: JsonObject | undefined): Json[] {
   let toPlace = handler === undefined ? [] : [{ hooks: [handler] }];
   const merged = groups.flatMap((group): Json[] => {

@@ -1,17 +1,15 @@
-import { rmSync } from "node:fs";
+import { chmodSync, rmSync, statSync } from "node:fs";
 import { hostname, userInfo } from "node:os";
 import { type Connection, endpointOf } from "../../client/connection.ts";
 import { graphql } from "../../client/graphql.ts";
 import { request } from "../../client/transport.ts";
 import { messageOf, SetupError } from "../../model/errors.ts";
-import type { JsonObject } from "../../model/json.ts";
+import { fileTargets } from "../hooks/file-targets.ts";
 import { type Installation, installationFile, readInstallation } from "../hooks/installation.ts";
 import { replaceFile } from "../hooks/local-files.ts";
 import { findViewer } from "../hooks/viewer.ts";
-import { ownCommand } from "../hooks/wait-command.ts";
-import type { Host } from "../hosts/host.ts";
-import { HOST_TIMEOUT_SECONDS } from "../hosts/host.ts";
-import { hooksFilePath, readHooksFile, withHandlers, writeHooksFile } from "./hooks-file.ts";
+import { ownCommand, PROGRAM } from "../hooks/wait-command.ts";
+import type { Host, SettingsEdit } from "../hosts/host.ts";
 
 export type InstallOptions = { subject?: string; project?: string[]; wait?: number };
 
@@ -21,7 +19,7 @@ const CREATE_KEY = graphql(`mutation CreateHookKey($input: CreateApiKeyInput!) {
 
 const REVOKE_KEY = graphql("mutation RevokeHookKey($id: ID!) { revokeApiKey(id: $id) { id } }");
 
-/** Gives the host a key and hooks, in place of any from before. Returns what it did, a line each. */
+/** Gives the host a key and hooks, in place of any from before. Returns what it did and what is next, a line each. */
 export async function install(
   host: Host,
   connection: Connection,
@@ -29,20 +27,23 @@ export async function install(
   env: NodeJS.ProcessEnv,
 ): Promise<string[]> {
   const keyFile = installationFile(host, env);
-  const handlers = handlersFor(host, keyFile, options.wait);
-  const path = hooksFilePath(host, env);
+  const { setup } = await host.loadSetup();
+  const observer = ownCommand("hook", host.name, "--connection", keyFile);
+  // If Node or the package is gone, the shell's own exit code would let the tool run.
+  const gate = `${observer}${options.wait === undefined ? "" : ` --wait ${options.wait}`} || exit 2`;
+  const commands = { gate, observer, waits: Boolean(options.wait) };
   // A file that cannot be merged is found out before there is a key to take back.
-  withHandlers(readHooksFile(path), host, handlers);
+  const { path } = setup.edit(host, env, commands);
   const previous = readInstallation(keyFile);
   const { key, keyId, line } = await keyFor(host, connection, options, previous);
   const save = (installation: Installation): void => replaceFile(keyFile, `${JSON.stringify(installation)}\n`);
 
   try {
     // Read again, since a running host may have written to it meanwhile.
-    const file = readHooksFile(path);
-    const madeHooksFile = previous?.madeHooksFile === true || !file.exists;
+    const edit = setup.edit(host, env, commands);
+    const madeHooksFile = previous?.madeHooksFile === true || !edit.exists;
     save({ url: endpointOf(connection.url).href, key, keyId, madeHooksFile });
-    writeHooksFile(file, withHandlers(file, host, handlers));
+    writeSettings(edit);
   } catch (error) {
     if (keyId !== null && keyId !== previous?.keyId) await revoke(connection, keyId).catch(() => undefined);
     if (previous !== undefined) save(previous);
@@ -58,7 +59,10 @@ export async function install(
       (error: unknown) => lines.push(`The earlier key ${old} at ${previous?.url} is not revoked: ${messageOf(error)}`),
     );
   }
-  return lines;
+  if (PROGRAM.includes("/_npx/")) {
+    lines.push("The hooks run from npx's cache, and block every call once it is cleared. Install the package.");
+  }
+  return [...lines, `${setup.nextStep} throughline doctor checks the setup.`];
 }
 
 /** The hooks go first, and whether or not the server is up: without their key they would block every call. */
@@ -69,13 +73,12 @@ export async function* uninstall(
 ): AsyncGenerator<string> {
   const keyFile = installationFile(host, env);
   const installation = readInstallation(keyFile);
-  const file = readHooksFile(hooksFilePath(host, env));
-  const text = withHandlers(file, host, {});
-  if (text === file.text) yield `${file.path} has no Throughline hooks.`;
+  const edit = (await host.loadSetup()).setup.edit(host, env);
+  if (edit.after === edit.before) yield `${edit.path} has no Throughline hooks.`;
   else {
-    if (installation?.madeHooksFile && /^\s*\{\s*\}\s*$/.test(text)) rmSync(file.path);
-    else writeHooksFile(file, text);
-    yield `Removed the hooks from ${file.path}.`;
+    if (installation?.madeHooksFile && /^\s*\{\s*\}\s*$/.test(edit.after)) rmSync(edit.path);
+    else writeSettings(edit);
+    yield `Removed the hooks from ${edit.path}.`;
   }
 
   if (installation?.keyId != null) {
@@ -92,18 +95,12 @@ export async function* uninstall(
   rmSync(keyFile, { force: true });
 }
 
-function handlersFor(host: Host, keyFile: string, wait: number | undefined): Record<string, JsonObject> {
-  const command = ownCommand("hook", host.name, "--connection", keyFile);
-  const gate = {
-    type: "command",
-    // If Node or the package is gone, the shell's own exit code would let the tool run.
-    command: `${command}${wait === undefined ? "" : ` --wait ${wait}`} || exit 2`,
-    timeout: HOST_TIMEOUT_SECONDS,
-    onFailure: "block",
-    ...(wait ? { statusMessage: "Asking Throughline. A request may be waiting in its console." } : {}),
-  };
-  const observer = { type: "command", command, timeout: 30 };
-  return Object.fromEntries(host.events.map((event) => [event, event === "PreToolUse" ? gate : observer]));
+/** Through a symbolic link, as into a repository of dotfiles, and with the mode that the file has. */
+function writeSettings({ path, exists, after }: SettingsEdit): void {
+  const target = fileTargets(path, "/").at(-1) ?? path;
+  const mode = exists ? statSync(target).mode & 0o777 : 0o600;
+  replaceFile(target, after, mode);
+  chmodSync(target, mode);
 }
 
 async function keyFor(

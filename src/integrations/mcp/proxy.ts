@@ -10,7 +10,7 @@ import type { AgentSession } from "../../client/index.ts";
 import { messageOf } from "../../model/errors.ts";
 import { type Progress, progressOn } from "./progress.ts";
 import { deferred, errorResponse, isStateless, linkTo } from "./server-link.ts";
-import { type Call, toolGate } from "./tool-calls.ts";
+import { type OpenRequest, toolGate } from "./tool-calls.ts";
 import type { Upstream } from "./upstream.ts";
 
 export type ProxyOptions = {
@@ -63,16 +63,16 @@ export async function runProxy({
     onClose: () => closed.resolve("server"),
   });
 
-  function begin(request: JSONRPCRequest): Call {
+  function begin(request: JSONRPCRequest): OpenRequest {
     const entry = { request, cancel: new AbortController(), progress: progressOn(request, toClient), forwarded: false };
     const { signal } = entry.cancel;
     open.set(request.id, entry);
-    const answer: Call["answer"] = (response) => {
+    const answer: OpenRequest["answer"] = (response) => {
       if (open.get(request.id) !== entry) return;
       open.delete(request.id);
       toClient(response);
     };
-    const forward: Call["forward"] = async (message) => {
+    const forward: OpenRequest["forward"] = async (message) => {
       entry.forwarded = true;
       const reply = await link.request(message, signal);
       if (reply !== undefined) answer(reply.response);

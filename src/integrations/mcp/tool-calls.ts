@@ -13,7 +13,7 @@ import { deferred, errorResponse, isStateless, type Reply, type ServerLink } fro
 import type { Upstream } from "./upstream.ts";
 
 /** One request of the client's that is still open. */
-export type Call = {
+export type OpenRequest = {
   request: JSONRPCRequest;
   /** Aborts when the client cancels or leaves. */
   signal: AbortSignal;
@@ -34,16 +34,16 @@ export type ToolGateOptions = {
 const INPUT_WAIT_MS = 10 * 60_000;
 
 /** Returns the handler of `tools/call`, which resolves once the result is recorded. */
-export function toolGate(options: ToolGateOptions, closing: AbortSignal): (call: Call) => Promise<void> {
+export function toolGate(options: ToolGateOptions, closing: AbortSignal): (call: OpenRequest) => Promise<void> {
   const { server, waitMs, log } = options;
-  const awaitingInput = new Set<{ key: string; resume(call: Call): void }>();
+  const awaitingInput = new Set<{ key: string; resume(call: OpenRequest): void }>();
 
   /**
    * From revision 2026-07-28, a tool that needs input ends its request, and the client repeats the call with the
    * input and the server's state. That is still one run, so each such result lets exactly one repeat through.
    */
-  async function run(first: Call, authorised: JsonObject): Promise<Report> {
-    for (let call: Call | undefined = first; call !== undefined; ) {
+  async function run(first: OpenRequest, authorised: JsonObject): Promise<Report> {
+    for (let call: OpenRequest | undefined = first; call !== undefined; ) {
       const params = { ...call.request.params, ...authorised };
       const reply: Reply | undefined = await call.forward({ ...call.request, params });
       if (reply === undefined) return { result: "UNKNOWN", evidence: { cancelled: true } };
@@ -54,9 +54,9 @@ export function toolGate(options: ToolGateOptions, closing: AbortSignal): (call:
     return { result: "UNKNOWN", evidence: { inputRequired: true } };
   }
 
-  async function repeatOf(key: string): Promise<Call | undefined> {
+  async function repeatOf(key: string): Promise<OpenRequest | undefined> {
     if (closing.aborted) return undefined;
-    const { promise, resolve } = deferred<Call | undefined>();
+    const { promise, resolve } = deferred<OpenRequest | undefined>();
     const entry = { key, resume: resolve };
     const giveUp = (): void => resolve(undefined);
     const timer = setTimeout(giveUp, INPUT_WAIT_MS);
@@ -69,7 +69,7 @@ export function toolGate(options: ToolGateOptions, closing: AbortSignal): (call:
     return call;
   }
 
-  function resumed(call: Call): boolean {
+  function resumed(call: OpenRequest): boolean {
     const { params = {} } = call.request;
     if (params.inputResponses === undefined && params.requestState === undefined) return false;
     const key = keyOf(params);

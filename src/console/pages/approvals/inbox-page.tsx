@@ -80,7 +80,7 @@ export function InboxPage(): ReactNode {
         empty={
           <Empty icon={Inbox} title={status === "PENDING" ? "Nothing is waiting" : "No request is in this list"}>
             A request appears here the moment that an agent makes one. To put the gate in front of an agent, run{" "}
-            <code>throughline install claude-code</code> or <code>throughline install codex</code>.
+            <code>throughline install HOST</code>.
           </Empty>
         }
       />

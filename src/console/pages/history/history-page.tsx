@@ -80,7 +80,7 @@ export function HistoryPage(): ReactNode {
         empty={
           <Empty icon={ScrollText} title="No decision matches">
             Choose a longer period, or remove a filter: each must match exactly. If no agent has asked yet, run{" "}
-            <code>throughline install claude-code</code>.
+            <code>throughline install HOST</code>.
           </Empty>
         }
       />

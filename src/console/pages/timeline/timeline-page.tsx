@@ -192,7 +192,7 @@ function Tasks(): ReactNode {
             </Card>
           ) : (
             <Empty icon={ChartNoAxesGantt} title="No agent has opened a session yet">
-              Put the gate in front of one with <code>throughline install claude-code</code>.
+              Put the gate in front of one with <code>throughline install HOST</code>.
             </Empty>
           );
         }}

@@ -3,7 +3,8 @@ import { isJsonObject, type Json, type JsonObject } from "../../../model/json.ts
 import { fileTargets } from "../../hooks/file-targets.ts";
 import { homeOf } from "../../hooks/local-files.ts";
 import { badInput, nameIn, optionalText, type ToolCall, textIn } from "../../hooks/payload.ts";
-import type { Host, Outcome } from "../host.ts";
+import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
+import type { Host } from "../host.ts";
 import { identity, settingsDirectory } from "./identity.ts";
 
 /** They act on nothing but the conversation. Whatever they lead to is a tool call of its own. */
@@ -14,17 +15,16 @@ const HARMLESS = new Set(
 );
 
 export const host: Host = {
+  ...toolUseProtocol,
   name: "claude-code",
   title: "Claude Code",
   provider: "anthropic",
-  events: ["SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure"],
-  skipsPrompt: true,
   settingsDirectory,
-  hooksFile: "settings.json",
   startDirectory: (_payload, remembered, env) => env.CLAUDE_PROJECT_DIR || remembered,
   identity,
   builtIn,
-  outcome,
+  resultOf,
+  loadSetup: () => import("./setup.ts"),
 };
 
 function builtIn({ name, input, cwd }: ToolCall): ReturnType<Host["builtIn"]> {
@@ -104,11 +104,11 @@ function globRoot(directory: string, pattern: string): string {
   return /^(\/|~\/)/.test(pattern) ? fixed || "/" : join(directory, fixed);
 }
 
-function outcome(_call: ToolCall, fields: JsonObject): Outcome {
+function resultOf({ output }: ToolCall, fields: JsonObject): ReturnType<Host["resultOf"]> {
   if (fields.hook_event_name === "PostToolUseFailure") {
     return { result: fields.is_interrupt === true ? "UNKNOWN" : "FAILED", error: optionalText(fields, "error") };
   }
-  const response = isJsonObject(fields.tool_response) ? fields.tool_response : {};
+  const response = isJsonObject(output) ? output : {};
   const isUnfinished = response.interrupted || response.backgroundTaskId || response.status === "async_launched";
   return { result: isUnfinished ? "UNKNOWN" : "SUCCEEDED" };
 }

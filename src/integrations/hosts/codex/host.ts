@@ -3,7 +3,8 @@ import { isJsonObject, type JsonObject } from "../../../model/json.ts";
 import type { OperationInput } from "../../../model/operation.ts";
 import { fileTargets } from "../../hooks/file-targets.ts";
 import { nameIn, optionalText, type Payload, type ToolCall, textIn } from "../../hooks/payload.ts";
-import type { Host, Outcome } from "../host.ts";
+import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
+import type { Host } from "../host.ts";
 import { identity, settingsDirectory } from "./identity.ts";
 
 /** They act on nothing but the conversation. Whatever they lead to is a tool call of its own. */
@@ -21,17 +22,18 @@ const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/
 const TRANSCRIPT_HEAD_BYTES = 2 ** 20;
 
 export const host: Host = {
+  ...toolUseProtocol,
   name: "codex",
   title: "Codex",
   provider: "openai",
-  events: ["SessionStart", "PreToolUse", "PostToolUse"],
-  skipsPrompt: false,
   settingsDirectory,
-  hooksFile: "hooks.json",
   startDirectory: (payload, remembered) => remembered ?? transcriptStart(payload),
   identity,
   builtIn,
-  outcome,
+  resultOf,
+  // A hook cannot spare the user Codex's own prompt.
+  outputOf: (reply) => toolUseProtocol.outputOf(reply.kind === "allow" ? { kind: "pass" } : reply),
+  loadSetup: () => import("./setup.ts"),
 };
 
 function builtIn({ name: fullName, input, cwd }: ToolCall): ReturnType<Host["builtIn"]> {
@@ -81,7 +83,7 @@ function transcriptStart({ fields }: Payload): string | undefined {
   }
 }
 
-function outcome({ name }: ToolCall, { tool_response: response }: JsonObject): Outcome {
+function resultOf({ name, output: response }: ToolCall): ReturnType<Host["resultOf"]> {
   // For a command, Codex gives the hook the output and not the exit code.
   if (name === "Bash") return { result: "UNKNOWN" };
   const failed =

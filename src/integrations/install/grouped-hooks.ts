@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isJsonObject, type JsonObject } from "../../model/json.ts";
+import { firstWords } from "../../shell/syntax/first-words.ts";
+import { optionalText } from "../hooks/payload.ts";
+import type { Diagnosis, HookCommands, Host, Setup, SetupCheck, Site } from "../hosts/host.ts";
+import { HOST_TIMEOUT_SECONDS } from "../hosts/host.ts";
+import { handlersOf, isOurs, readHooksFile, withHandlers } from "./hooks-file.ts";
+
+type Layout = Pick<Setup, "nextStep"> & {
+  /** The file that `install` changes, in the settings directory. */
+  file: string;
+  /** Every file that the host takes hooks from, if that is not the only one. */
+  filesRead?(directory: string, env: NodeJS.ProcessEnv): string[];
+  events: string[];
+  /** What else can switch this host's hooks off. */
+  check: SetupCheck;
+};
+
+type Installed = { command: string; isGate: boolean; event: string; group: JsonObject; handler: JsonObject };
+
+const GATE_EVENT = "PreToolUse";
+
+/** The setup of a host whose JSON settings list groups of handlers for each event. */
+export function groupedHooks({ file, filesRead, events, nextStep, check }: Layout): Setup {
+  const pathOf = (host: Host, env: NodeJS.ProcessEnv): string => join(host.settingsDirectory(env), file);
+  const installed = ({ host, directory, env }: Site): Installed[] =>
+    (filesRead?.(directory, env) ?? [pathOf(host, env)]).flatMap((path) => installedIn(path, host));
+  return {
+    nextStep,
+    installed,
+    edit(host, env, commands) {
+      const found = readHooksFile(pathOf(host, env));
+      const handlers = commands ? events.map((event) => [event, handlerFor(event, commands)]) : [];
+      return { ...found, before: found.text, after: withHandlers(found, host, Object.fromEntries(handlers)) };
+    },
+    checks: [(site) => checkHooks(installed(site), events, pathOf(site.host, site.env), site.host), check],
+  };
+}
+
+function handlerFor(event: string, { gate, observer, waits }: HookCommands): JsonObject {
+  if (event !== GATE_EVENT) return { type: "command", command: observer, timeout: 30 };
+  const handler = { type: "command", command: gate, timeout: HOST_TIMEOUT_SECONDS, onFailure: "block" };
+  return waits
+    ? { ...handler, statusMessage: "Asking Throughline. A request may be waiting in its console." }
+    : handler;
+}
+
+function installedIn(path: string, host: Host): Installed[] {
+  return Object.entries(readHooksFile(path).hooks).flatMap(([event, groups]) =>
+    (Array.isArray(groups) ? groups.filter(isJsonObject) : []).flatMap((group) =>
+      handlersOf(group)
+        .filter((handler) => isOurs(handler, host))
+        .map((handler) => ({ command: String(handler.command), isGate: event === GATE_EVENT, event, group, handler })),
+    ),
+  );
+}
+
+function checkHooks(installed: Installed[], events: string[], path: string, host: Host): Diagnosis[] {
+  const remedy = `Run throughline install ${host.name}.`;
+  const [gate, second] = installed.filter(({ isGate }) => isGate);
+  if (!gate) return [["problem", `${path} has no ${GATE_EVENT} hook for Throughline, so nothing is gated. ${remedy}`]];
+  const { group, handler } = gate;
+  const words = firstWords(gate.command);
+  const gone = words.slice(0, words.indexOf("hook")).find((word) => word.startsWith("/") && !existsSync(word));
+  const missing = events.filter((event) => !installed.some((each) => each.event === event)).join(" or ");
+  const isNarrowed = !/^(\*|\.\*)?$/.test(optionalText(group, "matcher") ?? "") || handler.if !== undefined;
+  const faults: (Diagnosis | false)[] = [
+    second !== undefined && ["problem", "The hook is set up twice, and one approval cannot serve both. Remove one."],
+    gone !== undefined && ["problem", `The hook runs ${gone}, which is gone. ${remedy}`],
+    isNarrowed && ["problem", `The hook is limited to some tools, so the others are not gated. ${remedy}`],
+    handler.async === true && ["problem", `The hook is async, so the host does not wait for its answer. ${remedy}`],
+    Number(handler.timeout) < HOST_TIMEOUT_SECONDS && [
+      "warning",
+      `The host gives up on the hook after ${handler.timeout} s, and may then run the tool. ${remedy}`,
+    ],
+    missing !== "" && ["warning", `There is no hook for ${missing}, so records are incomplete. ${remedy}`],
+  ];
+  return faults.some(Boolean) ? faults.filter((fault) => fault !== false) : [["ok", "The hooks are in place."]];
+}

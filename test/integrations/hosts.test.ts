@@ -1,0 +1,26 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { HOST_NAMES, HOSTS } from "../../src/integrations/hosts/lookup.ts";
+import { packagePath } from "../../src/model/package-root.ts";
+
+const FOLDER = "integrations/hosts";
+
+const sources = readdirSync(packagePath("src"), { recursive: true, encoding: "utf8" })
+  .filter((file) => /\.tsx?$/.test(file))
+  .map((file) => ({ file, text: readFileSync(packagePath(`src/${file}`), "utf8") }));
+
+test("each folder is a listed host of that name", () => {
+  const folders = readdirSync(packagePath(`src/${FOLDER}`)).filter((name) => !name.endsWith(".ts"));
+  expect(HOST_NAMES.toSorted()).toEqual(folders.sort());
+});
+
+test.each(HOSTS)("$name is named only in its folder and in the list", ({ name }) => {
+  // In any case and spelling: a-host, A Host, aHost, A_HOST.
+  const spelling = new RegExp(name.replaceAll("-", "[-_ ]?"), "i");
+  const naming = sources.filter(({ file, text }) => {
+    // The shell reader looks for protected directories, such as .a-host, in the text of a script.
+    const rest = file.startsWith("shell/") ? text.replaceAll(`.${name}`, "") : text;
+    return !file.startsWith(`${FOLDER}/${name}/`) && spelling.test(rest);
+  });
+  expect(naming.map(({ file }) => file)).toEqual([`${FOLDER}/hosts.ts`]);
+});
