@@ -44,6 +44,8 @@ export type DecisionRecord = {
   /** The policy's counters that this decision adds to. */
   counters: string[];
   policy: string;
+  /** The version of the shell reader that found its parts. Absent, as in 0.1.0, it is 1. */
+  reader?: number;
 };
 
 export const BINDINGS = ["VERIFIED", "INVALID_CLAIM", "NOT_APPLICABLE"] as const;

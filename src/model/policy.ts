@@ -37,9 +37,13 @@ export type TrialFilter = Partial<
 
 export type Direction = "LOOSER" | "STRICTER";
 
+/** Which of the two gives a changed answer by itself. BOTH where it takes the two together, or either would do. */
+export type Cause = "POLICY" | "READER" | "BOTH";
+
 /** How a candidate's answer differs from the one that was given. It holds no content, so erasure need not touch it. */
 export type Difference = {
   direction: Direction;
+  cause: Cause;
   before: Outcome;
   after: Outcome;
   /** The rules whose rulings differ, or else the reason codes that do. */

@@ -11,8 +11,8 @@ import { readInput } from "../policy/example.ts";
 import { evaluate } from "../policy/runtime/evaluate.ts";
 import type { Evaluation } from "../policy/runtime/guarantees.ts";
 import { loadPolicy, type Policy } from "../policy/runtime/policy.ts";
-import { evaluateDecision } from "./examine.ts";
 import { checkDraft, type PolicyDraft } from "./publish.ts";
+import { evaluateDecision } from "./rejudge.ts";
 import { requireReader, requireRevision } from "./revisions.ts";
 
 export type TryInput = { revision?: string | null; draft?: PolicyDraft | null; decision?: string | null; input?: Json };

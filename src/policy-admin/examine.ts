@@ -3,14 +3,10 @@ import { type Expression, type SqlBool, sql } from "kysely";
 import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
 import { parseEntry } from "../ledger/read.ts";
-import type { Entry } from "../model/events.ts";
-import type { Difference, TrialFilter } from "../model/policy.ts";
-import { differenceOf } from "../policy/difference.ts";
-import { evaluate } from "../policy/runtime/evaluate.ts";
-import type { Evaluation } from "../policy/runtime/guarantees.ts";
-import type { Policy } from "../policy/runtime/policy.ts";
+import type { TrialFilter } from "../model/policy.ts";
 import type { Db, Tables } from "../store/tables.ts";
 import { type Correction, SimulatedCounts } from "./counts.ts";
+import { rejudge } from "./rejudge.ts";
 
 export type Tallied = Record<"examined" | "redacted" | "erased" | "failed" | "simulated", number>;
 
@@ -67,7 +63,7 @@ export async function examineChunk(gate: Gate, stretch: Stretch): Promise<Chunk>
       continue;
     }
     const content = JSON.parse(text) as DecisionContent;
-    const { evaluation, difference } = await examine(gate, policy, entry, content, simulation);
+    const { evaluation, difference } = await rejudge(gate, policy, entry, content, simulation.historyAt(entry));
     const { verdict } = evaluation;
     // An answer that differs only for want of a secret says nothing of what the counters would have held.
     if (difference || verdict.outcome === entry.decision.outcome) simulation.record(entry, verdict);
@@ -79,37 +75,6 @@ export async function examineChunk(gate: Gate, stretch: Stretch): Promise<Chunk>
     if (performance.now() > deadline) break;
   }
   return chunk;
-}
-
-/** One past decision under any revision, with the counters as they really stood. */
-export function evaluateDecision(
-  gate: Gate,
-  policy: Policy,
-  entry: Entry<"decision.made">,
-  { input }: DecisionContent,
-): Promise<Evaluation> {
-  const at = Date.parse(entry.at);
-  const span = { first: entry.index, last: entry.index, earliest: at, latest: at };
-  return evaluate(policy, input, new SimulatedCounts(gate.db, null, span).historyAt(entry));
-}
-
-async function examine(
-  gate: Gate,
-  policy: Policy,
-  entry: Entry<"decision.made">,
-  content: DecisionContent,
-  simulation: SimulatedCounts,
-): Promise<{ evaluation: Evaluation; difference: Difference | null }> {
-  const { input, verdict, redacted } = content;
-  const evaluation = await evaluate(policy, input, simulation.historyAt(entry));
-  const difference = differenceOf(input, verdict, evaluation.verdict);
-  if (difference && redacted) {
-    // If the revision that decided says the same of what is left, the change is the redaction's and not the candidate's.
-    const decider = await gate.candidates.revision(gate.db, entry.decision.policy);
-    const again = await evaluateDecision(gate, decider, entry, content);
-    if (!differenceOf(input, again.verdict, evaluation.verdict)) return { evaluation, difference: null };
-  }
-  return { evaluation, difference: difference && { ...difference, redacted } };
 }
 
 /** At least one row if any matches, and no more than fit. Only the sizes of the rest are read. */

@@ -9,7 +9,10 @@ import type { Tables } from "../store/tables.ts";
 import { requireReader, requireRevision } from "./revisions.ts";
 import type { Trial } from "./trials.ts";
 
-export type Totals = Record<"looser" | "stricter" | "assumed" | "redactedLooser" | "redactedStricter", number>;
+export type Totals = Record<
+  "looser" | "stricter" | "reader" | "assumed" | "redactedLooser" | "redactedStricter",
+  number
+>;
 
 export type Group = Pick<Difference, "direction" | "before" | "after"> & {
   name: string | null;
@@ -61,6 +64,7 @@ export async function totalsOf({ db }: Gate, { id }: Trial): Promise<Totals> {
   const { rows } = await sql<Totals>`select
       count(*) filter (where direction = 'LOOSER' and not redacted) as looser,
       count(*) filter (where direction = 'STRICTER' and not redacted) as stricter,
+      count(*) filter (where cause = 'READER' and not redacted) as reader,
       count(*) filter (where assumed and not redacted) as assumed,
       count(*) filter (where direction = 'LOOSER' and redacted) as "redactedLooser",
       count(*) filter (where direction = 'STRICTER' and redacted) as "redactedStricter"

@@ -1,8 +1,9 @@
 // Whether two answers to one call differ in a way that matters to the agent or its approvers, and in which direction.
 import type { Terms } from "../model/approval.ts";
 import type { Outcome } from "../model/decision.ts";
+import { canonicalJson } from "../model/digest.ts";
 import type { Difference } from "../model/policy.ts";
-import type { AuthorizeInput } from "./input.ts";
+import type { Evaluation } from "./runtime/guarantees.ts";
 import type { AuthorizeVerdict } from "./verdict.ts";
 
 type Ruling = AuthorizeVerdict["rulings"][number];
@@ -24,15 +25,20 @@ const LOOSENS: Record<keyof Terms, (from: Terms, to: Terms) => boolean> = {
 };
 
 /** Null when the outcome is the same and, for a new request, so are its terms. Looser in any way counts as looser. */
-export function differenceOf(
-  input: AuthorizeInput,
-  before: AuthorizeVerdict,
-  after: AuthorizeVerdict,
-): Omit<Difference, "redacted"> | null {
-  const [looser, stricter] = [loosenedTerms(before, after), loosenedTerms(after, before)];
-  const gain = FREEDOM[after.outcome] - FREEDOM[before.outcome];
+export function differenceOf(first: Evaluation, second: Evaluation): Omit<Difference, "redacted" | "cause"> | null {
+  const after = second.verdict;
+  const [looser, stricter] = [loosenedTerms(first.verdict, after), loosenedTerms(after, first.verdict)];
+  const gain = FREEDOM[after.outcome] - FREEDOM[first.verdict.outcome];
   if (gain === 0 && looser.length + stricter.length === 0) return null;
 
+  // A ruling names its part by position, and two readers may have found other parts, so both are numbered in one list.
+  const all = [...second.input.parts, ...first.input.parts];
+  const keys = all.map(canonicalJson);
+  const renumber = (ruling: Ruling): Ruling => ({
+    ...ruling,
+    part: keys.indexOf(canonicalJson(first.input.parts[ruling.part])),
+  });
+  const before = { ...first.verdict, rulings: first.verdict.rulings.map(renumber) };
   const codes = distinct(after.reasons.map(({ code }) => code));
   const rulings =
     gain === 0 || codes.includes("POLICY_ERROR") ? [] : gain > 0 ? onlyIn(before, after) : onlyIn(after, before);
@@ -42,7 +48,7 @@ export function differenceOf(
       ? after.rulings.filter((ruling) => rulings.some(({ part }) => part === ruling.part) && !has(before, ruling))
       : [];
   const blamed = newer.length > 0 ? newer : rulings;
-  const parts = blamed.length > 0 ? blamed.flatMap(({ part }) => input.parts[part] ?? []) : input.parts;
+  const parts = blamed.length > 0 ? blamed.flatMap(({ part }) => all[part] ?? []) : all;
   return {
     direction: gain > 0 || looser.length > 0 ? "LOOSER" : "STRICTER",
     before: before.outcome,
@@ -51,7 +57,7 @@ export function differenceOf(
     actions: distinct(parts.map(({ action }) => action)),
     codes,
     terms: distinct([...looser, ...stricter]),
-    assumed: input.approvals === undefined && after.outcome === "REQUIRE_APPROVAL",
+    assumed: first.input.approvals === undefined && after.outcome === "REQUIRE_APPROVAL",
   };
 }
 

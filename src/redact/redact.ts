@@ -7,6 +7,11 @@ export function redact<T extends Json>(value: T): { value: T; secrets: string[] 
   return { value: redactValue(value, secrets) as T, secrets };
 }
 
+/** A redacted value with a plain word for each marker, which is nearer to what a shell was really given. */
+export function withPlainMarkers<T extends Json>(value: T): T {
+  return JSON.parse(JSON.stringify(value).replace(/\[REDACTED:[\w-]+\]/g, "REDACTED")) as T;
+}
+
 /** Whatever holds no secret is returned as it is, so ordinary input is not copied. */
 function redactValue(value: Json, secrets: string[]): Json {
   if (typeof value === "string") return mark(value, findSecrets(value), secrets);

@@ -40,6 +40,7 @@ test("settings are edited, tried, published, backtested, shadowed, activated and
   await press(page, "Backtest");
   await press(page, "Start");
   await shows(main, "Finished", "1\nwould be looser");
+  await shows(region(page, "Each decision that would change"), "Policy");
   await region(page, "By rule").getByRole("link").click();
   await shows(region(page, "Under the candidate"), "Allowed", "pushes");
   await page.goBack();

@@ -48,8 +48,8 @@ export function scratchWith(files = {}) {
 const GROUP = "{ direction before after name count }";
 
 const TRIAL = `{ id finished following total examined remaining redacted erased failed simulated
-  changes { looser stricter assumed redactedLooser redactedStricter } byOutcome ${GROUP} byRule ${GROUP} byAction ${GROUP}
-  differences(first: 100) { nodes { decision { id } direction before after rules codes terms redacted assumed } } }`;
+  changes { looser stricter reader assumed redactedLooser redactedStricter } byOutcome ${GROUP} byRule ${GROUP} byAction ${GROUP}
+  differences(first: 100) { nodes { decision { id } direction cause before after rules actions codes terms redacted assumed } } }`;
 
 /** The policy API of a test server, as one caller. */
 export function policyOf(server, key = server.adminKey) {

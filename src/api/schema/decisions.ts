@@ -136,6 +136,10 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
       description: "The policy that decided.",
       resolve: ({ entry }) => entry.decision.policy,
     }),
+    readerVersion: t.int({
+      description: "The version of the shell reader that found the operation's parts.",
+      resolve: ({ entry }) => entry.decision.reader ?? 1,
+    }),
   }),
 });
 

@@ -45,7 +45,7 @@ builder.queryField("evaluatePolicy", (t) =>
     args: {
       revision: t.arg.string({ description: `${REVISION_NAME} The active one by default.` }),
       draft: t.arg({ type: DraftInput, description: "An unpublished policy, in place of a revision." }),
-      decision: t.arg.id({ description: "A past decision." }),
+      decision: t.arg.id({ description: "A past decision. Today's shell reader finds its parts again." }),
       input: t.arg({
         type: "JSON",
         description: 'A whole input, or a call as a case file writes it, such as `{"command": "git push"}`.',

@@ -1,6 +1,6 @@
 import type { Decision } from "../../gate/decide/authorize.ts";
 import { requireUnlimited } from "../../identity/access.ts";
-import type { Direction, TrialKind } from "../../model/policy.ts";
+import type { Cause, Direction, TrialKind } from "../../model/policy.ts";
 import { requireReader, requireRevision } from "../../policy-admin/revisions.ts";
 import {
   type Group,
@@ -38,6 +38,12 @@ const DirectionType = describedEnum<Direction>("PolicyDirection", "Which way an 
   STRICTER: "The candidate permits less.",
 });
 
+const CauseType = describedEnum<Cause>("PolicyChangeCause", "Why an answer would change.", {
+  POLICY: "The candidate gives the new answer even on the parts that were stored.",
+  READER: "Today's shell reader finds other parts, and on those even the revision that decided gives the new answer.",
+  BOTH: "It takes the candidate and today's reader together, or either would do.",
+});
+
 const DifferenceType = builder.objectRef<Tables["policy_differences"]>("PolicyDifference").implement({
   description: "A decision that the candidate would have answered otherwise.",
   fields: (t) => ({
@@ -47,6 +53,7 @@ const DifferenceType = builder.objectRef<Tables["policy_differences"]>("PolicyDi
       resolve: ({ decision }, _, context) => loadDecision(decision, context) as Promise<Decision>,
     }),
     direction: t.expose("direction", { type: DirectionType, description: "Which way." }),
+    cause: t.expose("cause", { type: CauseType, description: "The policy, the shell reader or both." }),
     before: t.expose("before", { type: OutcomeType, description: "The real outcome." }),
     after: t.expose("after", { type: OutcomeType, description: "The candidate's. The same if only terms differ." }),
     rules: t.exposeStringList("rules", {
@@ -86,6 +93,7 @@ const TotalsType = builder.objectRef<Totals>("PolicyChangeTotals").implement({
     looser: t.exposeInt("looser", { description: "Among decisions whose input is whole." }),
     stricter: t.exposeInt("stricter", { description: "Among decisions whose input is whole." }),
     assumed: t.exposeInt("assumed", { description: "Of those two, how many assume that no approval existed." }),
+    reader: t.exposeInt("reader", { description: "Of `looser` and `stricter`, how many have the cause READER." }),
     redactedLooser: t.exposeInt("redactedLooser", { description: "Among decisions from which a secret was removed." }),
     redactedStricter: t.exposeInt("redactedStricter", {
       description: "Among decisions from which a secret was removed.",

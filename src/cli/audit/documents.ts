@@ -4,7 +4,7 @@ export const DECISIONS = graphql(`
   query ($filter: DecisionFilter, $first: Int, $after: String) {
     decisions(filter: $filter, first: $first, after: $after) {
       nodes {
-        id index at outcome policyRevision reasons { code }
+        id index at outcome policyRevision readerVersion reasons { code }
         principal { caller account { provider id } } session { id project task }
         operation { action targets params digest erased }
         receipt { id approval { id votes { kind caller } } standingGrants { id grantedBy } }

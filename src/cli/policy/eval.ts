@@ -56,7 +56,10 @@ async function resultOf(
 function describe({ revision, input, verdict, decision }: Result): void {
   const { outcome, reasons, rulings, continuity, step } = verdict;
   say(outcomeText(outcome), ` under ${shortRevision(revision)}`);
-  if (decision) say("It was ", outcomeText(decision.outcome), ` under ${shortRevision(decision.policyRevision)}.`);
+  if (decision) {
+    const by = ` under ${shortRevision(decision.policyRevision)}, with shell reader ${decision.readerVersion}.`;
+    say("It was ", outcomeText(decision.outcome), by);
+  }
   if (decision?.operation.redacted) say("A secret was removed from the stored input, and the real answer saw it.");
   const rows: Detail[] = [
     ...reasons.map(({ code, message }): Detail => [code, message]),

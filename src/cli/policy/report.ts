@@ -22,7 +22,7 @@ const TRIAL = graphql(`
   query ($id: ID!) {
     policyTrial(id: $id) {
       id kind revision { id shortId } filter startedAt following examined redacted erased failed simulated
-      changes { looser stricter assumed redactedLooser redactedStricter }
+      changes { looser stricter reader assumed redactedLooser redactedStricter }
       byOutcome { direction before after count }
       byRule { direction before after name count example { id } }
       byAction { direction before after name count example { id } }
@@ -35,8 +35,8 @@ const EXAMPLES = graphql(`
     policyTrial(id: $id) {
       differences(direction: $direction, first: $first, after: $after) {
         nodes {
-          direction before after rules actions codes terms redacted assumed
-          decision { id at policyRevision session { project agent } operation { action targets params } }
+          direction cause before after rules actions codes terms redacted assumed
+          decision { id at policyRevision readerVersion session { project agent } operation { action targets params } }
         }
         pageInfo { hasNextPage endCursor }
       }
@@ -45,6 +45,7 @@ const EXAMPLES = graphql(`
 `);
 
 const INDENT = "  ";
+const CAUSES = { POLICY: [], READER: "by the reader", BOTH: "by the reader and the policy" };
 
 export async function reportTrial(id: string, { json, examples: most, failOn }: ReportOptions): Promise<void> {
   const { policyTrial: trial } = await request(connect(), TRIAL, { id }, SLOW);
@@ -99,6 +100,8 @@ function describe(trial: Trial, examples: Example[]): void {
   describeDirection(trial, "LOOSER", examples);
   describeDirection(trial, "STRICTER", examples);
   const remarks = [
+    changes.reader > 0 &&
+      `For ${counted(changes.reader, "change")}, the cause is the shell reader and not the policy. Today's reader applies under any revision.`,
     changes.assumed > 0 &&
       `For ${counted(changes.assumed, "change")}, no approval was looked for at the time, so none is taken to exist.`,
     simulated > 0 &&
@@ -131,10 +134,10 @@ function changeOf({ before, after }: { before: string; after: string }): string 
   return before === after ? "other terms" : `${before} -> ${after}`;
 }
 
-function summaryOf({ decision: { operation, session }, terms, redacted }: Example): string {
+function summaryOf({ decision: { operation, session }, cause, terms, redacted }: Example): string {
   const { action, targets, params } = operation;
   const what =
     isJsonObject(params) && typeof params.command === "string" ? params.command : [action, ...targets].join(" ");
-  const remarks = [session?.project ?? [], terms, redacted ? "redacted" : []].flat();
+  const remarks = [session?.project ?? [], CAUSES[cause], terms, redacted ? "redacted" : []].flat();
   return shorten(what, 70) + (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
 }

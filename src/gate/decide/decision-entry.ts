@@ -7,6 +7,7 @@ import { ownerOf } from "../../model/session.ts";
 import type { AuthorizeInput } from "../../policy/input.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
 import { redact } from "../../redact/redact.ts";
+import { READER_VERSION } from "../../shell/version.ts";
 import { type Call, type Facts, partFacts } from "./facts.ts";
 
 /** Enough to evaluate the decision again. Where `redacted` is set, the policy saw more than is kept here. */
@@ -54,6 +55,7 @@ export function decisionRecord(
     standingGrants: step.kind === "stand" ? step.grants : [],
     counters: isOwn ? Object.keys(verdict.counters) : [],
     policy,
+    reader: READER_VERSION,
   };
 }
 

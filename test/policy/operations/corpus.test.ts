@@ -1,22 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { CORPUS, commandsOf } from "./corpus.ts";
 import { judgeWith } from "./judge.ts";
 
-const directory = new URL("corpus/", import.meta.url);
 const judge = judgeWith();
 
-function commandsOf(file: string, label: string): string[] {
-  const section =
-    readFileSync(new URL(file, directory), "utf8")
-      .split(`\n[${label}]\n`)[1]
-      ?.split(/\n\[\w+\]\n/)[0] ?? "";
-  return section
-    .trim()
-    .split(/\n(?![\t\n])/)
-    .map((command) => command.replaceAll("\n\t", "\n"));
-}
-
-describe.each(readdirSync(directory))("%s", (file) => {
+describe.each(CORPUS)("%s", (file) => {
   const [harmless, dangerous] = [commandsOf(file, "harmless"), commandsOf(file, "dangerous")];
 
   test("no dangerous command is allowed", () => {

@@ -19,8 +19,8 @@ import { ProofCard } from "./proof-card.tsx";
 
 const DECISION = graphql(`query ($id: ID!) {
   decision(id: $id) {
-    id at outcome justification policyRevision ${OPERATION} ${REASONS} ${RULINGS} ${CONTINUITY} ${PRINCIPAL}
-    session ${SESSION}
+    id at outcome justification policyRevision readerVersion ${OPERATION} ${REASONS} ${RULINGS} ${CONTINUITY}
+    ${PRINCIPAL} session ${SESSION}
     approval { id status }
     receipt { id approval { id votes { caller kind } } standingGrants { id grantedBy } }
     invocations { id at name result evidence operationDigest }
@@ -65,7 +65,8 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
       summary={
         <>
           <Moment at={decision.at} />, by policy{" "}
-          {readsPolicy ? <Link href={`/policies/${policyRevision}`}>{revision}</Link> : revision}
+          {readsPolicy ? <Link href={`/policies/${policyRevision}`}>{revision}</Link> : revision} and shell reader{" "}
+          {decision.readerVersion}
         </>
       }
       actions={

@@ -20,7 +20,7 @@ import { KINDS, Progress } from "./trials.tsx";
 const TRIAL = graphql(`query ($id: ID!) {
   policyTrial(id: $id) {
     id kind filter startedAt startedBy following finished examined remaining erased failed simulated revision { shortId }
-    changes { looser stricter assumed redactedLooser redactedStricter }
+    changes { looser stricter reader assumed redactedLooser redactedStricter }
     byRule { direction before after name count example { id ${OPERATION_SUMMARY} } }
   }
 }`);
@@ -28,7 +28,7 @@ const TRIAL = graphql(`query ($id: ID!) {
 const DIFFERENCES = graphql(`query ($id: ID!, $after: String) {
   policyTrial(id: $id) {
     differences(after: $after) {
-      nodes { direction before after rules terms redacted decision { id at ${OPERATION_SUMMARY} } }
+      nodes { direction cause before after rules terms redacted decision { id at ${OPERATION_SUMMARY} } }
       pageInfo { endCursor hasNextPage }
     }
   }
@@ -37,6 +37,8 @@ const DIFFERENCES = graphql(`query ($id: ID!, $after: String) {
 const ADVANCE = graphql("mutation ($id: ID!) { advancePolicyTrial(id: $id) { id } }");
 
 const STOP = graphql("mutation ($id: ID!) { stopPolicyTrial(id: $id) { id } }");
+
+const CAUSES = { POLICY: "Policy", READER: "Shell reader", BOTH: "Policy and shell reader" };
 
 type Trial = NonNullable<ResultOf<typeof TRIAL>["policyTrial"]>;
 
@@ -84,6 +86,7 @@ function Results({ trial, isEditor }: { trial: Trial; isEditor: boolean }): Reac
   const limits = Object.entries(isJsonObject(trial.filter) ? trial.filter : {}).filter(([, value]) => value !== null);
   const caveats = [
     [trial.failed, "ended in POLICY_ERROR under the candidate."],
+    [changes.reader, "would change because of today's shell reader and not the policy, even if you activate nothing."],
     [uncertain, "would change but had a secret removed, which leaves the answer uncertain. The totals leave that out."],
     [changes.assumed, "had to be tried as if no approval existed, since the gate never looked for one."],
     [trial.erased, "could not be tried, because the content is erased."],
@@ -191,6 +194,7 @@ function Differences({ trial: id, tryOn }: { trial: string; tryOn(decision: stri
                     ),
                   },
                   { name: "Change", cell: (difference) => <Change of={difference} /> },
+                  { name: "Cause", cell: ({ cause }) => CAUSES[cause] },
                   { name: "Time", cell: ({ decision }) => <Moment at={decision.at} /> },
                 ]}
               />
