@@ -86,7 +86,7 @@ function Results({ trial, isEditor }: { trial: Trial; isEditor: boolean }): Reac
   const limits = Object.entries(isJsonObject(trial.filter) ? trial.filter : {}).filter(([, value]) => value !== null);
   const caveats = [
     [trial.failed, "ended in POLICY_ERROR under the candidate."],
-    [changes.reader, "would change because of today's shell reader and not the policy, even if you activate nothing."],
+    [changes.reader, "would change because of today's shell reader, and not because of the policy."],
     [uncertain, "would change but had a secret removed, which leaves the answer uncertain. The totals leave that out."],
     [changes.assumed, "had to be tried as if no approval existed, since the gate never looked for one."],
     [trial.erased, "could not be tried, because the content is erased."],
