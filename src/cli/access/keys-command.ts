@@ -5,17 +5,15 @@ import { conflict } from "../../model/errors.ts";
 import { PERMISSIONS, type Permission } from "../../model/principal.ts";
 import { CONNECTION_HELP, connect } from "../connect.ts";
 import { fromNow } from "../terminal/duration.ts";
-import { details, table } from "../terminal/layout.ts";
+import { details } from "../terminal/layout.ts";
 import { commaList, oneOf } from "../terminal/options.ts";
-import { collect, type LimitOptions, limitOption } from "../terminal/pages.ts";
-import { type JsonOptions, jsonOption, note, print, printJson, say, styled, type Text } from "../terminal/print.ts";
+import { type ListOptions, limitOption, pagesOf, printList } from "../terminal/pages.ts";
+import { type JsonOptions, jsonOption, note, printJson, say, styled, type Text } from "../terminal/print.ts";
 import { describeLimit, scopeRows } from "./scope.ts";
 
 type ListFlag = "project" | "agent" | "role" | "group" | "attest";
 
 type CreateOptions = JsonOptions & { permission: Permission[] } & Partial<Record<ListFlag, string[]>>;
-
-type ListOptions = JsonOptions & LimitOptions & { subject?: string; all?: boolean };
 
 const CREATE = graphql(`
   mutation ($input: CreateApiKeyInput!) {
@@ -99,13 +97,10 @@ async function create(subject: string, options: CreateOptions): Promise<void> {
   say(secret);
 }
 
-async function list({ subject, all, limit, json }: ListOptions): Promise<void> {
-  const connection = connect();
-  const filter = { subject, revoked: all ? null : false };
-  const keys = await collect(async (page) => (await request(connection, KEYS, { filter, ...page })).apiKeys, limit);
-  if (json) printJson(keys);
-  else if (keys.length === 0) say("There are no such keys.");
-  else print(table(["ID", "SUBJECT", "PERMISSIONS", "PROJECTS", "CREATED", "NOTES"], keys.map(row)));
+async function list({ subject, all, ...options }: ListOptions & { subject?: string; all?: boolean }): Promise<void> {
+  const pages = pagesOf(connect(), KEYS, { filter: { subject, revoked: all ? null : false } });
+  const headings = ["ID", "SUBJECT", "PERMISSIONS", "PROJECTS", "CREATED", "NOTES"];
+  await printList(pages, { ...options, empty: "There are no such keys." }, headings, row);
 }
 
 function row(key: ResultOf<typeof KEYS>["apiKeys"]["nodes"][number]): Text[] {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Upstream } from "../../integrations/mcp/upstream.ts";
-import { ThroughlineError } from "../../model/errors.ts";
+import { badInput } from "../../model/limits.ts";
 import { type AgentOptions, addAgentOptions, sessionOpener, tell } from "./options.ts";
 
 type Options = AgentOptions & { url?: string; name?: string; header?: string[]; bearerEnv?: string };
@@ -30,7 +30,7 @@ async function mcp(words: string[], options: Options): Promise<void> {
 
   const upstream = await upstreamOf(words, options);
   const { name = upstream.name } = options;
-  if (!/^[^/]+$/.test(name)) throw usage('Give the server a --name that is not empty and has no "/".');
+  if (!/^[^/]+$/.test(name)) throw badInput('Give the server a --name that is not empty and has no "/".');
   const openSession = sessionOpener("mcp", options);
   const client = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.once(signal, () => void client.close());
@@ -44,9 +44,10 @@ async function upstreamOf([command, ...args]: string[], options: Options): Promi
   const { commandUpstream, httpUpstream } = await import("../../integrations/mcp/upstream.ts");
   const { url, header, bearerEnv } = options;
   if (url !== undefined && command === undefined) return httpUpstream(url, headersOf(options), process.env);
-  if (url !== undefined || command === undefined) throw usage("Give either a server's command after --, or its --url.");
-  if (/^https?:\/\//i.test(command)) throw usage("Give a server's address with --url.");
-  if (header !== undefined || bearerEnv !== undefined) throw usage("--header and --bearer-env need --url.");
+  if (url !== undefined || command === undefined)
+    throw badInput("Give either a server's command after --, or its --url.");
+  if (/^https?:\/\//i.test(command)) throw badInput("Give a server's address with --url.");
+  if (header !== undefined || bearerEnv !== undefined) throw badInput("--header and --bearer-env need --url.");
   return commandUpstream(command, args, process.env);
 }
 
@@ -54,17 +55,13 @@ function headersOf({ header = [], bearerEnv }: Options): Headers {
   const lines = [...header];
   if (bearerEnv !== undefined) {
     const token = process.env[bearerEnv]?.trim();
-    if (!token) throw usage("The variable that --bearer-env names is not set. Give its name, not its value.");
+    if (!token) throw badInput("The variable that --bearer-env names is not set. Give its name, not its value.");
     lines.push(`Authorization: Bearer ${token}`);
   }
   try {
     return new Headers(lines.map((line) => line.match(/^([^:]+):(.*)$/)?.slice(1) ?? []) as [string, string][]);
   } catch {
     // The runtime's own message would print the value, which is often a secret.
-    throw usage('A header must be one line of ASCII in the form "Name: value".');
+    throw badInput('A header must be one line of ASCII in the form "Name: value".');
   }
-}
-
-function usage(message: string): ThroughlineError {
-  return new ThroughlineError("BAD_USER_INPUT", message);
 }

@@ -1,10 +1,11 @@
 import { readFile } from "node:fs/promises";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { type AccountInput, type AgentSession, createClient, ThroughlineError } from "../../client/index.ts";
 import { findWorkplace } from "../../integrations/workplace/workplace.ts";
 import { messageOf } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
 import { parseAccount } from "../accounts.ts";
+import { seconds } from "../terminal/duration.ts";
 
 /** What the commands that act as an agent have in common. */
 export type AgentOptions = Partial<Record<"project" | "agent" | "role" | "task" | "thread", string>> & {
@@ -57,9 +58,4 @@ async function readToken(path: string): Promise<AccountInput> {
   } catch (cause) {
     throw new ThroughlineError("BAD_USER_INPUT", `The account's token cannot be read: ${messageOf(cause)}`, { cause });
   }
-}
-
-export function seconds(text: string): number {
-  if (!/^\d+(\.\d+)?$/.test(text.trim())) throw new InvalidArgumentError("Give a number of seconds, such as 90.");
-  return Number(text);
 }

@@ -8,7 +8,7 @@ import { installationFile, readInstallation } from "../../integrations/hooks/ins
 import { HOSTS } from "../../integrations/hosts/lookup.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
-import { seconds } from "./options.ts";
+import { seconds } from "../terminal/duration.ts";
 
 /** Under the two minutes after which a host may end a command. */
 const DEFAULT_SECONDS = 100;

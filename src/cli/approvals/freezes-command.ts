@@ -4,10 +4,9 @@ import { type ResultOf, request } from "../../client/transport.ts";
 import { type AccountName, accountName, parseAccount } from "../accounts.ts";
 import { CONNECTION_HELP, connect } from "../connect.ts";
 import { fromNow } from "../terminal/duration.ts";
-import { table } from "../terminal/layout.ts";
 import { once } from "../terminal/options.ts";
-import { collect, type LimitOptions, limitOption } from "../terminal/pages.ts";
-import { type JsonOptions, jsonOption, print, printJson, say, styled, type Text } from "../terminal/print.ts";
+import { type ListOptions, limitOption, pagesOf, printList } from "../terminal/pages.ts";
+import { type JsonOptions, jsonOption, printJson, say, styled, type Text } from "../terminal/print.ts";
 
 type Target = Partial<Record<"project" | "agent" | "caller", string | null>> & { account?: AccountName | null };
 
@@ -73,13 +72,14 @@ async function set({ json, ...input }: JsonOptions & Target & { reason: string }
   say(`Lift it with: throughline freezes lift ${freeze.id}`);
 }
 
-async function list({ all, limit, json }: JsonOptions & LimitOptions & { all?: boolean }): Promise<void> {
-  const connection = connect();
-  const filter = { active: all ? null : true };
-  const found = await collect(async (page) => (await request(connection, FREEZES, { filter, ...page })).freezes, limit);
-  if (json) printJson(found);
-  else if (found.length === 0) say("Nothing is frozen.");
-  else print(table(["ID", "STATE", "WHAT", "SET", "BY", "REASON"], found.map(row)));
+async function list({ all, ...options }: ListOptions & { all?: boolean }): Promise<void> {
+  const pages = pagesOf(connect(), FREEZES, { filter: { active: all ? null : true } });
+  await printList(
+    pages,
+    { ...options, empty: "Nothing is frozen." },
+    ["ID", "STATE", "WHAT", "SET", "BY", "REASON"],
+    row,
+  );
 }
 
 function row(freeze: ResultOf<typeof FREEZE>["freeze"]): Text[] {

@@ -8,16 +8,14 @@ import { badInput } from "../../model/limits.ts";
 import { accountName, describeAccount } from "../accounts.ts";
 import { CONNECTION_HELP, confirmAdminKey, connect } from "../connect.ts";
 import { formatDuration, fromNow, parseDuration } from "../terminal/duration.ts";
-import { details, table } from "../terminal/layout.ts";
+import { details } from "../terminal/layout.ts";
 import { once, repeated } from "../terminal/options.ts";
-import { collect, type LimitOptions, limitOption } from "../terminal/pages.ts";
-import { type JsonOptions, jsonOption, print, printJson, say, styled, type Text } from "../terminal/print.ts";
+import { type ListOptions, limitOption, pagesOf, printList } from "../terminal/pages.ts";
+import { type JsonOptions, jsonOption, printJson, say, styled, type Text } from "../terminal/print.ts";
 import { findApproval } from "./documents.ts";
 import { type Coverage, grantLike } from "./grant-like.ts";
 
 type CreateOptions = JsonOptions & { for: number; action?: string; target?: string[]; comment?: string };
-
-type ListOptions = JsonOptions & LimitOptions & { project?: string; task?: string; all?: boolean };
 
 type Holder = Record<"id" | "project" | "agent" | "role" | "task", string> & {
   principal: Principal;
@@ -126,16 +124,12 @@ async function resolve(
   return { holder: session, action, targets };
 }
 
-async function list({ project, task, all, limit, json }: ListOptions): Promise<void> {
-  const connection = connect();
-  const filter = { project, task, active: all ? null : true };
-  const grants = await collect(
-    async (page) => (await request(connection, GRANTS, { filter, ...page })).standingGrants,
-    limit,
-  );
-  if (json) printJson(grants);
-  else if (grants.length === 0) say(all ? "There are no standing grants." : "No standing grant is in force.");
-  else print(table(["ID", "ENDS", "PROJECT", "TASK", "AGENT", "ACCOUNT", "BY", "ACTION", "TARGETS"], grants.map(row)));
+async function list(options: ListOptions & { project?: string; task?: string; all?: boolean }): Promise<void> {
+  const { project, task, all } = options;
+  const pages = pagesOf(connect(), GRANTS, { filter: { project, task, active: all ? null : true } });
+  const empty = all ? "There are no standing grants." : "No standing grant is in force.";
+  const headings = ["ID", "ENDS", "PROJECT", "TASK", "AGENT", "ACCOUNT", "BY", "ACTION", "TARGETS"];
+  await printList(pages, { ...options, empty }, headings, row);
 }
 
 function row(grant: ResultOf<typeof GRANTS>["standingGrants"]["nodes"][number]): Text[] {

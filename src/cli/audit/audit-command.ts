@@ -2,13 +2,13 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { Dimension } from "../../audit/search/counts.ts";
 import type { FindingKind } from "../../audit/search/findings.ts";
 import { CONNECTION_HELP } from "../connect.ts";
+import { parseTime } from "../terminal/duration.ts";
 import { commaList, once, oneOf, repeated } from "../terminal/options.ts";
 import { limitOption } from "../terminal/pages.ts";
 import { jsonOption } from "../terminal/print.ts";
 import { exportLedger, FORMATS } from "./export.ts";
 import { addFilters, LISTS } from "./filters.ts";
 import { counts, findings, history, timeline } from "./history.ts";
-import { parseTime } from "./inputs.ts";
 import type { VerifyFlags } from "./verify.ts";
 
 const DIMENSIONS: readonly Dimension[] = ["HOUR", "DAY", "OUTCOME", "REASON", "ACTION"];

@@ -2,6 +2,7 @@ import { appendFile } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isTransient } from "../../client/retry.ts";
 import { type Connection, download } from "../../client/transport.ts";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { badInput } from "../../model/limits.ts";
@@ -151,7 +152,7 @@ async function followLedger(
       position.next = position.size;
       await sleep(POLL_MS);
     } catch (error) {
-      if (!(error instanceof ThroughlineError && ["UNAVAILABLE", "RATE_LIMITED"].includes(error.code))) throw error;
+      if (!isTransient(error)) throw error;
       note(`${error.message} Trying again from entry ${position.next}.`);
       await sleep(RETRY_MS);
     }

@@ -3,8 +3,8 @@ import { APPROVAL_STATUSES } from "../../model/approval.ts";
 import { BINDINGS, CONTINUITY_STATUSES, INVOCATION_RESULTS, OUTCOMES, QUESTIONS } from "../../model/decision.ts";
 import { badInput } from "../../model/limits.ts";
 import { parseAccount } from "../accounts.ts";
+import { parseTime } from "../terminal/duration.ts";
 import { once, oneOf } from "../terminal/options.ts";
-import { parseTime } from "./inputs.ts";
 
 export const LISTS = ["decisions", "approvals", "sessions", "invocations"] as const;
 

@@ -1,13 +1,14 @@
 // The commands that answer an auditor's questions.
+
 import type { Dimension } from "../../audit/search/counts.ts";
 import type { FindingKind } from "../../audit/search/findings.ts";
 import { type ResultOf, request } from "../../client/transport.ts";
-import { isJsonObject } from "../../model/json.ts";
 import { type AccountName, accountName } from "../accounts.ts";
 import { connect } from "../connect.ts";
 import { shorten, table } from "../terminal/layout.ts";
-import { collect, type FetchPage, type LimitOptions } from "../terminal/pages.ts";
-import { type JsonOptions, print, printJson, say, styled, type Text } from "../terminal/print.ts";
+import { type ListOptions, pagesOf, printList } from "../terminal/pages.ts";
+import { type JsonOptions, print, printJson, say } from "../terminal/print.ts";
+import { operationText, outcomeText, type ShownOperation } from "../terminal/words.ts";
 import {
   APPROVALS,
   COUNTS,
@@ -20,10 +21,7 @@ import {
 } from "./documents.ts";
 import { filterOf, type ListName } from "./filters.ts";
 
-export type ListOptions = JsonOptions & LimitOptions;
-
 type Principal = { caller: string; account: AccountName | null };
-type Operation = { action: string; targets: string[]; params: unknown; erased: boolean };
 type Event = ResultOf<typeof TIMELINE>["timeline"]["nodes"][number];
 
 const SLOW = { timeoutMs: 5 * 60_000 };
@@ -35,19 +33,6 @@ const HOUR_PARTS = {
   minute: "2-digit",
   timeZoneName: "shortOffset",
 } as const;
-const OUTCOME_STYLES = { ALLOW: "green", DENY: "red", REQUIRE_APPROVAL: "yellow" } as const;
-
-async function list<Node>(
-  fetchPage: FetchPage<Node>,
-  { limit, json }: ListOptions,
-  headings: string[],
-  row: (node: Node) => Text[],
-): Promise<void> {
-  const found = await collect(fetchPage, limit);
-  if (json) printJson(found);
-  else if (found.length === 0) say("Nothing matches.");
-  else print(table(headings, found.map(row)));
-}
 
 function when(at: string): string {
   return `${at.slice(0, 19)}Z`;
@@ -61,92 +46,52 @@ function where(owner: { project: string; task: string | null } | null): string {
   return owner ? [owner.project, owner.task].filter(Boolean).join(" / ") : "-";
 }
 
-function what({ action, targets, params, erased }: Operation): string {
-  const command = isJsonObject(params) && typeof params.command === "string" ? [params.command] : [];
-  return shorten([action, ...(erased ? ["(erased)"] : [...targets, ...command])].join(" "), 100);
+function what(operation: ShownOperation & { erased: boolean }): string {
+  return operationText(operation.erased ? { ...operation, targets: ["(erased)"], params: null } : operation, 100);
 }
 
 function codes({ reasons }: { reasons: { code: string }[] }): string {
   return [...new Set(reasons.map(({ code }) => code))].join(",");
 }
 
-export function history(name: ListName, options: ListOptions): Promise<void> {
+export async function history(name: ListName, options: ListOptions): Promise<void> {
   const [connection, filter] = [connect(), filterOf(options, name)];
-  switch (name) {
-    case "decisions":
-      return list(
-        async (page) => (await request(connection, DECISIONS, { filter, ...page }, SLOW)).decisions,
-        options,
-        ["ID", "TIME", "OUTCOME", "WHY", "TASK", "BY", "APPROVED BY", "OPERATION"],
-        (decision) => {
-          const { id, at, outcome, session, principal, receipt, operation } = decision;
-          const voters =
-            receipt?.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller) ?? [];
-          const approvers = new Set([...voters, ...(receipt?.standingGrants.map(({ grantedBy }) => grantedBy) ?? [])]);
-          const answer = styled(OUTCOME_STYLES[outcome], outcome);
-          return [
-            id,
-            when(at),
-            answer,
-            codes(decision),
-            where(session),
-            who(principal),
-            [...approvers].join(", ") || "-",
-            what(operation),
-          ];
-        },
-      );
-    case "approvals":
-      return list(
-        async (page) => (await request(connection, APPROVALS, { filter, ...page }, SLOW)).approvals,
-        options,
-        ["ID", "ASKED", "STATUS", "TASK", "BY", "VOTES", "OPERATION"],
-        ({ id, requestedAt, status, requestedIn, votes, operation }) => {
-          const said = votes.map(({ kind, caller }) => `${kind} ${caller}`).join(", ") || "-";
-          return [id, when(requestedAt), status, where(requestedIn), who(requestedIn.principal), said, what(operation)];
-        },
-      );
-    case "sessions":
-      return list(
-        async (page) => (await request(connection, SESSIONS, { filter, ...page }, SLOW)).sessions,
-        options,
-        ["ID", "OPENED", "TASK", "AGENT", "BY", "RESUMES"],
-        (session) => [
-          session.id,
-          when(session.openedAt),
-          where(session),
-          session.agent,
-          who(session.principal),
-          session.resumes?.id ?? "-",
-        ],
-      );
-    case "invocations":
-      return list(
-        async (page) => (await request(connection, INVOCATIONS, { filter, ...page }, SLOW)).invocations,
-        options,
-        ["ID", "TIME", "BINDING", "RESULT", "TASK", "BY", "RECEIPT", "NAME"],
-        (run) => [
-          run.id,
-          when(run.at),
-          run.binding,
-          run.result,
-          where(run),
-          who(run.principal),
-          run.receipt?.id ?? "none",
-          run.name,
-        ],
-      );
+  if (name === "decisions") {
+    const headings = ["ID", "TIME", "OUTCOME", "WHY", "TASK", "BY", "APPROVED BY", "OPERATION"];
+    await printList(pagesOf(connection, DECISIONS, { filter }, SLOW), options, headings, (decision) => {
+      const { id, at, outcome, session, principal, receipt, operation } = decision;
+      const voters =
+        receipt?.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller) ?? [];
+      const approvers = new Set([...voters, ...(receipt?.standingGrants.map(({ grantedBy }) => grantedBy) ?? [])]);
+      const people = [who(principal), [...approvers].join(", ") || "-"];
+      return [id, when(at), outcomeText(outcome), codes(decision), where(session), ...people, what(operation)];
+    });
+  } else if (name === "approvals") {
+    const headings = ["ID", "ASKED", "STATUS", "TASK", "BY", "VOTES", "OPERATION"];
+    await printList(pagesOf(connection, APPROVALS, { filter }, SLOW), options, headings, (approval) => {
+      const { id, requestedAt, status, requestedIn, votes, operation } = approval;
+      const said = votes.map(({ kind, caller }) => `${kind} ${caller}`).join(", ") || "-";
+      return [id, when(requestedAt), status, where(requestedIn), who(requestedIn.principal), said, what(operation)];
+    });
+  } else if (name === "sessions") {
+    const headings = ["ID", "OPENED", "TASK", "AGENT", "BY", "RESUMES"];
+    await printList(pagesOf(connection, SESSIONS, { filter }, SLOW), options, headings, (session) => {
+      const { id, openedAt, agent, principal, resumes } = session;
+      return [id, when(openedAt), where(session), agent, who(principal), resumes?.id ?? "-"];
+    });
+  } else {
+    const headings = ["ID", "TIME", "BINDING", "RESULT", "TASK", "BY", "RECEIPT", "NAME"];
+    await printList(pagesOf(connection, INVOCATIONS, { filter }, SLOW), options, headings, (run) => {
+      const { id, at, binding, result, principal, receipt } = run;
+      return [id, when(at), binding, result, where(run), who(principal), receipt?.id ?? "none", run.name];
+    });
   }
 }
 
 export async function counts(options: JsonOptions & { by?: Dimension[]; timeZone?: string }): Promise<void> {
   const { by = ["OUTCOME"], timeZone, json } = options;
-  const { decisionCounts } = await request(
-    connect(),
-    COUNTS,
-    { filter: filterOf(options, "decisions"), by, timeZone },
-    SLOW,
-  );
+  const [connection, filter] = [connect(), filterOf(options, "decisions")];
+  const { decisionCounts } = await request(connection, COUNTS, { filter, by, timeZone }, SLOW);
   if (json) return printJson(decisionCounts);
   // Swedish writes dates and times as ISO 8601 does.
   const zone = { timeZone: timeZone ?? "UTC" };
@@ -166,63 +111,33 @@ export async function findings(kind: FindingKind | undefined, options: ListOptio
   if (kind === undefined) {
     const { findingCounts } = await request(connection, FINDING_COUNTS, { filter }, SLOW);
     if (options.json) return printJson(findingCounts);
-    return print(
-      table(
-        ["KIND", "COUNT", "MEANING"],
-        findingCounts.map((row) => [row.kind, String(row.count), row.meaning]),
-      ),
-    );
+    const rows = findingCounts.map((row) => [row.kind, String(row.count), row.meaning]);
+    return print(table(["KIND", "COUNT", "MEANING"], rows));
   }
-  return list(
-    async (page) => (await request(connection, FINDINGS, { kind, filter, ...page }, SLOW)).findings,
-    options,
-    ["ID", "TIME", "TASK", "BY", "DETAIL"],
-    ({ at, session, previousSession, invocation, decision }) => {
-      const record = invocation ?? session;
-      const detail = [
-        previousSession && `was ${who(previousSession.principal)} in ${previousSession.id}`,
-        ...(invocation
-          ? [
-              invocation.name,
-              codes(invocation),
-              invocation.sessionlessReason && shorten(invocation.sessionlessReason, 100),
-            ]
-          : []),
-        decision && `${decision.id} allowed ${what(decision.operation)}`,
-      ];
-      const id = (invocation ?? decision ?? session)?.id ?? "-";
-      return [id, when(at), where(record), record ? who(record.principal) : "-", detail.filter(Boolean).join("; ")];
-    },
-  );
+  const pages = pagesOf(connection, FINDINGS, { kind, filter }, SLOW);
+  await printList(pages, options, ["ID", "TIME", "TASK", "BY", "DETAIL"], (finding) => {
+    const { at, session, previousSession, invocation, decision } = finding;
+    const record = invocation ?? session;
+    const detail = [
+      previousSession && `was ${who(previousSession.principal)} in ${previousSession.id}`,
+      ...(invocation ? [invocation.name, codes(invocation), shorten(invocation.sessionlessReason ?? "", 100)] : []),
+      decision && `${decision.id} allowed ${what(decision.operation)}`,
+    ];
+    const id = (invocation ?? decision ?? session)?.id ?? "-";
+    return [id, when(at), where(record), record ? who(record.principal) : "-", detail.filter(Boolean).join("; ")];
+  });
 }
 
-export function timeline(project: string, task: string, options: ListOptions): Promise<void> {
-  const connection = connect();
-  return list(
-    async (page) => (await request(connection, TIMELINE, { project, task, ...page }, SLOW)).timeline,
-    options,
-    ["INDEX", "TIME", "EVENT", "BY", "DETAIL"],
-    (event) => [
-      event.index,
-      when(event.at),
-      event.vote?.kind ?? event.kind,
-      event.actor,
-      clausesOf(event).filter(Boolean).join("; "),
-    ],
-  );
+export async function timeline(project: string, task: string, options: ListOptions): Promise<void> {
+  const pages = pagesOf(connect(), TIMELINE, { project, task }, SLOW);
+  await printList(pages, options, ["INDEX", "TIME", "EVENT", "BY", "DETAIL"], (event) => {
+    const detail = clausesOf(event).filter(Boolean).join("; ");
+    return [event.index, when(event.at), event.vote?.kind ?? event.kind, event.actor, detail];
+  });
 }
 
-function clausesOf({
-  kind,
-  session,
-  accountChangedFrom,
-  decision,
-  approval,
-  standingGrant,
-  invocation,
-  comment,
-  erased,
-}: Event): unknown[] {
+function clausesOf(event: Event): unknown[] {
+  const { kind, session, accountChangedFrom, decision, approval, standingGrant, invocation, comment, erased } = event;
   if (invocation)
     return [`${invocation.name} ${invocation.result}`, invocation.binding, decision?.receipt?.id ?? "no receipt"];
   if (decision)

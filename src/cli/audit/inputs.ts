@@ -1,15 +1,12 @@
-// The keys, checkpoints and times that an auditor types or keeps in files.
+// The keys and checkpoints that an auditor types or keeps in files.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { InvalidArgumentError } from "commander";
 import { parseCheckpoint, parseVerifierKey, type Verifier } from "../../ledger/note.ts";
 import { openRotation } from "../../ledger/rotation.ts";
 import { KEY_FILE, readKey } from "../../ledger/signing-key.ts";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { badInput } from "../../model/limits.ts";
-import { timestamp } from "../../model/time.ts";
 import { defaultDataDir } from "../../store/data-dir.ts";
-import { parseDuration } from "../terminal/duration.ts";
 import { note } from "../terminal/print.ts";
 
 function readText(path: string): string {
@@ -68,16 +65,4 @@ export function keptRotations(path: string): string[] {
   if (notes.some((each) => !openRotation(each)))
     throw badInput(`${path} is not from \`throughline audit key --rotations\`, or has been changed.`);
   return notes;
-}
-
-/** An option's parser: a time with its offset, a day in UTC, or how long ago. */
-export function parseTime(given: string): string {
-  const text = given.trim();
-  if (/^[\d.]+\s*[dhms]/i.test(text)) return timestamp(Date.now() - parseDuration(text) * 1000);
-  const [, day] = /^(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/i.exec(text) ?? [];
-  if (day && new Date(day).toJSON()?.startsWith(day) && !Number.isNaN(Date.parse(text)))
-    return timestamp(Date.parse(text));
-  throw new InvalidArgumentError(
-    "Give a day in UTC (2026-01-31), a time with its offset (2026-01-31T09:00+01:00), or how long ago (30d).",
-  );
 }

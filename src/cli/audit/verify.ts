@@ -9,7 +9,7 @@ import { badInput } from "../../model/limits.ts";
 import type { Db } from "../../store/tables.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
-import { details } from "../terminal/layout.ts";
+import { type Detail, details } from "../terminal/layout.ts";
 import { type JsonOptions, note, print, printJson, say, styled } from "../terminal/print.ts";
 import { startProgress } from "../terminal/progress.ts";
 import { keptCheckpoint, keptRotations, trustedKey } from "./inputs.ts";
@@ -81,19 +81,7 @@ async function verifyDatabase(options: VerifyOptions): Promise<Verdict> {
 }
 
 function show(verdict: Verdict, { since = [], direct }: VerifyFlags): void {
-  const {
-    intact,
-    problems,
-    problemCount,
-    partial,
-    selection,
-    entries = 0,
-    size = 0,
-    rows,
-    erased,
-    withheld,
-    replayed,
-  } = verdict;
+  const { intact, problems, problemCount, partial } = verdict;
   const count = (value: number): string => value.toLocaleString("en");
   if (!intact) {
     say(styled("red", "NOT INTACT"));
@@ -102,39 +90,25 @@ function show(verdict: Verdict, { since = [], direct }: VerifyFlags): void {
     return;
   }
   say(styled("green", partial ? "Intact, and partial." : "Intact."));
-  const apart =
-    replayed &&
-    Object.entries({
-      "with secrets redacted": replayed.redacted,
-      "erased or withheld": replayed.erased,
-      "denied by a policy failure": replayed.failed,
-    });
-  const lines = details(
-    [
-      [
-        "Entries",
-        partial
-          ? `${count(entries)} of ${count(size)}. The file does not prove that no other entry matches.`
-          : count(entries),
-      ],
-      ["Selection", selection && JSON.stringify(selection)],
-      ["Signed by", verdict.verifierKey],
-      ["Erased", erased ? `${count(erased)}, each covered by a recorded erasure` : null],
-      ["Withheld", withheld ? `${count(withheld)}, whose content names another project` : null],
-      [
-        "Extends",
-        since.length > 0
-          ? `the kept checkpoint${since.length > 1 ? "s" : ""}`
-          : "not checked: only --since shows a rollback",
-      ],
-      [
-        "Tables",
-        rows == null ? null : `${count(rows)} rows, as ${direct ? "the database holds" : "the server reports"} them`,
-      ],
-      ["Replayed", replayed && `${count(replayed.same)}, all with the same answer`],
-      ["Not replayed", apart?.flatMap(([why, many]) => (many > 0 ? `${count(many)} ${why}` : []))],
-    ],
-    "  ",
-  );
-  print(lines);
+  const { selection, entries = 0, size = 0, rows, erased, withheld, replayed } = verdict;
+  const apart = Object.entries({
+    "with secrets redacted": replayed?.redacted,
+    "erased or withheld": replayed?.erased,
+    "denied by a policy failure": replayed?.failed,
+  });
+  const ofAll = partial ? ` of ${count(size)}. The file does not prove that no other entry matches.` : "";
+  const kept = `the kept checkpoint${since.length > 1 ? "s" : ""}`;
+  const source = direct ? "the database holds" : "the server reports";
+  const found: Detail[] = [
+    ["Entries", count(entries) + ofAll],
+    ["Selection", selection && JSON.stringify(selection)],
+    ["Signed by", verdict.verifierKey],
+    ["Erased", erased ? `${count(erased)}, each covered by a recorded erasure` : null],
+    ["Withheld", withheld ? `${count(withheld)}, whose content names another project` : null],
+    ["Extends", since.length > 0 ? kept : "not checked: only --since shows a rollback"],
+    ["Tables", rows == null ? null : `${count(rows)} rows, as ${source} them`],
+    ["Replayed", replayed && `${count(replayed.same)}, all with the same answer`],
+    ["Not replayed", apart.flatMap(([why, many]) => (many ? `${count(many)} ${why}` : []))],
+  ];
+  print(details(found, "  "));
 }

@@ -1,12 +1,14 @@
 import { graphql } from "../../client/graphql.ts";
-import { type AgentSession, createClient, type Decision, type Outcome } from "../../client/index.ts";
+import { createClient, type Decision, type Outcome } from "../../client/index.ts";
 import { request } from "../../client/transport.ts";
 import { changeLines, findingLines } from "../approvals/describe.ts";
 import { findApproval } from "../approvals/documents.ts";
 import { details } from "../terminal/layout.ts";
-import { print, type Style, say, styled } from "../terminal/print.ts";
+import { print, say, styled } from "../terminal/print.ts";
+import { outcomeText } from "../terminal/words.ts";
 import { copyLedger, verifies } from "./check-ledger.ts";
 import { agentOn, type Stage } from "./stage.ts";
+import { push } from "./team.ts";
 
 const APPROVE = graphql("mutation ($input: ApproveInput!) { approve(input: $input) { status usesGranted } }");
 
@@ -15,14 +17,6 @@ const WORK = {
   conversation: "chat-81",
   contract: { workspace: "/srv/shop" },
 };
-
-const push = (commit: string): Parameters<AgentSession["authorize"]>[0] => ({
-  action: "git.push",
-  targets: ["origin/release"],
-  snapshot: { commit },
-});
-
-const STYLES: Record<Outcome, Style> = { ALLOW: "green", REQUIRE_APPROVAL: "yellow", DENY: "red" };
 
 const INDENT = "   ";
 
@@ -39,7 +33,9 @@ export async function tellStory(stage: Stage, pause: () => Promise<void>): Promi
 
   await scene("An agent on the account work-a asks to push commit 4f2a9c1.");
   const first = await on("work-a").openSession(WORK);
-  const approvalId = idOf(show(await first.authorize(push("4f2a9c1")), "REQUIRE_APPROVAL", "APPROVAL_REQUIRED"));
+  const approvalId = idOf(
+    show(await first.authorize(push("release", "4f2a9c1")), "REQUIRE_APPROVAL", "APPROVAL_REQUIRED"),
+  );
 
   await scene("The agent is interrupted. A person approves the request.");
   await first.close();
@@ -47,20 +43,20 @@ export async function tellStory(stage: Stage, pause: () => Promise<void>): Promi
 
   await scene("The agent comes back in a new session, and asks again.");
   const resumed = await on("work-a").resumeSession(first.id);
-  const allowed = show(await resumed.authorize(push("4f2a9c1")), "ALLOW", "APPROVAL_GRANTED");
+  const allowed = show(await resumed.authorize(push("release", "4f2a9c1")), "ALLOW", "APPROVAL_GRANTED");
   print(findingLines(allowed.continuity, INDENT));
   const run = await resumed.record({ name: "git push", receiptId: allowed.receipt?.id, result: "SUCCEEDED" });
   say(INDENT, `It records the push under receipt ${run.receipt?.id}: ${run.binding}.`);
 
   await scene("It tries to use the same approval a second time.");
-  show(await resumed.authorize(push("4f2a9c1"), { approvalId }), "DENY", "APPROVAL_ALREADY_CONSUMED");
+  show(await resumed.authorize(push("release", "4f2a9c1"), { approvalId }), "DENY", "APPROVAL_ALREADY_CONSUMED");
 
   await scene("A push of the next commit, 9be07d3, is asked for and approved.");
-  await approve(stage, idOf(await resumed.authorize(push("9be07d3"))));
+  await approve(stage, idOf(await resumed.authorize(push("release", "9be07d3"))));
 
   await scene("Before it runs, the same conversation restarts on another account, personal-b.");
   const switched = await on("personal-b").resumeSession(resumed.id);
-  const asked = show(await switched.authorize(push("9be07d3")), "REQUIRE_APPROVAL", "PRINCIPAL_CHANGED");
+  const asked = show(await switched.authorize(push("release", "9be07d3")), "REQUIRE_APPROVAL", "PRINCIPAL_CHANGED");
   print(findingLines(asked.continuity, INDENT));
   say(INDENT, "The approver is shown what changed:");
   print(changeLines((await findApproval(stage.approver, idOf(asked))).changes, INDENT));
@@ -70,7 +66,7 @@ export async function tellStory(stage: Stage, pause: () => Promise<void>): Promi
 }
 
 function show(decision: Decision, outcome: Outcome, code: string): Decision {
-  say(INDENT, styled(STYLES[decision.outcome], decision.outcome));
+  say(INDENT, outcomeText(decision.outcome));
   const reasons = decision.reasons.map(({ code, message }): [string, string[]] => [code, message.split(/(?<=\.) /)]);
   print(details(reasons, INDENT));
   expect(decision.outcome === outcome && decision.reasons.some((reason) => reason.code === code), `${outcome} ${code}`);

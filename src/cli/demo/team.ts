@@ -1,7 +1,7 @@
 // The people and agents of the sample data. Each acts through the API, with a key of their own.
 import type { Connection } from "../../client/connection.ts";
 import { graphql } from "../../client/graphql.ts";
-import { type AgentSession, type Client, createClient, type Decision } from "../../client/index.ts";
+import { type AgentSession, type Client, createClient, type Decision, type Intent } from "../../client/index.ts";
 import type { CreateApiKeyInput } from "../../client/schema.generated.ts";
 import { request } from "../../client/transport.ts";
 import { agentOn, type Stage } from "./stage.ts";
@@ -9,8 +9,6 @@ import { agentOn, type Stage } from "./stage.ts";
 const APPROVE = graphql("mutation ($input: ApproveInput!) { approve(input: $input) { id } }");
 
 const REJECT = graphql("mutation ($id: ID!, $comment: String) { reject(id: $id, comment: $comment) { id } }");
-
-export type Intent = Extract<Parameters<AgentSession["authorize"]>[0], { action: string }>;
 
 export type Team = Stage & {
   releaseManager: Connection;

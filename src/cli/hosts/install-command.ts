@@ -3,8 +3,8 @@ import { MAX_WAIT_SECONDS } from "../../integrations/hosts/host.ts";
 import { HOST_NAMES, hostNamed } from "../../integrations/hosts/lookup.ts";
 import { type InstallOptions, install } from "../../integrations/install/install.ts";
 import { visible } from "../../model/visible.ts";
-import { seconds } from "../agent/options.ts";
 import { connect } from "../connect.ts";
+import { seconds } from "../terminal/duration.ts";
 
 export function register(program: Command): void {
   program

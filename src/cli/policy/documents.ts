@@ -1,9 +1,12 @@
 import { graphql } from "../../client/graphql.ts";
+import { type ResultOf, request } from "../../client/transport.ts";
+import { notFound } from "../../model/errors.ts";
+import { connect } from "../connect.ts";
 
 /** For a call in which the server compiles or evaluates a policy. */
 export const SLOW = { timeoutMs: 180_000 };
 
-export const REVISION = graphql(`
+const REVISION = graphql(`
   query ($id: String!) {
     policyRevision(id: $id) {
       id shortId at author comment builtIn active version outdated provenance module
@@ -19,3 +22,9 @@ export const EVALUATE = graphql(`
     }
   }
 `);
+
+export async function fetchRevision(name: string): Promise<NonNullable<ResultOf<typeof REVISION>["policyRevision"]>> {
+  const { policyRevision } = await request(connect(), REVISION, { id: name });
+  if (!policyRevision) throw notFound("policy revision", name);
+  return policyRevision;
+}

@@ -13,9 +13,9 @@ import { loadPolicy, shortRevision } from "../../policy/runtime/policy.ts";
 import { connect } from "../connect.ts";
 import { type Detail, details, shorten, table } from "../terminal/layout.ts";
 import { type JsonOptions, print, printJson, safeJson, say } from "../terminal/print.ts";
+import { outcomeText } from "../terminal/words.ts";
 import { EVALUATE, SLOW } from "./documents.ts";
 import { namesRevision, withProblems } from "./project.ts";
-import { outcomeText } from "./words.ts";
 
 type Options = JsonOptions & { command?: string; input?: string; decision?: string };
 

@@ -1,7 +1,6 @@
 import { graphql } from "../../client/graphql.ts";
-import { type ResultOf, request } from "../../client/transport.ts";
+import { request } from "../../client/transport.ts";
 import { digestOfBytes } from "../../model/digest.ts";
-import { notFound } from "../../model/errors.ts";
 import { compileProject } from "../../policy/authoring/build.ts";
 import { fileChanges, patchOf, settingChanges } from "../../policy/authoring/compare.ts";
 import { readProject } from "../../policy/authoring/read.ts";
@@ -11,9 +10,9 @@ import { changeLines } from "../approvals/describe.ts";
 import { connect } from "../connect.ts";
 import { fromNow } from "../terminal/duration.ts";
 import { details, shorten, table } from "../terminal/layout.ts";
-import { collect, type LimitOptions } from "../terminal/pages.ts";
+import { collect, type ListOptions, pagesOf } from "../terminal/pages.ts";
 import { type JsonOptions, note, print, printJson, type Style, say, styled } from "../terminal/print.ts";
-import { REVISION } from "./documents.ts";
+import { fetchRevision } from "./documents.ts";
 import { namesRevision, withProblems } from "./project.ts";
 import { counted, PROVENANCE } from "./words.ts";
 
@@ -42,10 +41,10 @@ const STATUS = graphql(`
 
 const PATCH_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "dim" };
 
-export async function list({ limit, json }: JsonOptions & LimitOptions): Promise<void> {
+export async function list({ limit, json }: ListOptions): Promise<void> {
   const connection = connect();
   const { policyStatus: status, policyTrials: shadows } = await request(connection, STATUS, {});
-  const revisions = await collect(async (page) => (await request(connection, REVISIONS, page)).policyRevisions, limit);
+  const revisions = await collect(pagesOf(connection, REVISIONS, {}), limit);
   if (json) return printJson({ ...status, shadows: shadows.nodes, revisions });
   const rows = revisions.map(({ shortId, active, at, author, builtIn, version, outdated, provenance, comment }) => [
     shortId,
@@ -63,13 +62,8 @@ export async function list({ limit, json }: JsonOptions & LimitOptions): Promise
   const kept = activation.pinned ? "An upgrade leaves it active." : "It follows upgrades and policySettings.";
   say(`${activation.revision.shortId} was activated ${fromNow(activation.at)} by ${people}. ${kept}`);
   if (rollbackTo) say(`A rollback would return to ${rollbackTo.shortId}.`);
-  if (proposal)
-    say(
-      styled(
-        "yellow",
-        `${proposal.proposedBy} proposes ${proposal.revision.shortId}, which waits for a second person.`,
-      ),
-    );
+  const proposed = proposal && `${proposal.proposedBy} proposes ${proposal.revision.shortId}`;
+  if (proposed) say(styled("yellow", `${proposed}, which waits for a second person.`));
   for (const { id, revision, examined } of shadows.nodes)
     say(`${revision.shortId} has shadowed ${counted(examined, "decision")}, as ${id}.`);
   for (const notice of notices) say(styled("yellow", notice));
@@ -110,24 +104,12 @@ export async function diff(one: string, other: string | undefined, { json }: Jso
   say(`From ${shortRevision(from.id)} to ${shortRevision(to.id)}`);
   for (const id of unverified) note(`${shortRevision(id)}: ${PROVENANCE.UNVERIFIED}`);
   if (moduleChanged && files.length === 0) say("The sources are the same, but the compiled modules differ.");
-  if (settings.length > 0)
-    print([
-      "",
-      ...changeLines(
-        settings.map(({ setting, ...rest }) => ({ field: setting, ...rest })),
-        "",
-      ),
-    ]);
+  const changes = settings.map(({ setting, ...rest }) => ({ field: setting, ...rest }));
+  if (changes.length > 0) print(["", ...changeLines(changes, "")]);
   for (const line of files.flatMap(({ patch }) => ["", ...linesOf(patch)])) {
     const style = PATCH_STYLES[line.charAt(0)];
     say(style ? styled(style, line) : line);
   }
-}
-
-async function fetchRevision(name: string): Promise<NonNullable<ResultOf<typeof REVISION>["policyRevision"]>> {
-  const { policyRevision } = await request(connect(), REVISION, { id: name });
-  if (!policyRevision) throw notFound("policy revision", name);
-  return policyRevision;
 }
 
 async function sideOf(name: string): Promise<Side> {

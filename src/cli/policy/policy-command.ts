@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { OUTCOMES } from "../../model/decision.ts";
-import { parseTime } from "../audit/inputs.ts";
 import { CONNECTION_HELP } from "../connect.ts";
+import { parseTime } from "../terminal/duration.ts";
 import { once, oneOf } from "../terminal/options.ts";
 import { limitOption, parseCount } from "../terminal/pages.ts";
 import { jsonOption } from "../terminal/print.ts";

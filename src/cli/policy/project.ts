@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { graphql } from "../../client/graphql.ts";
 import { type ResultOf, request } from "../../client/transport.ts";
-import { conflict, notFound } from "../../model/errors.ts";
+import { conflict } from "../../model/errors.ts";
 import type { Json } from "../../model/json.ts";
 import type { CompiledRules } from "../../model/policy.ts";
 import { type Build, BuildError, buildProject, requireNoFailures } from "../../policy/authoring/build.ts";
@@ -14,7 +14,7 @@ import { shortRevision } from "../../policy/runtime/policy.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
 import { connect } from "../connect.ts";
 import { type JsonOptions, note, printJson, say, styled } from "../terminal/print.ts";
-import { EVALUATE, REVISION, SLOW } from "./documents.ts";
+import { EVALUATE, fetchRevision, SLOW } from "./documents.ts";
 import { counted, PROVENANCE } from "./words.ts";
 
 type PublishOptions = { comment?: string; rulesFrom?: string };
@@ -115,8 +115,7 @@ async function builtDraft(project: Project): Promise<Draft> {
 /** The module stays on the server, so the cases are run there. */
 async function borrowedDraft({ rego, cases, settingsText }: Project, name: string): Promise<Draft> {
   const connection = connect();
-  const { policyRevision: revision } = await request(connection, REVISION, { id: name });
-  if (!revision) throw notFound("policy revision", name);
+  const revision = await fetchRevision(name);
   const theirs = Object.fromEntries(
     revision.files.flatMap(({ path, text, builtIn }) => (builtIn ? [] : [[path, text]])),
   );

@@ -7,7 +7,7 @@ import type { Direction } from "../../model/policy.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
 import { shorten, table } from "../terminal/layout.ts";
-import { eachNode } from "../terminal/pages.ts";
+import { collect, type FetchPage } from "../terminal/pages.ts";
 import { type JsonOptions, note, print, printJson, say, styled } from "../terminal/print.ts";
 import { SLOW } from "./documents.ts";
 import { counted } from "./words.ts";
@@ -71,13 +71,11 @@ function failureOf(trial: Trial, failOn: "looser" | "change"): string | undefine
 
 async function examplesOf(id: string, direction: Direction, most: number): Promise<Example[]> {
   const connection = connect();
-  const examples: Example[] = [];
-  const nodes = eachNode(async (page) => {
+  const fetchPage: FetchPage<Example> = async (page) => {
     const { policyTrial } = await request(connection, EXAMPLES, { id, direction, ...page }, SLOW);
     return (policyTrial as NonNullable<typeof policyTrial>).differences;
-  }, most);
-  for await (const example of nodes) examples.push(example);
-  return examples;
+  };
+  return collect(fetchPage, most, () => {});
 }
 
 function describe(trial: Trial, examples: Example[]): void {

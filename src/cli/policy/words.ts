@@ -1,6 +1,4 @@
-import type { Outcome } from "../../model/decision.ts";
 import type { Provenance } from "../../model/policy.ts";
-import { styled, type Text } from "../terminal/print.ts";
 
 export const PROVENANCE: Record<Provenance, string> = {
   SHIPPED: "Its Rego is the built-in Rego.",
@@ -11,8 +9,4 @@ export const PROVENANCE: Record<Provenance, string> = {
 
 export function counted(count: number, thing: string): string {
   return `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
-}
-
-export function outcomeText(outcome: Outcome): Text {
-  return styled(outcome === "ALLOW" ? "green" : outcome === "DENY" ? "red" : "yellow", outcome);
 }

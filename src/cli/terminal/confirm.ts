@@ -2,16 +2,12 @@ import { createInterface } from "node:readline";
 import { ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
 
-export function atTerminal(): boolean {
-  return process.stdin.isTTY === true && process.stderr.isTTY === true;
-}
-
 /**
  * Shows `lines` (from `table` or `details`) and returns only if the person at the terminal answers yes.
  * With no terminal it is FORBIDDEN, and `withoutTerminal` says what to do instead.
  */
 export async function confirm(question: string, withoutTerminal: string, lines: string[] = []): Promise<void> {
-  if (!atTerminal()) throw new ThroughlineError("FORBIDDEN", withoutTerminal);
+  if (!process.stdin.isTTY || !process.stderr.isTTY) throw new ThroughlineError("FORBIDDEN", withoutTerminal);
   for (const line of lines) process.stderr.write(`${line}\n`);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {

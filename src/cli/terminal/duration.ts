@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { timestamp } from "../../model/time.ts";
 
 const UNITS = { d: 86_400, h: 3_600, m: 60, s: 1 } as const;
 
@@ -35,4 +36,21 @@ export function formatDuration(seconds: number): string {
 export function fromNow(time: string, now: number = Date.now()): string {
   const seconds = (Date.parse(time) - now) / 1000;
   return seconds > 0 ? `in ${formatDuration(seconds)}` : `${formatDuration(seconds)} ago`;
+}
+
+/** An option's parser: a time with its offset, a day in UTC, or how long ago. */
+export function parseTime(given: string): string {
+  const text = given.trim();
+  if (/^[\d.]+\s*[dhms]/i.test(text)) return timestamp(Date.now() - parseDuration(text) * 1000);
+  const [, day] = /^(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/i.exec(text) ?? [];
+  if (day && new Date(day).toJSON()?.startsWith(day) && !Number.isNaN(Date.parse(text)))
+    return timestamp(Date.parse(text));
+  throw new InvalidArgumentError(
+    "Give a day in UTC (2026-01-31), a time with its offset (2026-01-31T09:00+01:00), or how long ago (30d).",
+  );
+}
+
+export function seconds(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text.trim())) throw new InvalidArgumentError("Give a number of seconds, such as 90.");
+  return Number(text);
 }

@@ -1,39 +1,53 @@
 import { InvalidArgumentError, Option } from "commander";
-import { note } from "./print.ts";
+import { type Connection, type RequestOptions, request, type TypedDocument } from "../../client/transport.ts";
+import { table } from "./layout.ts";
+import { type JsonOptions, note, print, printJson, say, type Text } from "./print.ts";
 
 /** Select `nodes { ... } pageInfo { hasNextPage endCursor }` to get one. */
 export type NodePage<Node> = { nodes: Node[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
 
 export type FetchPage<Node> = (page: { first: number; after: string | null }) => Promise<NodePage<Node>>;
 
-export type LimitOptions = { limit: number };
+export type ListOptions = JsonOptions & { limit: number };
 
 const PAGE_ROWS = 100;
 
-/** Yields a list's rows, a page at a time. It returns whether the limit left any out. */
-export async function* eachNode<Node>(
-  fetchPage: FetchPage<Node>,
-  limit: number = Number.POSITIVE_INFINITY,
-): AsyncGenerator<Node, boolean> {
-  let after: string | null = null;
-  for (let left = limit; left > 0; ) {
-    const { nodes, pageInfo }: NodePage<Node> = await fetchPage({ first: Math.min(left, PAGE_ROWS), after });
-    yield* nodes;
-    if (!pageInfo.hasNextPage || pageInfo.endCursor === null) return false;
-    left -= nodes.length;
-    after = pageInfo.endCursor;
-  }
-  return true;
+/** The pages of a query that selects one list, and takes `$first` and `$after`. */
+export function pagesOf<Node, Variables>(
+  connection: Connection,
+  document: TypedDocument<Record<string, NodePage<Node>>, Variables>,
+  variables: NoInfer<Variables>,
+  options?: RequestOptions,
+): FetchPage<Node> {
+  return async (page) =>
+    Object.values(await request(connection, document, { ...variables, ...page }, options))[0] as NodePage<Node>;
 }
 
-/** A list's rows up to the limit. If there are more, it says so on standard error. */
-export async function collect<Node>(fetchPage: FetchPage<Node>, limit: number): Promise<Node[]> {
-  const nodes: Node[] = [];
-  const source = eachNode(fetchPage, limit);
-  let step = await source.next();
-  for (; !step.done; step = await source.next()) nodes.push(step.value);
-  if (step.value) note(`There are more than these ${nodes.length}. Add --limit all to see the rest.`);
-  return nodes;
+/** A list's rows up to the limit. If there are more, it tells `remark`. */
+export async function collect<Node>(fetchPage: FetchPage<Node>, limit: number, remark = note): Promise<Node[]> {
+  const rows: Node[] = [];
+  for (let after: string | null = null; rows.length < limit; ) {
+    const page: NodePage<Node> = await fetchPage({ first: Math.min(limit - rows.length, PAGE_ROWS), after });
+    rows.push(...page.nodes);
+    after = page.pageInfo.endCursor;
+    if (!page.pageInfo.hasNextPage || after === null) return rows;
+  }
+  remark(`There are more than these ${rows.length}. Add --limit all to see the rest.`);
+  return rows;
+}
+
+/** Prints a list as JSON, as a table, or as a sentence if it is empty. Returns whether it was a table. */
+export async function printList<Node>(
+  fetchPage: FetchPage<Node>,
+  { limit, json, empty = "Nothing matches." }: ListOptions & { empty?: string },
+  headings: string[],
+  row: (node: Node) => Text[],
+): Promise<boolean> {
+  const rows = await collect(fetchPage, limit);
+  if (json) printJson(rows);
+  else if (rows.length === 0) say(empty);
+  else print(table(headings, rows.map(row)));
+  return !json && rows.length > 0;
 }
 
 export function limitOption(rows: number = 50): Option {

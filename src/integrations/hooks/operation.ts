@@ -5,12 +5,10 @@ import { type ShellOptions, shellOperation } from "../push/shell-operation.ts";
 import { optionalText, type ToolCall } from "./payload.ts";
 import { isOwnWait } from "./wait-command.ts";
 
-export type Intent = { operation: Operation; justification: string | undefined };
-
 const MAX_JUSTIFICATION = 2_000;
 
 /** What a tool call does, in the gate's terms. It takes no snapshot. */
-export function intentOf(host: Host, call: ToolCall): Intent {
+export function intentOf(host: Host, call: ToolCall): { operation: Operation; justification: string | undefined } {
   const { name, input, cwd, isRemote } = call;
   // Paths on another machine say nothing of this workspace.
   const known = isRemote ? undefined : host.builtIn(call);

@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { digestOfBytes } from "../../model/digest.ts";
-import { ThroughlineError } from "../../model/errors.ts";
 import type { JsonObject } from "../../model/json.ts";
+import { badInput } from "../../model/limits.ts";
 import { commandLine } from "../command-line.ts";
 
 /** The wrapped server. */
@@ -51,7 +51,7 @@ export function commandUpstream(command: string, args: string[], env: NodeJS.Pro
 export function httpUpstream(address: string, headers: Headers, env: NodeJS.ProcessEnv): Upstream {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if ((url?.protocol !== "http:" && url?.protocol !== "https:") || url.username !== "" || url.password !== "") {
-    throw new ThroughlineError("BAD_USER_INPUT", "--url takes an http or https address with no user or password.");
+    throw badInput("--url takes an http or https address with no user or password.");
   }
   if ([address, ...headers.values()].some((text) => holdsKey(text, env))) throw keyRefusal("address or headers");
   const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers: Object.fromEntries(headers) } });
@@ -74,9 +74,6 @@ function holdsKey(text: string, env: NodeJS.ProcessEnv): boolean {
   return key !== "" && text.includes(key);
 }
 
-function keyRefusal(place: string): ThroughlineError {
-  return new ThroughlineError(
-    "BAD_USER_INPUT",
-    `THROUGHLINE_KEY is in the server's ${place}. It is for the gate alone.`,
-  );
+function keyRefusal(place: string): Error {
+  return badInput(`THROUGHLINE_KEY is in the server's ${place}. It is for the gate alone.`);
 }
