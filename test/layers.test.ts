@@ -23,6 +23,7 @@ const imports = readdirSync(packagePath("src"), { recursive: true, encoding: "ut
     [...readFileSync(join(packagePath("src"), file), "utf8").matchAll(/(?:from |import\(?\s?)"(\.[^"]+)"/g)].map(
       ([, path]) => ({
         file,
+        target: posix.join(posix.dirname(file), path),
         from: file.split("/")[0],
         to: posix.join(posix.dirname(file), path).split("/")[0],
       }),
@@ -39,4 +40,22 @@ test("imports point down", () => {
 
 test("client code imports no server code", () => {
   expect(imports.filter(({ from, to }) => from !== to && CLIENT_SIDE[from]?.includes(to) === false)).toEqual([]);
+});
+
+test("no files import each other in a circle, even for types", () => {
+  const circles: string[] = [];
+  const done = new Set<string>();
+  const follow = (file: string, trail: string[]) => {
+    if (trail.includes(file)) circles.push([...trail.slice(trail.indexOf(file)), file].join(" > "));
+    else if (!done.has(file)) {
+      for (const each of imports) if (each.file === file) follow(each.target, [...trail, file]);
+      done.add(file);
+    }
+  };
+  for (const { file } of imports) follow(file, []);
+  expect(circles).toEqual([]);
+});
+
+test("an import names its file in full, so that none is hidden from the search for circles", () => {
+  expect(imports.filter(({ target }) => !/\.(tsx?|css)$/.test(target))).toEqual([]);
 });
