@@ -1,5 +1,5 @@
 import DataLoader from "dataloader";
-import { sql } from "kysely";
+import type { Comment } from "../gate/decide/state.ts";
 import type { Gate } from "../gate/gate.ts";
 import {
   findApprovals,
@@ -11,11 +11,25 @@ import {
   type Run,
 } from "../gate/records.ts";
 import { mayRead } from "../identity/access.ts";
+import { findProvedEntries, type ProvedLeaf } from "../ledger/proofs.ts";
+import { findContents, type SizedContent } from "../ledger/read.ts";
 import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
 import type { Entry } from "../model/events.ts";
 import { badInput } from "../model/limits.ts";
 import type { Credential } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
+import {
+  type Activation,
+  latestActivation,
+  type Revision,
+  readSettings,
+  readSources,
+  type Sources,
+} from "../policy/runtime/revisions.ts";
+import type { Settings } from "../policy/settings.ts";
+import type { Db } from "../store/tables.ts";
+
+type Find<Key, Row> = (db: Db, keys: Key[], credential: Credential) => Promise<Row[]>;
 
 const BATCH = { maxBatchSize: 1_000 };
 
@@ -38,17 +52,12 @@ export class Loaders {
   }
 
   /** Batches any lookup. `find` gives the rows for many keys, and each caller gets those with its own key. */
-  rows<Key, Row>(
-    name: string,
-    key: Key,
-    find: (keys: Key[]) => Promise<Row[]>,
-    keyOf: (row: Row) => Key,
-  ): Promise<Row[]> {
+  rows<Key, Row>(name: string, key: Key, find: Find<Key, Row>, keyOf: (row: NoInfer<Row>) => Key): Promise<Row[]> {
     let loader = this.#loaders.get(name) as DataLoader<Key, Row[]> | undefined;
     if (!loader) {
       loader = new DataLoader<Key, Row[]>(async (keys) => {
         const grouped = new Map(keys.map((each) => [each, [] as Row[]]));
-        for (const row of await find([...keys])) grouped.get(keyOf(row))?.push(row);
+        for (const row of await find(this.#gate.db, [...keys], this.#credential)) grouped.get(keyOf(row))?.push(row);
         return keys.map((each) => grouped.get(each) ?? []);
       }, BATCH);
       this.#loaders.set(name, loader as DataLoader<never, unknown>);
@@ -58,7 +67,7 @@ export class Loaders {
 
   async session(id: string | null): Promise<Session | null> {
     if (id === null) return null;
-    const [session] = await this.rows("session", id, (ids) => findSessions(this.#gate.db, ids), idOf<Session>);
+    const [session] = await this.rows("session", id, findSessions, idOf);
     return this.readableSession(session);
   }
 
@@ -67,20 +76,19 @@ export class Loaders {
   }
 
   async decision(id: string): Promise<Entry<"decision.made"> | null> {
-    const find = (ids: string[]): Promise<Entry<"decision.made">[]> => findDecisions(this.#gate.db, ids);
-    const [entry] = await this.rows("decision", id, find, ({ decision }) => decision.id);
+    const [entry] = await this.rows("decision", id, findDecisions, ({ decision }) => decision.id);
     const place = entry?.decision.owner ?? { project: null, agent: null, role: null };
     return entry && mayRead(this.#credential, place, entry.decision.principal.caller) ? entry : null;
   }
 
   async approval(id: string | null): Promise<Approval | null> {
     if (id === null) return null;
-    const [approval] = await this.rows("approval", id, (ids) => findApprovals(this.#gate.db, ids), idOf<Approval>);
+    const [approval] = await this.rows("approval", id, findApprovals, idOf);
     return this.readable(approval);
   }
 
   async standingGrant(id: string): Promise<StandingGrant | null> {
-    const [grant] = await this.rows("grant", id, (ids) => findStandingGrants(this.#gate.db, ids), idOf<StandingGrant>);
+    const [grant] = await this.rows("grant", id, findStandingGrants, idOf);
     return this.readable(grant);
   }
 
@@ -89,43 +97,55 @@ export class Loaders {
   }
 
   votes({ id }: Approval): Promise<Vote[]> {
-    return this.rows("votes", id, (ids) => findVotes(this.#gate.db, ids), approvalIdOf<Vote>);
+    return this.rows("votes", id, findVotes, (vote) => vote.approvalId);
   }
 
   runs({ id }: Pick<Approval, "id">): Promise<Run[]> {
-    return this.rows("runs", id, (ids) => findRuns(this.#gate.db, ids), approvalIdOf<Run>);
+    return this.rows("runs", id, findRuns, (run) => run.approvalId);
   }
 
   /** The content of an entry that the caller has been found able to read. Null when there is none, or it was erased. */
   async content<Content>(index: number): Promise<Content | null> {
-    const [row] = await this.rows(
-      "content",
-      index,
-      (indexes) => this.#findContents(indexes),
-      (found) => found.index,
-    );
+    const { answerBytes } = this.#gate.limits;
+    const find: Find<number, SizedContent> = (db, indexes) => findContents(db, indexes, answerBytes);
+    const [row] = await this.rows("content", index, find, (found) => found.index);
     // Counted at each use and not once, since aliases can repeat one large value many times in an answer.
     this.#contentBytes += row?.bytes ?? 0;
-    if (row && (row.value === null || this.#contentBytes > this.#gate.limits.answerBytes)) {
-      throw badInput(`The answer would hold over ${this.#gate.limits.answerBytes} bytes of content. Ask for less.`);
+    if (row && (row.value === null || this.#contentBytes > answerBytes)) {
+      throw badInput(`The answer would hold over ${answerBytes} bytes of content. Ask for less.`);
     }
     return (row?.value as Content | undefined) ?? null;
   }
 
-  async #findContents(indexes: number[]): Promise<{ index: number; bytes: number; value: unknown }[]> {
-    const { db, limits } = this.#gate;
-    const { rows } = await sql<{ index: number; bytes: number; body: string | null }>`
-      select index, octet_length(body) as bytes,
-        case when sum(octet_length(body)) over (order by index) <= ${limits.answerBytes} then body end as body
-      from contents where index = any(${indexes})`.execute(db);
-    return rows.map(({ index, bytes, body }) => ({ index, bytes, value: body === null ? null : JSON.parse(body) }));
+  /** What a person wrote with an entry. */
+  async comment({ index }: { index: number }): Promise<string | undefined> {
+    return (await this.content<Partial<Comment>>(index))?.comment;
+  }
+
+  async proof(index: number, size: number): Promise<ProvedLeaf | undefined> {
+    const find: Find<number, ProvedLeaf> = (db, indexes) => findProvedEntries(db, indexes, size);
+    return (await this.rows(`proof ${size}`, index, find, (leaf) => leaf.index))[0];
+  }
+
+  activation(): Promise<Activation | undefined> {
+    return this.#once("activation", latestActivation);
+  }
+
+  sources(revision: Revision): Promise<Sources> {
+    return this.#once(revision.sources, (db) => readSources(db, revision));
+  }
+
+  settings(revision: Revision): Promise<Settings> {
+    return this.#once(revision.settings, (db) => readSettings(db, revision));
+  }
+
+  /** Reads something once in a request, however many fields use it. */
+  async #once<Value>(name: string, read: (db: Db) => Promise<Value>): Promise<Value> {
+    const find: Find<boolean, Value> = async (db) => [await read(db)];
+    return (await this.rows(name, true, find, () => true))[0] as Value;
   }
 }
 
-function idOf<Row extends { id: string }>({ id }: Row): string {
+function idOf({ id }: { id: string }): string {
   return id;
-}
-
-function approvalIdOf<Row extends { approvalId: string }>({ approvalId }: Row): string {
-  return approvalId;
 }

@@ -1,8 +1,9 @@
 // The server's own check of single records. It finds what was done to the database, not what a false server says.
+
 import { sql } from "kysely";
+import type { Gate } from "../gate/gate.ts";
 import { isContentOf } from "../ledger/draft.ts";
 import { readHead } from "../ledger/head.ts";
-import type { Ledger } from "../ledger/ledger.ts";
 import { leafHash, provesInclusion, rootOf, type Tree } from "../ledger/merkle.ts";
 import { changesOf } from "../ledger/projection.ts";
 import { inclusionProofs } from "../ledger/proofs.ts";
@@ -32,8 +33,7 @@ const LATER: Record<RecordTable, Sql> = {
 
 /** Checks the record that each of these entries made: its entries, their content, and its row. */
 export function checkRecords(
-  database: Db,
-  ledger: Ledger,
+  { db: database, ledger }: Gate,
   table: RecordTable,
   indexes: number[],
 ): Promise<Integrity[]> {
@@ -84,11 +84,7 @@ async function checkEntries(db: Db, tree: Tree, wanted: number[]): Promise<Map<n
   const checked = new Map(indexes.map((index) => [index, broken(`Entry ${index} is missing.`)]));
   const root = rootOf(tree.frontier);
   for await (const batch of readStored(db, indexes)) {
-    const proofs = await inclusionProofs(
-      db,
-      batch.map(({ index }) => index),
-      tree.size,
-    );
+    const proofs = await inclusionProofs(db, batch, tree.size);
     for (const [position, { index, body, content, salt }] of batch.entries()) {
       if (!provesInclusion(leafHash(body), index, tree.size, proofs[position] as Buffer[], root)) {
         checked.set(index, broken(`Entry ${index} cannot be shown to be the one that was signed.`));

@@ -14,7 +14,7 @@ export async function rotationNotes(db: Db): Promise<string[]> {
 }
 
 /** Every key that has signed, oldest first. A row that the current key does not lead back to counts for nothing. */
-export async function signingKeys(db: Db, current: Verifier): Promise<ChainedKey[]> {
+export async function signingKeys({ db }: Gate, current: Verifier): Promise<ChainedKey[]> {
   return keyChain(current, await rotationNotes(db));
 }
 

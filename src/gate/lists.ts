@@ -1,10 +1,70 @@
 // The gate's records as lists, each kept to what a credential may read.
 import { type Expression, type SqlBool, sql } from "kysely";
-import { has } from "../identity/access.ts";
-import type { Credential } from "../model/principal.ts";
+import { has, requirePermission } from "../identity/access.ts";
+import { toApiKey } from "../identity/api-keys.ts";
+import type { Approval, StandingGrant } from "../model/approval.ts";
+import type { Freeze } from "../model/freeze.ts";
+import type { ApiKey, Credential } from "../model/principal.ts";
+import { timestamp } from "../model/time.ts";
+import { type ListArgs, matching, type Page, pageOf } from "../store/paging.ts";
+import type { Db } from "../store/tables.ts";
+import { LIMITING_FIELDS } from "./access/keys.ts";
+import type { Gate } from "./gate.ts";
+import { toFreeze, toStandingGrant } from "./records.ts";
+
+export function listStandingGrants(
+  { db, limits, now }: Gate,
+  credential: Credential,
+  { project, task, active, ...page }: ListArgs<{ project: string; task: string; active: boolean }>,
+): Promise<Page<StandingGrant>> {
+  requirePermission(credential, "APPROVE", "AUDIT", "ADMIN", "ACT");
+  let query = db.selectFrom("standing_grants").selectAll().where(readableBy(credential));
+  query = query.where(matching({ project, task }));
+  const inForce = sql<boolean>`(revoked_at is null and expires_at > ${timestamp(now())})`;
+  if (active != null) query = query.where(active ? inForce : sql<boolean>`not ${inForce}`);
+  return pageOf(query, page, limits, toStandingGrant);
+}
+
+export function listFreezes(
+  gate: Gate,
+  credential: Credential,
+  args: ListArgs<{ active: boolean }>,
+): Promise<Page<Freeze>> {
+  requirePermission(credential, "ADMIN", "AUDIT", "APPROVE");
+  const { projects } = credential;
+  let query = gate.db.selectFrom("freezes").selectAll();
+  if (args.active != null) query = query.where("lifted_at", args.active ? "is" : "is not", null);
+  if (projects !== null) query = query.where(sql<boolean>`(project is null or project = any(${projects}))`);
+  return pageOf(query, args, gate.limits, toFreeze);
+}
+
+export function listApiKeys(
+  { db, limits }: Gate,
+  credential: Credential,
+  { subject, revoked, ...page }: ListArgs<{ subject: string; revoked: boolean }>,
+): Promise<Page<ApiKey>> {
+  requirePermission(credential, "ADMIN");
+  let query = db.selectFrom("api_keys").selectAll().where(matching({ subject }));
+  if (revoked != null) query = query.where("revoked_at", revoked ? "is not" : "is", null);
+  for (const field of LIMITING_FIELDS) {
+    const limit = credential[field];
+    if (limit !== null) query = query.where((where) => where(field, "<@", where.val(limit)));
+  }
+  return pageOf(query, page, limits, toApiKey);
+}
+
+/** The approvals of these works that have been spent, oldest first. */
+export function findSpent(
+  db: Db,
+  works: string[],
+  credential: Credential,
+): Promise<Pick<Approval, "id" | "index" | "work">[]> {
+  const spent = db.selectFrom("approvals").select(["id", "index", "work"]).where("uses_spent", ">", 0);
+  return spent.where("work", "in", works).where(readableBy(credential)).orderBy("index").execute();
+}
 
 /** The condition on a table's rows that `mayRead` is on one record. */
-export function readableBy(credential: Credential): Expression<SqlBool> {
+function readableBy(credential: Credential): Expression<SqlBool> {
   const among = (column: string, names: string[] | null): Expression<SqlBool> => {
     if (names === null) return sql`true`;
     // An index keeps its order under `=`, and not under `= any`.

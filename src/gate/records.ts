@@ -1,4 +1,5 @@
 // Reads the tables into the model's types. Nothing here checks who is asking.
+import { type SelectQueryBuilder, sql } from "kysely";
 import { parseEntry } from "../ledger/read.ts";
 import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
 import type { InvocationResult } from "../model/decision.ts";
@@ -7,17 +8,19 @@ import type { Freeze, FreezeTarget } from "../model/freeze.ts";
 import { ownerOf, type Session } from "../model/session.ts";
 import type { Db, Tables } from "../store/tables.ts";
 
+type Recorded = "sessions" | "decisions" | "invocations";
+
+/** The entries that made a table's rows, to be narrowed by that table's columns. */
+export function entriesOf(db: Db, table: Recorded): SelectQueryBuilder<Tables, Recorded | "entries", { body: string }> {
+  return db.selectFrom(table).innerJoin("entries", "entries.index", `${table}.index`).select("body");
+}
+
 export function toSession({ session, index, at }: Entry<"session.opened">, closedAt: string | null): Session {
   return { ...session, index, openedAt: at, closedAt };
 }
 
 export async function findSessions(db: Db, ids: readonly string[]): Promise<Session[]> {
-  const rows = await db
-    .selectFrom("sessions")
-    .innerJoin("entries", "entries.index", "sessions.index")
-    .select(["body", "closed_at"])
-    .where("id", "in", ids)
-    .execute();
+  const rows = await entriesOf(db, "sessions").select("closed_at").where("id", "in", ids).execute();
   return rows.map((row) => toSession(parseEntry(row), row.closed_at));
 }
 
@@ -83,13 +86,22 @@ export function findRuns(db: Db, approvalIds: readonly string[]): Promise<Run[]>
 }
 
 export async function findDecisions(db: Db, ids: readonly string[]): Promise<Entry<"decision.made">[]> {
-  const rows = await db
-    .selectFrom("decisions")
-    .innerJoin("entries", "entries.index", "decisions.index")
-    .select("body")
-    .where("id", "in", ids)
-    .execute();
+  const rows = await entriesOf(db, "decisions").where("id", "in", ids).execute();
   return rows.map(parseEntry<"decision.made">);
+}
+
+export async function findInvocations(db: Db, ids: readonly string[]): Promise<Entry<"invocation.recorded">[]> {
+  return (await entriesOf(db, "invocations").where("id", "in", ids).execute()).map(parseEntry<"invocation.recorded">);
+}
+
+/** For each decision, the first 20 invocations that hold its receipt. */
+export async function findHolders(db: Db, decisionIds: string[]): Promise<{ id: string; body: string }[]> {
+  const { rows } = await sql<{ id: string; body: string }>`
+    select wanted.id, body from unnest(${decisionIds}::text[]) wanted (id), lateral (
+      select index from invocations where claimed_receipt_id = 'rcp' || substr(wanted.id, 4) and receipt_id is not null
+      order by index + 0 limit 20
+    ) held join entries using (index) order by index`.execute(db);
+  return rows;
 }
 
 export function toStandingGrant(row: Tables["standing_grants"]): StandingGrant {

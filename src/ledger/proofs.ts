@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Db } from "../store/tables.ts";
+import type { Db, Store } from "../store/tables.ts";
 import {
   consistencyRanges,
   HASH_BYTES,
@@ -11,6 +11,9 @@ import {
   splitPoint,
   type Tree,
 } from "./merkle.ts";
+import { findEntries, type Leaf } from "./read.ts";
+
+export type ProvedLeaf = Leaf & { hashes: Buffer[] };
 
 /** Gives the root of any of these ranges, from the hashes that are stored with the entries. A missing hash reads as empty. */
 async function rootsOf(db: Db, ranges: Range[]): Promise<(range: Range) => Buffer> {
@@ -32,21 +35,27 @@ async function rootsOf(db: Db, ranges: Range[]): Promise<(range: Range) => Buffe
   return (range) => roots.get(nameOf(range)) as Buffer;
 }
 
-/** One proof for each index, in one query. */
-export async function inclusionProofs(db: Db, indexes: number[], size: number): Promise<Buffer[][]> {
-  const paths = indexes.map((index) => inclusionRanges(index, size));
+/** One proof for each entry, in one query. */
+export async function inclusionProofs(db: Db, entries: { index: number }[], size: number): Promise<Buffer[][]> {
+  const paths = entries.map(({ index }) => inclusionRanges(index, size));
   const root = await rootsOf(db, paths.flat());
   return paths.map((path) => path.map(root));
 }
 
-export async function consistencyProof(db: Db, earlier: number, size: number): Promise<Buffer[]> {
+export async function findProvedEntries(db: Db, indexes: number[], size: number): Promise<ProvedLeaf[]> {
+  const leaves = await findEntries(db, indexes);
+  const proofs = await inclusionProofs(db, leaves, size);
+  return leaves.map((leaf, position) => ({ ...leaf, hashes: proofs[position] as Buffer[] }));
+}
+
+export async function consistencyProof({ db }: Store, earlier: number, size: number): Promise<Buffer[]> {
   const ranges = consistencyRanges(earlier, size);
   return ranges.map(await rootsOf(db, ranges));
 }
 
 /** Whether these bytes are the leaf at that index of a tree whose signature has been checked. */
 export async function isIncluded(db: Db, tree: Tree, index: number, body: string): Promise<boolean> {
-  const [proof = []] = await inclusionProofs(db, [index], tree.size);
+  const [proof = []] = await inclusionProofs(db, [{ index }], tree.size);
   return provesInclusion(leafHash(body), index, tree.size, proof, rootOf(tree.frontier));
 }
 

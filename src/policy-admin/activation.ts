@@ -10,8 +10,9 @@ import { secondsAfter } from "../model/time.ts";
 import { shortRevision } from "../policy/runtime/policy.ts";
 import { type Activation, latestActivation, readBundle } from "../policy/runtime/revisions.ts";
 import { smokeTest } from "../policy/runtime/smoke.ts";
-import type { Db, Tables } from "../store/tables.ts";
-import { requireRevision } from "./revisions.ts";
+import { type Page, type PageArgs, pageOf } from "../store/paging.ts";
+import type { Store, Tables } from "../store/tables.ts";
+import { requireReader, requireRevision } from "./revisions.ts";
 
 export type Proposal = Tables["policy_proposals"];
 
@@ -31,7 +32,7 @@ export async function activatePolicy(
 ): Promise<SwitchResult> {
   requireUnlimited(credential, "EDIT_POLICY");
   const { id: revision } = await requireRevision(gate, name);
-  const active = await activationInForce(gate.db);
+  const active = await activationInForce(gate);
   const change = { revision, pinned: name !== "built-in", rollback: false, previous: active.index };
   return requestSwitch(gate, credential, active, change, options);
 }
@@ -43,8 +44,8 @@ export async function rollbackPolicy(
   options: SwitchOptions,
 ): Promise<SwitchResult> {
   requireUnlimited(credential, "EDIT_POLICY");
-  const active = await activationInForce(gate.db);
-  const earlier = await activationBefore(gate.db, active);
+  const active = await activationInForce(gate);
+  const earlier = await activationBefore(gate, active);
   if (!earlier) throw conflict("There is no earlier policy to roll back to.");
   const { revision, previous } = earlier;
   // A restart must not undo a rollback to the built-in policy of an earlier version.
@@ -57,24 +58,24 @@ export function withdrawProposal(gate: Gate, credential: Credential, comment?: s
   requireUnlimited(credential, "EDIT_POLICY");
   const content = commentOf(comment);
   return commitAs(gate, credential, async ({ db, now, append }) => {
-    const proposal = await openProposal(db, await activationInForce(db), now);
+    const proposal = await openProposal({ db }, await activationInForce({ db }), now);
     if (proposal) append({ type: "policy.withdrawn", proposal: proposal.id }, credential.caller, content);
     return proposal !== undefined;
   });
 }
 
 /** A server makes one before it serves. */
-export async function activationInForce(db: Db): Promise<Activation> {
+export async function activationInForce({ db }: Store): Promise<Activation> {
   return (await latestActivation(db)) as Activation;
 }
 
-export async function activationBefore(db: Db, { previous }: Activation): Promise<Activation | undefined> {
+export async function activationBefore({ db }: Store, { previous }: Activation): Promise<Activation | undefined> {
   if (previous === null) return undefined;
   return db.selectFrom("policy_activations").selectAll().where("index", "=", previous).executeTakeFirst();
 }
 
 /** A proposal ends with a newer one, with any activation, or after a day. */
-export async function openProposal(db: Db, active: Activation, now: number): Promise<Proposal | undefined> {
+export async function openProposal({ db }: Store, active: Activation, now: number): Promise<Proposal | undefined> {
   const latest = await db
     .selectFrom("policy_proposals")
     .selectAll()
@@ -101,14 +102,14 @@ async function requestSwitch(
   if (problem !== null) throw conflict(`Policy ${shortRevision(change.revision)} cannot serve. ${problem}`);
 
   return commitAs(gate, credential, async ({ db, now, append }) => {
-    const current = await activationInForce(db);
+    const current = await activationInForce({ db });
     const inForce = current.revision === change.revision && current.pinned === change.pinned;
     const moved = current.index !== active.index;
     if (inForce && (moved || !change.rollback)) return "UNCHANGED";
     if (moved)
       throw conflict(`${current.actor} has just activated ${shortRevision(current.revision)}. Look again first.`);
 
-    const proposal = await openProposal(db, current, now);
+    const proposal = await openProposal({ db }, current, now);
     if (proposal?.revision === change.revision && proposal.actor !== caller) {
       const { revision, pinned, rollback, previous, actor: proposer } = proposal;
       append({ type: "policy.activated", revision, pinned, rollback, previous, proposer }, caller, content);
@@ -122,4 +123,9 @@ async function requestSwitch(
     append({ type: "policy.activated", ...change, proposer: null }, caller, content);
     return "ACTIVATED";
   });
+}
+
+export function listActivations(gate: Gate, credential: Credential, page: PageArgs): Promise<Page<Activation>> {
+  requireReader(credential);
+  return pageOf(gate.db.selectFrom("policy_activations").selectAll(), page, gate.limits, (row) => row);
 }

@@ -4,6 +4,7 @@ import { notFound } from "../model/errors.ts";
 import { badInput } from "../model/limits.ts";
 import type { Credential } from "../model/principal.ts";
 import { findRevision, latestActivation, type Revision } from "../policy/runtime/revisions.ts";
+import { type Page, type PageArgs, pageOf } from "../store/paging.ts";
 
 /** Settings name projects, agents and accounts, so the policy is read only with a credential for all of them. */
 export function requireReader(credential: Credential): void {
@@ -30,4 +31,9 @@ export async function requireRevision(gate: Gate, name: string): Promise<Revisio
   const revision = await lookUpRevision(gate, name);
   if (!revision) throw notFound("policy revision", name);
   return revision;
+}
+
+export function listRevisions(gate: Gate, credential: Credential, page: PageArgs): Promise<Page<Revision>> {
+  requireReader(credential);
+  return pageOf(gate.db.selectFrom("policy_revisions").selectAll(), page, gate.limits, (row) => row);
 }

@@ -63,9 +63,9 @@ function readiness(gate: Gate): Handler {
   };
 }
 
-function publicKeys({ db, ledger, receiptSeconds }: Gate): Handler {
+function publicKeys(gate: Gate): Handler {
   return async (_, response) => {
-    const { signer } = await ledger.refresh();
-    sendJson(response, 200, jwksOf(await signingKeys(db, signer), receiptSeconds));
+    const { signer } = await gate.ledger.refresh();
+    sendJson(response, 200, jwksOf(await signingKeys(gate, signer), gate.receiptSeconds));
   };
 }

@@ -10,7 +10,8 @@ export type ListArgs<Filter> = PageArgs & { [Field in keyof Filter]?: Filter[Fie
 
 export type Page<Node> = { edges: { cursor: string; node: Node }[]; hasNextPage: boolean };
 
-export function checkPageRows(first: number, { pageRows }: Limits): number {
+export function pageRowsOf(given: PageArgs["first"], { pageRows }: Limits): number {
+  const first = given ?? DEFAULT_PAGE_ROWS;
   if (first < 0 || first > pageRows) throw badInput(`first must be from 0 to ${pageRows}. Follow the cursor for more.`);
   return first;
 }
@@ -31,13 +32,19 @@ export async function pageOf<Db, Table extends keyof Db, Row extends { index: nu
   limits: Limits,
   toNode: (row: Row) => Node,
 ): Promise<Page<Node>> {
-  const count = checkPageRows(first ?? DEFAULT_PAGE_ROWS, limits);
+  const count = pageRowsOf(first, limits);
   const index = sql.ref("index");
   const rest = after == null ? query : query.where(index, "<", parseIndex("after", after));
-  const rows = await rest
-    .orderBy(index, "desc")
-    .limit(count + 1)
-    .execute();
+  const newestFirst = rest.orderBy(index, "desc");
+  return pageFrom(await newestFirst.limit(count + 1).execute(), count, toNode);
+}
+
+/** A row beyond `count` shows that there are more. */
+export function pageFrom<Row extends { index: number }, Node>(
+  rows: Row[],
+  count: number,
+  toNode: (row: Row) => Node,
+): Page<Node> {
   const edges = rows.slice(0, count).map((row) => ({ cursor: String(row.index), node: toNode(row) }));
   return { edges, hasNextPage: rows.length > count };
 }

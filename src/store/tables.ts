@@ -147,3 +147,6 @@ export type Tables = Projections & {
 };
 
 export type Db = Kysely<Tables>;
+
+/** Whatever carries a database: the gate, or a transaction. */
+export type Store = { db: Db };

@@ -1,7 +1,6 @@
 import { changesBetween, type FieldChange, type Shown } from "../../gate/approvals/changes.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
-import type { Comment } from "../../gate/decide/state.ts";
-import { readableBy } from "../../gate/lists.ts";
+import { findSpent } from "../../gate/lists.ts";
 import type { Run } from "../../gate/records.ts";
 import {
   type Approval,
@@ -71,8 +70,7 @@ export const VoteType = builder.objectRef<Vote>("Vote").implement({
     comment: t.string({
       nullable: true,
       description: "Their words.",
-      resolve: async ({ index, commented }, _, { load }) =>
-        commented ? (await load.content<Comment>(index))?.comment : null,
+      resolve: (vote, _, { load }) => (vote.commented ? load.comment(vote) : null),
     }),
   }),
 });
@@ -219,16 +217,7 @@ async function shown(approval: Approval, context: Context): Promise<Shown> {
   };
 }
 
-async function earlierRuns({ work, index }: Approval, { gate, credential, load }: Context): Promise<Run[]> {
-  const findSpent = (works: string[]): Promise<{ id: string; index: number; work: string }[]> =>
-    gate.db
-      .selectFrom("approvals")
-      .select(["id", "index", "work"])
-      .where("work", "in", works)
-      .where("uses_spent", ">", 0)
-      .where(readableBy(credential))
-      .orderBy("index")
-      .execute();
+async function earlierRuns({ work, index }: Approval, { load }: Context): Promise<Run[]> {
   const spent = await load.rows("spent", work, findSpent, (row) => row.work);
   const earlier = spent.filter((row) => row.index < index).slice(-EARLIER_APPROVALS);
   return (await Promise.all(earlier.map((row) => load.runs(row)))).flat();

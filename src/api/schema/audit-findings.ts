@@ -1,7 +1,6 @@
-import { sql } from "kysely";
 import { countRows } from "../../audit/search/counts.ts";
-import { PREVIOUS_SESSION } from "../../audit/search/facets.ts";
-import { FINDING_KINDS, type FindingKind, findingSearchOf } from "../../audit/search/findings.ts";
+import { FINDING_KINDS, type FindingKind, findingSearchOf, findPreviousSessions } from "../../audit/search/findings.ts";
+import { searchPage } from "../../audit/search/pages.ts";
 import { requirePermission } from "../../identity/access.ts";
 import { parseEntry } from "../../ledger/read.ts";
 import type { Entry } from "../../model/events.ts";
@@ -11,7 +10,6 @@ import type { Context } from "../context.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { DecisionType, loadDecision } from "./decisions.ts";
-import { searchPage } from "./history.ts";
 import { AuditFindingFilter } from "./history-filters.ts";
 import { InvocationType } from "./invocations.ts";
 import { SessionType } from "./sessions.ts";
@@ -31,13 +29,8 @@ const MEANINGS: Record<FindingKind, string> = {
 const KindType = describedEnum<FindingKind>("AuditFindingKind", "What an auditor may want to look into.", MEANINGS);
 
 /** The session before this one in its conversation, if the caller may read it. */
-export async function previousSession(id: string, { gate, load }: Context): Promise<Session | null> {
-  type Pair = { id: string; previous: string | null };
-  const find = async (ids: string[]): Promise<Pair[]> => {
-    const query = sql<Pair>`select id, (select p.id ${PREVIOUS_SESSION}) as previous from sessions t where id = any(${ids})`;
-    return (await query.execute(gate.db)).rows;
-  };
-  const [pair] = await load.rows("previous session", id, find, (row) => row.id);
+export async function previousSession(id: string, { load }: Context): Promise<Session | null> {
+  const [pair] = await load.rows("previous session", id, findPreviousSessions, (row) => row.id);
   return load.session(pair?.previous ?? null);
 }
 
@@ -104,10 +97,10 @@ builder.queryFields((t) => ({
       filter: t.arg({ type: AuditFindingFilter, description: "Among which records." }),
       ...pageArgs(t.arg),
     },
-    resolve: (_, { kind, filter, ...page }, context) => {
-      requirePermission(context.credential, "AUDIT");
-      const search = findingSearchOf(kind, context.credential, filter);
-      return searchPage(context, search, page, (row) => ({ kind, entry: parseEntry(row) as Found }));
+    resolve: (_, { kind, filter, ...page }, { gate, credential }) => {
+      requirePermission(credential, "AUDIT");
+      const search = findingSearchOf(kind, credential, filter);
+      return searchPage(gate, search, page, (row) => ({ kind, entry: parseEntry(row) as Found }));
     },
   }),
   findingCounts: t.field({
@@ -119,7 +112,7 @@ builder.queryFields((t) => ({
       const { size } = gate.ledger.head;
       const counts = [];
       for (const kind of FINDING_KINDS) {
-        counts.push({ kind, count: await countRows(gate.db, findingSearchOf(kind, credential, filter), size) });
+        counts.push({ kind, count: await countRows(gate, findingSearchOf(kind, credential, filter), size) });
       }
       return counts;
     },

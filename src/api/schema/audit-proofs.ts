@@ -45,20 +45,17 @@ function addProofs<Shape>(
       type: IntegrityType,
       description: "Whether the database still holds it as it was signed.",
       resolve: async (record, _, { gate, load }) => {
-        const check = (indexes: number[]): Promise<Integrity[]> => checkRecords(gate.db, gate.ledger, table, indexes);
-        return (
-          await load.rows(`integrity ${table}`, indexOf(record as Shape), check, ({ index }) => index)
-        )[0] as Integrity;
+        const check = (_: unknown, indexes: number[]): Promise<Integrity[]> => checkRecords(gate, table, indexes);
+        const [found] = await load.rows(`integrity ${table}`, indexOf(record as Shape), check, ({ index }) => index);
+        return found as Integrity;
       },
     }),
     erasure: t.field({
       type: ErasureType,
       nullable: true,
       description: "Who erased its content, and when. Null when nobody has.",
-      resolve: async (record, _, { gate, load }) => {
-        const find = (indexes: number[]): ReturnType<typeof findErasures> => findErasures(gate.db, indexes);
-        return (await load.rows("erasure", indexOf(record as Shape), find, ({ erased }) => erased))[0];
-      },
+      resolve: async (record, _, { load }) =>
+        (await load.rows("erasure", indexOf(record as Shape), findErasures, ({ erased }) => erased))[0],
     }),
   }));
 }

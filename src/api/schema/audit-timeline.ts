@@ -1,13 +1,9 @@
-import { TASK_LISTS } from "../../audit/search/facets.ts";
-import { searchOf } from "../../audit/search/filter.ts";
-import { indexesOf } from "../../audit/search/indexes.ts";
-import type { Comment } from "../../gate/decide/state.ts";
+import { taskPage } from "../../audit/search/pages.ts";
 import { requirePermission } from "../../identity/access.ts";
 import { parseEntry } from "../../ledger/read.ts";
 import type { Entry } from "../../model/events.ts";
 import { decisionIdOf } from "../../model/ids.ts";
 import type { Session } from "../../model/session.ts";
-import { checkPageRows, DEFAULT_PAGE_ROWS, parseIndex } from "../../store/paging.ts";
 import type { Context } from "../context.ts";
 import { ApprovalType, VoteType } from "./approvals.ts";
 import { previousSession } from "./audit-findings.ts";
@@ -140,8 +136,7 @@ const EventType = builder.objectRef<Event>("TimelineEvent").implement({
     comment: t.string({
       nullable: true,
       description: "What the person wrote with a vote, a rework or a standing grant.",
-      resolve: async ({ entry }, _, { load }) =>
-        entry.content === null ? null : (await load.content<Partial<Comment>>(entry.index))?.comment,
+      resolve: ({ entry }, _, { load }) => (entry.content === null ? null : load.comment(entry)),
     }),
     erased: t.boolean({
       description: "True when the entry's content has been erased.",
@@ -161,21 +156,9 @@ builder.queryField("timeline", (t) =>
       task: t.arg.string({ required: true, description: "The task." }),
       ...pageArgs(t.arg),
     },
-    resolve: async (_, { first, after, project, task }, { gate, credential }) => {
+    resolve: (_, args, { gate, credential }) => {
       requirePermission(credential, "AUDIT");
-      const count = checkPageRows(first ?? DEFAULT_PAGE_ROWS, gate.limits);
-      const window = { start: after == null ? 0 : parseIndex("after", after) + 1, end: gate.ledger.head.size };
-      const searches = TASK_LISTS.map((list) => searchOf(list, credential, { project, task }));
-      const indexes: number[] = (await indexesOf(gate.db, searches, window, count + 1).next()).value ?? [];
-      const shown = [-1, ...indexes.slice(0, count)];
-      const rows = await gate.db
-        .selectFrom("entries")
-        .select(["index", "body"])
-        .where("index", "in", shown)
-        .orderBy("index")
-        .execute();
-      const edges = rows.map((row) => ({ cursor: String(row.index), node: eventOf(parseEntry(row)) }));
-      return { edges, hasNextPage: indexes.length > count };
+      return taskPage(gate, credential, args, (leaf) => eventOf(parseEntry(leaf)));
     },
   }),
 );

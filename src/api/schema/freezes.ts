@@ -1,9 +1,6 @@
 import { freeze, liftFreeze } from "../../gate/approvals/freezes.ts";
-import type { Comment } from "../../gate/decide/state.ts";
-import { toFreeze } from "../../gate/records.ts";
-import { requirePermission } from "../../identity/access.ts";
+import { listFreezes } from "../../gate/lists.ts";
 import type { Freeze } from "../../model/freeze.ts";
-import { pageOf } from "../../store/paging.ts";
 import { builder } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { NamedAccountType } from "./identity.ts";
@@ -24,7 +21,7 @@ const FreezeType = builder.objectRef<Freeze>("Freeze").implement({
     reason: t.string({
       nullable: true,
       description: "Why. Null once erased.",
-      resolve: async ({ index }, _, { load }) => (await load.content<Comment>(index))?.comment,
+      resolve: (row, _, { load }) => load.comment(row),
     }),
     frozenBy: t.exposeString("frozenBy", { description: "Who set it." }),
     frozenAt: t.expose("frozenAt", { type: "DateTime", description: "When." }),
@@ -63,18 +60,7 @@ builder.queryField("freezes", (t) =>
     type: FreezeConnection,
     description: "The freezes that reach the caller's projects, newest first. Takes ADMIN, AUDIT or APPROVE.",
     args: { filter: t.arg({ type: FreezeFilter, description: "Which freezes." }), ...pageArgs(t.arg) },
-    resolve: (_, { filter, ...page }, { gate, credential }) => {
-      requirePermission(credential, "ADMIN", "AUDIT", "APPROVE");
-      const { projects } = credential;
-      let query = gate.db.selectFrom("freezes").selectAll();
-      if (filter?.active != null) query = query.where("lifted_at", filter.active ? "is" : "is not", null);
-      if (projects !== null) {
-        query = query.where((where) =>
-          where("project", "is", null).or("project", "=", where.fn.any(where.val(projects))),
-        );
-      }
-      return pageOf(query, page, gate.limits, toFreeze);
-    },
+    resolve: (_, { filter, ...page }, { gate, credential }) => listFreezes(gate, credential, { ...filter, ...page }),
   }),
 );
 

@@ -1,6 +1,5 @@
-import { createApiKey, LIMITING_FIELDS, revokeApiKey } from "../../gate/access/keys.ts";
-import { requirePermission } from "../../identity/access.ts";
-import { toApiKey } from "../../identity/api-keys.ts";
+import { createApiKey, revokeApiKey } from "../../gate/access/keys.ts";
+import { listApiKeys } from "../../gate/lists.ts";
 import type {
   Account,
   ApiKey,
@@ -11,7 +10,6 @@ import type {
   Principal,
   Scope,
 } from "../../model/principal.ts";
-import { matching, pageOf } from "../../store/paging.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
@@ -143,19 +141,7 @@ builder.queryFields((t) => ({
     type: ApiKeyConnection,
     description: "The keys that are no wider than the caller's own, newest first. Takes ADMIN.",
     args: { filter: t.arg({ type: ApiKeyFilter, description: "Which keys." }), ...pageArgs(t.arg) },
-    resolve: (_, { filter, ...page }, { gate, credential }) => {
-      requirePermission(credential, "ADMIN");
-      let query = gate.db
-        .selectFrom("api_keys")
-        .selectAll()
-        .where(matching({ subject: filter?.subject }));
-      if (filter?.revoked != null) query = query.where("revoked_at", filter.revoked ? "is not" : "is", null);
-      for (const field of LIMITING_FIELDS) {
-        const limit = credential[field];
-        if (limit !== null) query = query.where((where) => where(field, "<@", where.val(limit)));
-      }
-      return pageOf(query, page, gate.limits, toApiKey);
-    },
+    resolve: (_, { filter, ...page }, { gate, credential }) => listApiKeys(gate, credential, { ...filter, ...page }),
   }),
 }));
 

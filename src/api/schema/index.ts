@@ -1,6 +1,7 @@
 import type { GraphQLSchema } from "graphql";
 import type { Context } from "../context.ts";
 import { builder } from "./builder.ts";
+import "./history.ts";
 import "./audit-proofs.ts";
 import "./audit-timeline.ts";
 import "./authorize.ts";

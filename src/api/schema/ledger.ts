@@ -2,16 +2,16 @@ import { prepareSigningKey, rotateSigningKey, signingKeys } from "../../audit/ro
 import { requireUnlimited } from "../../identity/access.ts";
 import type { Head } from "../../ledger/head.ts";
 import { leafHash } from "../../ledger/merkle.ts";
-import { consistencyProof, inclusionProofs } from "../../ledger/proofs.ts";
-import { readEntries } from "../../ledger/read.ts";
+import { consistencyProof, type ProvedLeaf } from "../../ledger/proofs.ts";
+import { type Leaf, readEntries } from "../../ledger/read.ts";
 import type { ChainedKey } from "../../ledger/rotation.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import { badInput } from "../../model/limits.ts";
-import { checkPageRows, parseIndex } from "../../store/paging.ts";
+import { pageRowsOf, parseIndex } from "../../store/paging.ts";
 import type { Context } from "../context.ts";
 import { builder } from "./builder.ts";
 
-const LedgerEntryType = builder.objectRef<{ index: number; body: string }>("LedgerEntry").implement({
+const LedgerEntryType = builder.objectRef<Leaf>("LedgerEntry").implement({
   description: "One leaf of the log.",
   fields: (t) => ({
     index: t.string({ description: "Decimal, dense, from 0.", resolve: ({ index }) => String(index) }),
@@ -19,7 +19,7 @@ const LedgerEntryType = builder.objectRef<{ index: number; body: string }>("Ledg
   }),
 });
 
-type Proof = { index: number; body: string; hashes: Buffer[]; size: number; checkpoint: string | null };
+type Proof = ProvedLeaf & { size: number; checkpoint: string | null };
 
 function base64(hash: Buffer): string {
   return hash.toString("base64");
@@ -39,21 +39,11 @@ export async function loadProof(
   { size, checkpoint }: Pick<Proof, "size" | "checkpoint">,
   context: Context,
 ): Promise<Proof> {
-  const { gate, load } = context;
   // Another server may have made a record since this request read the head.
   if (index >= size) return loadProof(index, await headWith(index, context), context);
-  const find = async (indexes: number[]): Promise<Proof[]> => {
-    const rows = await gate.db.selectFrom("entries").select(["index", "body"]).where("index", "in", indexes).execute();
-    const proofs = await inclusionProofs(
-      gate.db,
-      rows.map((row) => row.index),
-      size,
-    );
-    return rows.map((row, position) => ({ ...row, size, checkpoint, hashes: proofs[position] as Buffer[] }));
-  };
-  const [proof] = await load.rows(`proof ${size}`, index, find, (row) => row.index);
+  const proof = await context.load.proof(index, size);
   if (!proof) throw missing(index);
-  return proof;
+  return { ...proof, size, checkpoint };
 }
 
 async function headWith(index: number, { gate }: Context): Promise<Head> {
@@ -118,7 +108,7 @@ const LedgerType = builder.objectRef<Head>("Ledger").implement({
     signingKeys: t.field({
       type: [SigningKeyType],
       description: "Every key that has signed, oldest first.",
-      resolve: ({ signer }, _, { gate }) => signingKeys(gate.db, signer),
+      resolve: ({ signer }, _, { gate }) => signingKeys(gate, signer),
     }),
     inclusionProof: t.field({
       type: InclusionProofType,
@@ -146,7 +136,7 @@ const LedgerType = builder.objectRef<Head>("Ledger").implement({
       resolve: async (head, args, { gate }) => {
         const [from, to] = [sizeWithin(head, "from", args.from), sizeWithin(head, "to", args.to)];
         if (from > to) throw badInput("from is larger than to. Swap them.");
-        return (await consistencyProof(gate.db, from, to)).map(base64);
+        return (await consistencyProof(gate, from, to)).map(base64);
       },
     }),
     checkpoint: t.exposeString("checkpoint", {
@@ -163,7 +153,7 @@ const LedgerType = builder.objectRef<Head>("Ledger").implement({
       },
       resolve: (_, { from, first }, { gate, credential }) => {
         requireUnlimited(credential, "AUDIT");
-        return readEntries(gate.db, parseIndex("from", from), checkPageRows(first, gate.limits));
+        return readEntries(gate, parseIndex("from", from), pageRowsOf(first, gate.limits));
       },
     }),
   }),

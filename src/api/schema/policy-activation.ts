@@ -3,6 +3,7 @@ import {
   activatePolicy,
   activationBefore,
   activationInForce,
+  listActivations,
   openProposal,
   type Proposal,
   rollbackPolicy,
@@ -11,10 +12,9 @@ import {
 } from "../../policy-admin/activation.ts";
 import { requireReader, requireRevision } from "../../policy-admin/revisions.ts";
 import { policyNotices } from "../../policy-admin/start.ts";
-import { pageOf } from "../../store/paging.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
-import { commentAt, EDITORS, PolicyRevisionType, READERS, REVISION_NAME } from "./policy-revisions.ts";
+import { EDITORS, PolicyRevisionType, READERS, REVISION_NAME } from "./policy-revisions.ts";
 
 const ActivationType = builder.objectRef<Activation>("PolicyActivation").implement({
   description: "The moment at which a revision began to decide, on every server.",
@@ -28,7 +28,7 @@ const ActivationType = builder.objectRef<Activation>("PolicyActivation").impleme
     }),
     activatedBy: t.exposeString("actor", { description: "A caller, or `server`." }),
     proposedBy: t.exposeString("proposer", { nullable: true, description: "The first person, where it took two." }),
-    comment: t.string({ nullable: true, description: "Why.", resolve: (row, _, context) => commentAt(row, context) }),
+    comment: t.string({ nullable: true, description: "Why.", resolve: (row, _, { load }) => load.comment(row) }),
     rollback: t.exposeBoolean("rollback", { description: "Whether it undid an activation." }),
     pinned: t.exposeBoolean("pinned", {
       description: "True if a person chose it. False if it follows upgrades and `policySettings`.",
@@ -45,7 +45,7 @@ const ProposalType = builder.objectRef<Proposal>("PolicyProposal").implement({
       resolve: ({ revision }, _, { gate }) => requireRevision(gate, revision),
     }),
     proposedBy: t.exposeString("actor", { description: "The first person." }),
-    comment: t.string({ nullable: true, description: "Why.", resolve: (row, _, context) => commentAt(row, context) }),
+    comment: t.string({ nullable: true, description: "Why.", resolve: (row, _, { load }) => load.comment(row) }),
     rollback: t.exposeBoolean("rollback", { description: "Whether it would undo an activation." }),
     at: t.expose("at", { type: "DateTime", description: "When it was made." }),
     expiresAt: t.expose("expires_at", { type: "DateTime", description: "When it lapses." }),
@@ -61,7 +61,7 @@ const StatusType = builder.objectRef<Activation>("PolicyStatus").implement({
       nullable: true,
       description: "What a rollback would activate.",
       resolve: async (active, _, { gate }) => {
-        const earlier = await activationBefore(gate.db, active);
+        const earlier = await activationBefore(gate, active);
         return earlier && requireRevision(gate, earlier.revision);
       },
     }),
@@ -73,7 +73,7 @@ const StatusType = builder.objectRef<Activation>("PolicyStatus").implement({
       type: ProposalType,
       nullable: true,
       description: "The activation that waits for a second person.",
-      resolve: (active, _, { gate }) => openProposal(gate.db, active, gate.now()),
+      resolve: (active, _, { gate }) => openProposal(gate, active, gate.now()),
     }),
     notices: t.stringList({
       description: "Sentences for the operator: the active revision is outdated, or `policySettings` is ignored.",
@@ -95,7 +95,7 @@ const SwitchType = builder.objectRef<{ result: SwitchResult }>("PolicySwitch").i
     status: t.field({
       type: StatusType,
       description: "How things stand now.",
-      resolve: (_, __, { gate }) => activationInForce(gate.db),
+      resolve: (_, __, { gate }) => activationInForce(gate),
     }),
   }),
 });
@@ -108,23 +108,14 @@ builder.queryFields((t) => ({
     description: `The active policy. ${READERS}`,
     resolve: (_, __, { gate, credential }) => {
       requireReader(credential);
-      return activationInForce(gate.db);
+      return activationInForce(gate);
     },
   }),
   policyActivations: t.field({
     type: ActivationConnection,
     description: `Every activation, newest first. ${READERS}`,
     args: pageArgs(t.arg),
-    resolve: (_, page, { gate, credential }) => {
-      requireReader(credential);
-      return pageOf(
-        gate.db.selectFrom("policy_activations").selectAll(),
-
-        page,
-        gate.limits,
-        (row) => row,
-      );
-    },
+    resolve: (_, page, { gate, credential }) => listActivations(gate, credential, page),
   }),
 }));
 

@@ -1,5 +1,4 @@
 import { stringify } from "yaml";
-import type { Comment } from "../../gate/decide/state.ts";
 import { requireUnlimited } from "../../identity/access.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import type { Provenance } from "../../model/policy.ts";
@@ -12,19 +11,10 @@ import {
 } from "../../policy/authoring/compare.ts";
 import { filesToCompile } from "../../policy/authoring/sources.ts";
 import { revisionOf, shortRevision } from "../../policy/runtime/policy.ts";
-import {
-  latestActivation,
-  type Revision,
-  readSettings,
-  readSources,
-  type Sources,
-} from "../../policy/runtime/revisions.ts";
-import type { Settings } from "../../policy/settings.ts";
+import type { Revision } from "../../policy/runtime/revisions.ts";
 import { checkDraft, publishPolicy } from "../../policy-admin/publish.ts";
-import { lookUpRevision, requireReader, requireRevision } from "../../policy-admin/revisions.ts";
+import { listRevisions, lookUpRevision, requireReader, requireRevision } from "../../policy-admin/revisions.ts";
 import { isOutdated } from "../../policy-admin/start.ts";
-import { pageOf } from "../../store/paging.ts";
-import type { Context } from "../context.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
@@ -69,17 +59,14 @@ export const PolicyRevisionType = builder.objectRef<Revision>("PolicyRevision").
     comment: t.string({
       nullable: true,
       description: "The author's words.",
-      resolve: (row, _, context) => commentAt(row, context),
+      resolve: (row, _, { load }) => load.comment(row),
     }),
     builtIn: t.exposeBoolean("built_in", {
       description: "A server made it from its package and its `policySettings`.",
     }),
     active: t.boolean({
       description: "Whether it decides now.",
-      resolve: async ({ id }, _, { gate, load }) => {
-        const find = async (): Promise<unknown[]> => [(await latestActivation(gate.db))?.revision];
-        return (await load.rows("active policy", true, find, () => true))[0] === id;
-      },
+      resolve: async ({ id }, _, { load }) => (await load.activation())?.revision === id,
     }),
     version: t.exposeString("version", { description: "The version of the server that stored it." }),
     outdated: t.boolean({
@@ -91,47 +78,23 @@ export const PolicyRevisionType = builder.objectRef<Revision>("PolicyRevision").
     files: t.field({
       type: [FileType],
       description: "The Rego. See `provenance` for whether it is known to be the module's.",
-      resolve: async (revision, _, context) => Object.entries(filesToCompile(await sourcesOf(revision, context))),
+      resolve: async (revision, _, { load }) => Object.entries(filesToCompile(await load.sources(revision))),
     }),
     settingsFile: t.string({
       description: "The YAML that was laid over the built-in settings. Edit this to publish a change.",
-      resolve: async (revision, _, context) => (await sourcesOf(revision, context)).settings,
+      resolve: async (revision, _, { load }) => (await load.sources(revision)).settings,
     }),
     settings: t.field({
       type: "JSON",
       description: "Every setting, as the rules see it.",
-      resolve: (revision, _, context) => settingsOf(revision, context),
+      resolve: (revision, _, { load }) => load.settings(revision),
     }),
     settingsYaml: t.string({
       description: "The same, as YAML.",
-      resolve: async (revision, _, context) => stringify(await settingsOf(revision, context)),
+      resolve: async (revision, _, { load }) => stringify(await load.settings(revision)),
     }),
   }),
 });
-
-export async function commentAt({ index }: { index: number }, { load }: Context): Promise<string | undefined> {
-  return (await load.content<Comment>(index))?.comment;
-}
-
-function sourcesOf(revision: Revision, context: Context): Promise<Sources> {
-  return once(context, revision.sources, () => readSources(context.gate.db, revision));
-}
-
-function settingsOf(revision: Revision, context: Context): Promise<Settings> {
-  return once(context, revision.settings, () => readSettings(context.gate.db, revision));
-}
-
-/** Reads a blob once in a request, however many fields and revisions use it. */
-async function once<Value>({ load }: Context, digest: string, read: () => Promise<Value>): Promise<Value> {
-  return (
-    await load.rows(
-      digest,
-      true,
-      async () => [await read()],
-      () => true,
-    )
-  )[0] as Value;
-}
 
 const SettingChangeType = builder.objectRef<SettingChange>("PolicySettingChange").implement({
   description: "One setting that differs.",
@@ -164,14 +127,13 @@ const DiffType = builder.objectRef<{ from: Revision; to: Revision }>("PolicyDiff
     settings: t.field({
       type: [SettingChangeType],
       description: "The settings that differ, built-in ones included.",
-      resolve: async ({ from, to }, _, context) =>
-        settingChanges(await settingsOf(from, context), await settingsOf(to, context)),
+      resolve: async ({ from, to }, _, { load }) => settingChanges(await load.settings(from), await load.settings(to)),
     }),
     files: t.field({
       type: [FileChangeType],
       description: "The sources that differ. Each side's `provenance` says whether they tell the whole story.",
-      resolve: async ({ from, to }, _, context) =>
-        fileChanges(filesToCompile(await sourcesOf(from, context)), filesToCompile(await sourcesOf(to, context))),
+      resolve: async ({ from, to }, _, { load }) =>
+        fileChanges(filesToCompile(await load.sources(from)), filesToCompile(await load.sources(to))),
     }),
   }),
 });
@@ -252,16 +214,7 @@ builder.queryFields((t) => ({
     type: RevisionConnection,
     description: `Every stored revision, newest first. ${READERS}`,
     args: pageArgs(t.arg),
-    resolve: (_, page, { gate, credential }) => {
-      requireReader(credential);
-      return pageOf(
-        gate.db.selectFrom("policy_revisions").selectAll(),
-
-        page,
-        gate.limits,
-        (row) => row,
-      );
-    },
+    resolve: (_, page, { gate, credential }) => listRevisions(gate, credential, page),
   }),
   policyDiff: t.field({
     type: DiffType,
@@ -281,7 +234,7 @@ builder.queryFields((t) => ({
     args: { draft: t.arg({ type: DraftInput, required: true, description: "What might be published." }) },
     resolve: async (_, { draft }, context) => {
       requireUnlimited(context.credential, "EDIT_POLICY");
-      const active = await settingsOf(await requireRevision(context.gate, "active"), context);
+      const active = await context.load.settings(await requireRevision(context.gate, "active"));
       try {
         const { bundle } = await checkDraft(context.gate, draft);
         return { problem: null, revision: revisionOf(bundle), changes: settingChanges(active, bundle.settings) };

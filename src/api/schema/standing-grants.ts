@@ -1,12 +1,7 @@
 import { createStandingGrant, revokeStandingGrant } from "../../gate/approvals/standing-grants.ts";
-import type { Comment } from "../../gate/decide/state.ts";
-import { readableBy } from "../../gate/lists.ts";
-import { toStandingGrant } from "../../gate/records.ts";
-import { requirePermission } from "../../identity/access.ts";
+import { listStandingGrants } from "../../gate/lists.ts";
 import type { StandingGrant } from "../../model/approval.ts";
 import type { Session } from "../../model/session.ts";
-import { timestamp } from "../../model/time.ts";
-import { matching, pageOf } from "../../store/paging.ts";
 import { builder } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { SessionType } from "./sessions.ts";
@@ -28,7 +23,7 @@ export const StandingGrantType = builder.objectRef<StandingGrant>("StandingGrant
     comment: t.string({
       nullable: true,
       description: "Their words.",
-      resolve: async ({ index }, _, { load }) => (await load.content<Comment>(index))?.comment,
+      resolve: (row, _, { load }) => load.comment(row),
     }),
     expiresAt: t.expose("expiresAt", { type: "DateTime", description: "When it lapses." }),
     revokedAt: t.expose("revokedAt", {
@@ -70,24 +65,8 @@ builder.queryField("standingGrants", (t) =>
     type: StandingGrantConnection,
     description: "Standing grants, newest first. Takes APPROVE, AUDIT or ADMIN, or ACT for the caller's own.",
     args: { filter: t.arg({ type: StandingGrantFilter, description: "Which grants." }), ...pageArgs(t.arg) },
-    resolve: (_, { filter, ...page }, { gate, credential }) => {
-      requirePermission(credential, "APPROVE", "AUDIT", "ADMIN", "ACT");
-      const query = gate.db
-        .selectFrom("standing_grants")
-        .selectAll()
-        .where(readableBy(credential))
-        .where(matching({ project: filter?.project, task: filter?.task }))
-        .$if(filter?.active != null, (grants) =>
-          grants.where((where) => {
-            const active = where.and([
-              where("revoked_at", "is", null),
-              where("expires_at", ">", timestamp(gate.now())),
-            ]);
-            return filter?.active ? active : where.not(active);
-          }),
-        );
-      return pageOf(query, page, gate.limits, toStandingGrant);
-    },
+    resolve: (_, { filter, ...page }, { gate, credential }) =>
+      listStandingGrants(gate, credential, { ...filter, ...page }),
   }),
 );
 

@@ -5,8 +5,7 @@ import type { Gate } from "../../gate/gate.ts";
 import { covers, isUnlimited } from "../../identity/access.ts";
 import type { Head } from "../../ledger/head.ts";
 import { signNote } from "../../ledger/note.ts";
-import { consistencyProof, inclusionProofs } from "../../ledger/proofs.ts";
-import { readEntries } from "../../ledger/read.ts";
+import { consistencyProof, findProvedEntries, inclusionProofs } from "../../ledger/proofs.ts";
 import { conflict } from "../../model/errors.ts";
 import type { Credential } from "../../model/principal.ts";
 import { timestamp } from "../../model/time.ts";
@@ -40,7 +39,7 @@ async function* evidenceLines(gate: Gate, job: Export, batches: AsyncIterable<St
   const earlier =
     job.extends === null
       ? null
-      : { size: job.extends, proof: (await consistencyProof(db, job.extends, head.size)).map(toBase64) };
+      : { size: job.extends, proof: (await consistencyProof({ db }, job.extends, head.size)).map(toBase64) };
   yield [
     {
       kind: "header",
@@ -62,11 +61,7 @@ async function* evidenceLines(gate: Gate, job: Export, batches: AsyncIterable<St
     const entries = batch.map(entryIn);
     let lines = batch.map((stored, offset) => entryLine(stored, entries[offset] ?? null));
     if (partial) {
-      const proofs = await inclusionProofs(
-        db,
-        batch.map(({ index }) => index),
-        head.size,
-      );
+      const proofs = await inclusionProofs(db, batch, head.size);
       lines = lines.map(({ salt, content, ...line }, offset) => ({
         ...line,
         ...(content !== undefined &&
@@ -88,10 +83,10 @@ async function* evidenceLines(gate: Gate, job: Export, batches: AsyncIterable<St
 async function* erasureLines({ db, ledger }: Gate, indexes: Set<number>, head: Head): AsyncGenerator<Line[]> {
   const { size, checkpoint, signer } = await ledger.refresh();
   if (signer.verifierKey !== head.signer.verifierKey) throw conflict("The signing key was rotated during the export.");
-  const extension = (await consistencyProof(db, head.size, size)).map(toBase64);
+  const extension = (await consistencyProof({ db }, head.size, size)).map(toBase64);
   for (const index of indexes) {
-    const [[entry], [proof = []]] = [await readEntries(db, index, 1), await inclusionProofs(db, [index], size)];
-    if (entry) yield [{ kind: "erasure", ...entry, proof: proof.map(toBase64), checkpoint, extends: extension }];
+    for (const { hashes, ...entry } of await findProvedEntries(db, [index], size))
+      yield [{ kind: "erasure", ...entry, proof: hashes.map(toBase64), checkpoint, extends: extension }];
   }
 }
 

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import type { Gate } from "../../gate/gate.ts";
 import type { Outcome } from "../../model/decision.ts";
 import { badInput } from "../../model/limits.ts";
 import type { Db } from "../../store/tables.ts";
@@ -18,14 +19,14 @@ export type Count = {
 
 const MAX_GROUPS = 10_000;
 
-/** Counts the decisions before index `size`, sorted by time and then with the largest groups first. */
+/** Counts the decisions so far, sorted by time and then with the largest groups first. */
 export async function countDecisions(
-  db: Db,
+  { db, ledger }: Gate,
   search: Search,
-  size: number,
   by: Dimension[],
   timeZone: string,
 ): Promise<Count[]> {
+  const { size } = ledger.head;
   if (by.includes("HOUR") && by.includes("DAY")) throw badInput("by takes HOUR or DAY, not both.");
   const unit = by.includes("HOUR") ? "hour" : by.includes("DAY") ? "day" : null;
   const when = (wanted: boolean, expression: Sql): Sql => (wanted ? expression : sql`null`);
@@ -51,7 +52,7 @@ export async function countDecisions(
     .map(([, count]) => count);
 }
 
-export async function countRows(db: Db, search: Search, size: number): Promise<number> {
+export async function countRows({ db }: Gate, search: Search, size: number): Promise<number> {
   let total = 0;
   for await (const [row] of scan<{ count: number }>(db, search, { start: 0, end: size }, sql`count(*)`, sql``))
     total += row?.count ?? 0;

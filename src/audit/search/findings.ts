@@ -1,6 +1,9 @@
 // The questions that every audit asks, each as a search of one list.
+
+import { sql } from "kysely";
 import type { Credential } from "../../model/principal.ts";
-import { DECISIONS, INVOCATIONS, type List, SESSIONS } from "./facets.ts";
+import type { Db } from "../../store/tables.ts";
+import { DECISIONS, INVOCATIONS, type List, PREVIOUS_SESSION, SESSIONS } from "./facets.ts";
 import { type Filter, searchOf } from "./filter.ts";
 import type { Criterion, Search } from "./search.ts";
 
@@ -22,4 +25,10 @@ export function findingSearchOf(kind: FindingKind, credential: Credential, filte
   const { list, criterion } = FINDINGS[kind];
   const search = searchOf(list, credential, filter);
   return { ...search, criteria: [criterion, ...search.criteria] };
+}
+
+/** The session before each of these in its conversation. */
+export async function findPreviousSessions(db: Db, ids: string[]): Promise<{ id: string; previous: string | null }[]> {
+  const previous = sql<string | null>`(select p.id ${PREVIOUS_SESSION})`.as("previous");
+  return db.selectFrom("sessions as t").select(["id", previous]).where("id", "in", ids).execute();
 }

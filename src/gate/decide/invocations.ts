@@ -15,7 +15,7 @@ import type { Db } from "../../store/tables.ts";
 import { type AccountInput, provePrincipal } from "../access/principal.ts";
 import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
-import { findDecisions } from "../records.ts";
+import { entriesOf, findDecisions } from "../records.ts";
 import type { View } from "../view.ts";
 import { sessionFacts } from "./facts.ts";
 import { sessionFor } from "./sessions.ts";
@@ -126,12 +126,7 @@ function recordOf({ input, verdict, policy }: Bound): Omit<InvocationRecord, "id
 }
 
 async function findRetried(db: Db, retry: Retry): Promise<Entry<"invocation.recorded"> | null> {
-  const row = await db
-    .selectFrom("invocations")
-    .innerJoin("entries", "entries.index", "invocations.index")
-    .select("body")
-    .where("retry_key", "=", retry.key)
-    .executeTakeFirst();
+  const row = await entriesOf(db, "invocations").where("retry_key", "=", retry.key).executeTakeFirst();
   const entry = row ? parseEntry<"invocation.recorded">(row) : null;
   if (entry && entry.retry?.input !== retry.input) {
     throw conflict("This idempotencyKey recorded another invocation. Make a new key for each.");

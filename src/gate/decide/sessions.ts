@@ -12,7 +12,7 @@ import type { Db } from "../../store/tables.ts";
 import { type AccountInput, provePrincipal } from "../access/principal.ts";
 import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
-import { toSession } from "../records.ts";
+import { entriesOf, toSession } from "../records.ts";
 import type { View } from "../view.ts";
 
 type ContractInput = { workspace?: string | null; host?: string | null; tools?: string[] | null; goal?: string | null };
@@ -128,10 +128,7 @@ function lineage(
 }
 
 async function findRetried(db: Db, retry: Retry): Promise<Session | null> {
-  const row = await db
-    .selectFrom("sessions")
-    .innerJoin("entries", "entries.index", "sessions.index")
-    .select("body")
+  const row = await entriesOf(db, "sessions")
     .where("retry_key", "=", retry.key)
     .where("closed_at", "is", null)
     .executeTakeFirst();
