@@ -1,4 +1,4 @@
-import { changesBetween, type FieldChange, type Shown } from "../../gate/approvals/changes.ts";
+import { changesBetween, type Shown } from "../../gate/approvals/changes.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import { findSpent } from "../../gate/lists.ts";
 import type { Run } from "../../gate/records.ts";
@@ -11,6 +11,7 @@ import {
   type VoteKind,
 } from "../../model/approval.ts";
 import type { InvocationResult } from "../../model/decision.ts";
+import type { FieldChange } from "../../model/json-changes.ts";
 import type { Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
 import { builder, describedEnum } from "./builder.ts";

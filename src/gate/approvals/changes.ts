@@ -1,9 +1,7 @@
-import { canonicalJson } from "../../model/digest.ts";
-import { isJsonObject, type Json } from "../../model/json.ts";
+import type { Json } from "../../model/json.ts";
+import { type FieldChange, jsonChanges } from "../../model/json-changes.ts";
 import type { Operation } from "../../model/operation.ts";
 import { ownerOf, type Session } from "../../model/session.ts";
-
-export type FieldChange = { field: string; before: Json; after: Json };
 
 /** What an approver is shown of a request. What has been erased is null, and is left out of a comparison. */
 export type Shown = { session: Session; operation: Operation | null; goal: string | null; snapshotDigest: string };
@@ -24,7 +22,7 @@ export function changesBetween(before: Shown, after: Shown): FieldChange[] {
       ...(bothKept && operation),
     };
   };
-  const changes = compare([], fields(before), fields(after));
+  const changes = jsonChanges(fields(before), fields(after), keysToShow);
   // Two values that differ only in a secret read the same once it is replaced. Their digests tell.
   const addIfHidden = (field: string, differs: boolean, read: (shown: Shown) => Json): void => {
     if (!differs || changes.some((change) => change.field.split(".")[0] === field)) return;
@@ -39,13 +37,10 @@ export function changesBetween(before: Shown, after: Shown): FieldChange[] {
   return changes;
 }
 
-function compare(path: string[], before: Json, after: Json): FieldChange[] {
-  if (canonicalJson(before) === canonicalJson(after)) return [];
-  const whole = [{ field: path.join("."), before, after }];
-  if (!isJsonObject(before) || !isJsonObject(after)) return whole;
-  const [old, current] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+/** A key that is null on one side and absent on the other would show no difference as a field of its own. */
+function keysToShow(old: Map<string, Json>, current: Map<string, Json>): string[] | null {
   const keys = [...new Set([...old.keys(), ...current.keys()])];
-  // A key that is null on one side and absent on the other would show no difference as a field of its own.
-  if (keys.some((key) => old.has(key) !== current.has(key) && (old.get(key) ?? current.get(key)) == null)) return whole;
-  return keys.flatMap((key) => compare([...path, key], old.get(key) ?? null, current.get(key) ?? null));
+  return keys.some((key) => old.has(key) !== current.has(key) && (old.get(key) ?? current.get(key)) == null)
+    ? null
+    : keys;
 }

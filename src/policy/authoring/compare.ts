@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { canonicalJson } from "../../model/digest.ts";
-import { isJsonObject, type Json } from "../../model/json.ts";
+import type { Json } from "../../model/json.ts";
+import { jsonChanges } from "../../model/json-changes.ts";
 import type { Files } from "../runtime/revisions.ts";
 
 export type SettingChange = { setting: string; before: Json; after: Json };
@@ -12,13 +12,11 @@ export type FileChange = { path: string; before: string | null; after: string | 
 const MAX_EDIT_LENGTH = 1_000;
 
 /** Every setting that differs, by its dotted path. A list counts as one value, since an overlay replaces it whole. */
-export function settingChanges(before: unknown, after: unknown, path: string[] = []): SettingChange[] {
-  if (canonicalJson(before) === canonicalJson(after)) return [];
-  if (!isJsonObject(before) || !isJsonObject(after)) {
-    return [{ setting: path.join("."), before: (before ?? null) as Json, after: (after ?? null) as Json }];
-  }
-  const [old, current] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
-  return keysOf(old, current).flatMap((key) => settingChanges(old.get(key), current.get(key), [...path, key]));
+export function settingChanges(before: unknown, after: unknown): SettingChange[] {
+  return jsonChanges(before as Json, after as Json, keysOf).map(({ field, ...sides }) => ({
+    setting: field,
+    ...sides,
+  }));
 }
 
 export function fileChanges(before: Files, after: Files): FileChange[] {
