@@ -1,11 +1,12 @@
 import { type RawBuilder, sql } from "kysely";
 import { canonicalJson } from "../model/digest.ts";
 import type { Entry } from "../model/events.ts";
+import { hasTrait } from "../model/traits.ts";
 import type { Db } from "../store/tables.ts";
 import { type Content, type Draft, entryOf } from "./draft.ts";
 import { type Head, signHead } from "./head.ts";
 import { extend, type Tree } from "./merkle.ts";
-import { type Change, CONTROL_EVENTS, changesOf, type Update } from "./projection.ts";
+import { type Change, changesOf, type Update } from "./projection.ts";
 import type { Keyring } from "./signing-key.ts";
 
 type Leaf = { index: number; body: string; hashes: Buffer[]; content: Content | null; changes: Change[] };
@@ -41,7 +42,7 @@ export class Batch {
     this.#unwritten.push({ index: entry.index, body, hashes, content: draft.content, changes });
     this.entries.push(entry);
     this.#tree = tree;
-    if (CONTROL_EVENTS.has(entry.type)) this.#control += 1;
+    if (hasTrait(entry, "control")) this.#control += 1;
     if (entry.type === "signer.rotated") this.#rotatedTo = entry.next;
     return entry;
   }

@@ -2,7 +2,7 @@
 import type { Offer, VoteKind, Voter } from "../model/approval.ts";
 import type { DecisionRecord } from "../model/decision.ts";
 import { digestOf } from "../model/digest.ts";
-import type { Entry, EventType } from "../model/events.ts";
+import type { Entry } from "../model/events.ts";
 import { receiptIdOf } from "../model/ids.ts";
 import type { Principal } from "../model/principal.ts";
 import { type Owner, ownerOf } from "../model/session.ts";
@@ -15,15 +15,6 @@ export type Update = {
 }[keyof Projections];
 
 export type Change = Insert | Update;
-
-/** The events that change what servers cache. Each one moves the head's control counter. */
-export const CONTROL_EVENTS: ReadonlySet<EventType> = new Set<EventType>([
-  "key.revoked",
-  "session.closed",
-  "freeze.set",
-  "freeze.lifted",
-  "policy.activated",
-]);
 
 const NO_OWNER = { project: null, agent: null, role: null, task: null, thread: null };
 

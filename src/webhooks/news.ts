@@ -1,4 +1,5 @@
 // What the ledger says of approvals, as the events that webhooks carry.
+
 import { sql } from "kysely";
 import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Comment } from "../gate/decide/state.ts";
@@ -10,6 +11,7 @@ import { isJsonObject } from "../model/json.ts";
 import type { Operation } from "../model/operation.ts";
 import type { Principal } from "../model/principal.ts";
 import { type Owner, ownerOf } from "../model/session.ts";
+import { hasTrait } from "../model/traits.ts";
 import type { Db } from "../store/tables.ts";
 import type { WebhookEvent } from "./settings.ts";
 
@@ -76,11 +78,17 @@ export async function newsAt({ db, publicUrl }: Gate, index: number): Promise<Ne
 }
 
 function eventOf(entry: Entry): [WebhookEvent, string] | null {
-  if (entry.type === "decision.made" && entry.request) return ["approval.requested", entry.request.id];
-  if (entry.type === "decision.made" && entry.spend) return ["approval.spent", entry.spend.approval];
-  if (entry.type === "approval.voted" && entry.grant) return ["approval.granted", entry.approval];
-  if (entry.type === "approval.rejected" || entry.type === "approval.revoked") return [entry.type, entry.approval];
-  return null;
+  if (!hasTrait(entry, "news")) return null;
+  switch (entry.type) {
+    case "decision.made":
+      if (entry.request) return ["approval.requested", entry.request.id];
+      return entry.spend && ["approval.spent", entry.spend.approval];
+    case "approval.voted":
+      return entry.grant && ["approval.granted", entry.approval];
+    case "approval.rejected":
+    case "approval.revoked":
+      return [entry.type, entry.approval];
+  }
 }
 
 function summaryOf({ action, targets, params }: Operation): string | null {

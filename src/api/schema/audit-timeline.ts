@@ -4,6 +4,7 @@ import { parseEntry } from "../../ledger/read.ts";
 import type { Entry } from "../../model/events.ts";
 import { decisionIdOf } from "../../model/ids.ts";
 import type { Session } from "../../model/session.ts";
+import { hasTrait } from "../../model/traits.ts";
 import type { Context } from "../context.ts";
 import { ApprovalType, VoteType } from "./approvals.ts";
 import { previousSession } from "./audit-findings.ts";
@@ -28,11 +29,13 @@ const KINDS = {
 };
 
 /** An entry, and the ids of the records that it is about. */
-type Event = { entry: Entry; kind: keyof typeof KINDS } & Partial<
+type TimelineEvent = { entry: Entry; kind: keyof typeof KINDS } & Partial<
   Record<"session" | "decision" | "approval" | "grant", string | null>
 >;
 
-function eventOf(entry: Entry): Event {
+function eventOf(entry: Entry): TimelineEvent {
+  if (!hasTrait(entry, "task"))
+    throw new Error(`Entry ${entry.index} belongs to no task, but a table says that it does.`);
   switch (entry.type) {
     case "session.opened":
       return { entry, kind: "SESSION_OPENED", session: entry.session.id };
@@ -58,12 +61,10 @@ function eventOf(entry: Entry): Event {
       const { session, receipt } = entry.invocation;
       return { entry, kind: "INVOKED", session, decision: receipt && decisionIdOf(receipt) };
     }
-    default:
-      throw new Error(`Entry ${entry.index} belongs to no task, but a table says that it does.`);
   }
 }
 
-async function accountChangedFrom({ entry }: Event, context: Context): Promise<Session | null> {
+async function accountChangedFrom({ entry }: TimelineEvent, context: Context): Promise<Session | null> {
   if (entry.type !== "session.opened") return null;
   const { id, resumes, principal } = entry.session;
   const earlier = await Promise.all([previousSession(id, context), context.load.session(resumes)]);
@@ -77,7 +78,7 @@ async function accountChangedFrom({ entry }: Event, context: Context): Promise<S
 
 const KindType = describedEnum("TimelineEventKind", "What happened in a task.", KINDS);
 
-const EventType = builder.objectRef<Event>("TimelineEvent").implement({
+const TimelineEventType = builder.objectRef<TimelineEvent>("TimelineEvent").implement({
   description: "One entry of the ledger that belongs to a task. The records that it names are as they stand now.",
   fields: (t) => ({
     kind: t.expose("kind", { type: KindType, description: "What happened." }),
@@ -145,7 +146,7 @@ const EventType = builder.objectRef<Event>("TimelineEvent").implement({
   }),
 });
 
-const EventConnection = connectionOf(EventType);
+const EventConnection = connectionOf(TimelineEventType);
 
 builder.queryField("timeline", (t) =>
   t.field({

@@ -1,10 +1,11 @@
 // An entry as an OCSF API Activity event.
+import { type Activity, activityOf } from "../../model/traits.ts";
 import type { Summary } from "./summary.ts";
 
 const CLASS_UID = 6003;
 const PRODUCT = { name: "Throughline", vendor_name: "Throughline" };
 
-const ACTIVITIES = { Create: 1, Update: 3, Delete: 4, Other: 99 } as const;
+const ACTIVITIES: Record<Activity, number> = { Create: 1, Update: 3, Delete: 4, Other: 99 };
 
 const STATUSES: Record<string, [id: number, caption: string]> = {
   DENY: [2, "Failure"],
@@ -12,12 +13,6 @@ const STATUSES: Record<string, [id: number, caption: string]> = {
   UNKNOWN: [0, "Unknown"],
   REQUIRE_APPROVAL: [99, "Approval required"],
 };
-
-function activityOf(type: string): keyof typeof ACTIVITIES {
-  if (/^(decision|invocation|account)\./.test(type)) return "Other";
-  if (type === "content.erased") return "Delete";
-  return /\.(created|opened|issued|set|published|proposed)$/.test(type) ? "Create" : "Update";
-}
 
 function severityOf({ type, outcome, codes }: Summary): [id: number, caption: string] {
   if (outcome === "DENY" || codes?.includes("INVALID_CLAIM") || type === "freeze.set") return [3, "Medium"];

@@ -25,13 +25,13 @@ type Names =
   | "policy"
   | "comment";
 
-type Fields = Partial<Record<Names, string | null | undefined>> & {
+type Columns = Partial<Record<Names, string | null | undefined>> & {
   codes?: string[];
   targets?: string[] | undefined;
   params?: Json | undefined;
 };
 
-export type Summary = Fields & Pick<Entry, "index" | "at" | "type" | "actor"> & { erased: boolean; entry: Entry };
+export type Summary = Columns & Pick<Entry, "index" | "at" | "type" | "actor"> & { erased: boolean; entry: Entry };
 
 const VOTES = { "approval.voted": "APPROVE", "approval.rejected": "REJECT", "approval.revoked": "REVOKE" };
 
@@ -61,61 +61,30 @@ function summaryOf(stored: Stored): Summary {
   const content = JSON.parse(stored.content ?? "{}") as Partial<DecisionContent & Comment>;
   const { targets, params } = content.input?.operation ?? {};
   const free = { targets, params, comment: content.comment ?? content.justification };
-  return {
-    index,
-    at,
-    type,
-    actor,
-    ...fieldsOf(entry),
-    ...free,
-    erased: entry.content !== null && stored.content === null,
-    entry,
-  };
+  const erased = entry.content !== null && stored.content === null;
+  return { index, at, type, actor, ...columnsOf(entry), ...free, erased, entry };
 }
 
-function accountOf({ account }: Principal): Fields {
+function accountOf({ account }: Principal): Columns {
   return { provider: account?.provider, account: account?.id };
 }
 
-function fieldsOf(entry: Entry): Fields {
+function columnsOf(entry: Entry): Columns {
   switch (entry.type) {
     case "decision.made": {
       const { id, owner, principal, session, action, outcome, codes, approval, operation, policy } = entry.decision;
       const receipt = outcome === "ALLOW" ? receiptIdOf(id) : null;
-      return {
-        id,
-        ...owner,
-        ...accountOf(principal),
-        session,
-        action,
-        outcome,
-        codes,
-        approval,
-        receipt,
-        operation,
-        policy,
-      };
+      const who = { ...owner, ...accountOf(principal), session };
+      return { id, ...who, action, outcome, codes, approval, receipt, operation, policy };
     }
     case "invocation.recorded": {
-      const {
-        principal,
-        name,
-        result,
-        binding,
-        codes,
-        claimedSession: _,
-        claimedReceipt: __,
-        ...rest
-      } = entry.invocation;
+      const { principal, name, result, binding, codes, claimedSession, claimedReceipt, ...rest } = entry.invocation;
       return { ...rest, ...accountOf(principal), action: name, outcome: result, codes: [binding, ...codes] };
     }
-    case "session.opened":
-      return {
-        id: entry.session.id,
-        session: entry.session.id,
-        ...ownerOf(entry.session),
-        ...accountOf(entry.session.principal),
-      };
+    case "session.opened": {
+      const { session } = entry;
+      return { id: session.id, session: session.id, ...ownerOf(session), ...accountOf(session.principal) };
+    }
     case "session.closed":
       return { id: entry.session, session: entry.session };
     case "decision.replayed":
@@ -148,6 +117,7 @@ function fieldsOf(entry: Entry): Fields {
     case "policy.activated":
       return { policy: entry.revision };
     default:
+      entry.type satisfies "policy.withdrawn" | "content.erased" | "signer.rotated";
       return {};
   }
 }

@@ -1,6 +1,8 @@
 // What each list can be filtered by. A facet is said once, for both the search index and the test on a row.
+
 import { type RawBuilder, sql } from "kysely";
 import { QUESTIONS } from "../../model/decision.ts";
+import type { TypeWith } from "../../model/traits.ts";
 
 export type Sql = RawBuilder<unknown>;
 
@@ -210,19 +212,27 @@ function mentioning(table: Sql, kind: string): List {
     from mentions m join ${table} on id = subject where kind = ${sql.lit(kind)}`);
 }
 
-/** Between them, these hold each entry that belongs to a task, once. */
-export const TASK_LISTS: readonly List[] = [
-  SESSIONS,
-  DECISIONS,
-  INVOCATIONS,
-  through(
-    sql`select v.index, v.at, project, agent, role, task, a.caller from votes v join approvals a on id = approval_id`,
+const VOTES = through(
+  sql`select v.index, v.at, project, agent, role, task, a.caller from votes v join approvals a on id = approval_id`,
+);
+
+const LIST_OF: Record<TypeWith<"task">, List> = {
+  "session.opened": SESSIONS,
+  "decision.made": DECISIONS,
+  "invocation.recorded": INVOCATIONS,
+  "approval.voted": VOTES,
+  "approval.rejected": VOTES,
+  "approval.revoked": VOTES,
+  "task.reworked": through(
+    sql`select index, at, project, null as agent, null as role, task, null as caller from reworks`,
   ),
-  through(sql`select index, at, project, null as agent, null as role, task, null as caller from reworks`),
-  through(sql`select * from standing_grants`),
-  mentioning(sessions, "session.closed"),
-  mentioning(decisions, "decision.replayed"),
-  mentioning(sql`standing_grants`, "grant.revoked"),
-];
+  "grant.issued": through(sql`select * from standing_grants`),
+  "session.closed": mentioning(sessions, "session.closed"),
+  "decision.replayed": mentioning(decisions, "decision.replayed"),
+  "grant.revoked": mentioning(sql`standing_grants`, "grant.revoked"),
+};
+
+/** Between them, these hold each entry that belongs to a task, once. */
+export const TASK_LISTS: readonly List[] = [...new Set(Object.values(LIST_OF))];
 
 export const ENTRIES: List = { name: null, rows: sql`(select index, ${ENTRY_TIME} as at from entries)`, facets: {} };

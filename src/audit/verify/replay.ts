@@ -6,6 +6,7 @@ import { digestOf } from "../../model/digest.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Entry } from "../../model/events.ts";
 import { DEFAULT_LIMITS } from "../../model/limits.ts";
+import { hasTrait } from "../../model/traits.ts";
 import { heldToGuarantees } from "../../policy/runtime/guarantees.ts";
 import { type Bundle, loadPolicy, type Policy } from "../../policy/runtime/policy.ts";
 import { revisionIn } from "../stored.ts";
@@ -42,8 +43,7 @@ export class Replay {
 
   /** `content` is null where there is none that can be trusted. */
   async entry(entry: Entry, content: string | null): Promise<void> {
-    if (entry.type !== "decision.made" && entry.type !== "decision.replayed" && entry.type !== "invocation.recorded")
-      return;
+    if (!hasTrait(entry, "judged")) return;
     if (content === null) {
       this.counts.erased += 1;
       return;
