@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { ExecutionResult } from "graphql";
+import { type ExecutionResult, execute, locatedError, subscribe } from "graphql";
 import { createYoga, isAsyncIterable, mapAsyncIterator, type Plugin } from "graphql-yoga";
 import type { Gate } from "../../gate/gate.ts";
 import { messageOf } from "../../model/errors.ts";
@@ -8,11 +8,15 @@ import { type Admitted, admission, type Params } from "../admission/admission.ts
 import { publicResult } from "../errors.ts";
 import { schema } from "../schema/index.ts";
 import { readJsonBody } from "./body.ts";
-import { answerDirectly, isDirect } from "./direct.ts";
+import { sendJson } from "./respond.ts";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse, requestId: string) => Promise<void> | void;
 
-type Handover = { admitted: Admitted; requestId: string };
+type Results = ExecutionResult | AsyncIterable<ExecutionResult>;
+
+type Handover = { query: string; answer(): Promise<Results> };
+
+const PLAIN_JSON: ReadonlySet<string | undefined> = new Set([undefined, "*/*", "application/json"]);
 
 const WELCOME = `# Add a key under Headers: {"Authorization": "Bearer tl_…"}
 {
@@ -25,8 +29,7 @@ export function graphqlEndpoint(gate: Gate): Handler {
   const admit = admission(gate);
   const yoga = createYoga<Handover>({
     schema,
-    context: ({ admitted }) => admitted.context ?? {},
-    plugins: [useAdmitted(gate)],
+    plugins: [useAsTransport()],
     graphiql: {
       title: "Throughline",
       defaultQuery: WELCOME,
@@ -40,7 +43,6 @@ export function graphqlEndpoint(gate: Gate): Handler {
     logging: false,
     maskedErrors: false,
     maxRequestBodySize: false,
-    parserAndValidationCache: false,
   });
 
   return async (request, response, requestId) => {
@@ -50,11 +52,12 @@ export function graphqlEndpoint(gate: Gate): Handler {
     const params =
       request.method === "POST" ? await readJsonBody(request, gate.limits.requestBytes) : paramsInUrl(request);
     const admitted = await admit(params, request, response);
-    if (request.method === "GET" && admitted.operation.operation === "mutation") {
-      throw badInput("Send a mutation by POST.");
-    }
-    if (isDirect(request, admitted) && (await answerDirectly(admitted, response, requestId))) return;
-    await yoga.handle(request, response, { admitted, requestId });
+    const isMutation = admitted.operation.operation === "mutation";
+    if (isMutation && request.method === "GET") throw badInput("Send a mutation by POST.");
+    const answer = (): Promise<Results> => run(gate, admitted, requestId);
+    // Every tool call waits on a mutation, and Yoga's request and response layers cost more than a decision does.
+    if (isMutation && PLAIN_JSON.has(request.headers.accept)) sendJson(response, 200, await answer());
+    else await yoga.handle(request, response, { query: admitted.query, answer });
   };
 }
 
@@ -68,18 +71,20 @@ function paramsInUrl({ method, url = "" }: IncomingMessage): Params {
   }
 }
 
-/** Has Yoga run the request as admission read it, and keeps from the caller whatever is not theirs to see. */
-function useAdmitted(gate: Gate): Plugin<Handover, Handover> {
+/** Runs a request, and keeps from the caller whatever is not theirs to see. */
+async function run(gate: Gate, admitted: Admitted, requestId: string): Promise<Results> {
+  const { document, operation, variables: variableValues, context: contextValue } = admitted;
+  const start = operation.operation === "subscription" ? subscribe : execute;
+  const result = await start({ schema, document, operationName: operation.name?.value, variableValues, contextValue });
+  const shown = (each: ExecutionResult): ExecutionResult => publicResult(each, gate, requestId);
+  if (!isAsyncIterable(result)) return shown(result);
+  return mapAsyncIterator(result, shown, (error: unknown) => shown({ errors: [locatedError(error, operation)] }));
+}
+
+/** Yoga reads and runs nothing. It sends the answer in the form that the caller accepts. */
+function useAsTransport(): Plugin<Handover, Handover> {
   return {
-    onRequestParse({ serverContext: { admitted }, setRequestParser }) {
-      const { query, operation, variables } = admitted;
-      setRequestParser(() => ({ query, operationName: operation.name?.value, variables }));
-    },
-    onParse: ({ context, setParsedDocument }) => setParsedDocument(context.admitted.document),
-    onValidate: ({ setResult }) => setResult([]),
-    onExecutionResult({ result, context, setResult }) {
-      const shown = (each: ExecutionResult): ExecutionResult => publicResult(each, gate, context.requestId);
-      if (result) setResult(isAsyncIterable(result) ? mapAsyncIterator(result, shown) : shown(result));
-    },
+    onRequestParse: ({ serverContext: { query }, setRequestParser }) => setRequestParser(() => ({ query })),
+    onParams: ({ context, setParamsHandler }) => setParamsHandler(context.answer),
   };
 }
