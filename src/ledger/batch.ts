@@ -9,7 +9,7 @@ import { extend, type Tree } from "./merkle.ts";
 import { type Change, changesOf, type Update } from "./projection.ts";
 import type { Keyring } from "./signing-key.ts";
 
-type Leaf = { index: number; body: string; hashes: Buffer[]; content: Content | null; changes: Change[] };
+type UnwrittenLeaf = { index: number; body: string; hashes: Buffer[]; content: Content | null; changes: Change[] };
 
 /** Entries on their way into the database, on top of one head. */
 export class Batch {
@@ -17,7 +17,7 @@ export class Batch {
   readonly entries: Entry[] = [];
   #tree: Tree;
   #control: number;
-  #unwritten: Leaf[] = [];
+  #unwritten: UnwrittenLeaf[] = [];
   #rotatedTo: string | undefined;
 
   constructor(base: Head) {
@@ -101,8 +101,8 @@ function pins(retryKeys: string[]): RawBuilder<{ retry_key: string }> {
   return sql`select retry_key from spends where retry_key = any(${lines(retryKeys)})`;
 }
 
-function leafInserts(leaves: Leaf[]): RawBuilder<unknown>[] {
-  const column = (pick: (leaf: Leaf) => string | number): RawBuilder<unknown> => lines(leaves.map(pick));
+function leafInserts(leaves: UnwrittenLeaf[]): RawBuilder<unknown>[] {
+  const column = (pick: (leaf: UnwrittenLeaf) => string | number): RawBuilder<unknown> => lines(leaves.map(pick));
   const contents = leaves.flatMap(({ index, content }) => (content ? [{ index, content }] : []));
   const contentColumn = (pick: (content: Content) => string): RawBuilder<unknown> =>
     lines(contents.map(({ content }) => pick(content)));

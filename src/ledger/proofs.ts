@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Db, Store } from "../store/tables.ts";
+import type { Db, WithDb } from "../store/tables.ts";
 import {
   consistencyRanges,
   HASH_BYTES,
@@ -48,7 +48,7 @@ export async function findProvedEntries(db: Db, indexes: number[], size: number)
   return leaves.map((leaf, position) => ({ ...leaf, hashes: proofs[position] as Buffer[] }));
 }
 
-export async function consistencyProof({ db }: Store, earlier: number, size: number): Promise<Buffer[]> {
+export async function consistencyProof({ db }: WithDb, earlier: number, size: number): Promise<Buffer[]> {
   const ranges = consistencyRanges(earlier, size);
   return ranges.map(await rootsOf(db, ranges));
 }

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Entry, EventType } from "../model/events.ts";
-import type { Db, Store } from "../store/tables.ts";
+import type { Db, WithDb } from "../store/tables.ts";
 
 export type Leaf = { index: number; body: string };
 
@@ -14,7 +14,7 @@ export async function readEntry<Type extends EventType>(db: Db, index: number): 
   return parseEntry(await db.selectFrom("entries").select("body").where("index", "=", index).executeTakeFirstOrThrow());
 }
 
-export function readEntries({ db }: Store, from: number, count: number): Promise<Leaf[]> {
+export function readEntries({ db }: WithDb, from: number, count: number): Promise<Leaf[]> {
   const leaves = db.selectFrom("entries").select(["index", "body"]);
   return leaves.where("index", ">=", from).orderBy("index").limit(count).execute();
 }

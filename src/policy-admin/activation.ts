@@ -11,7 +11,7 @@ import { shortRevision } from "../policy/runtime/policy.ts";
 import { type Activation, latestActivation, readBundle } from "../policy/runtime/revisions.ts";
 import { smokeTest } from "../policy/runtime/smoke.ts";
 import { type Page, type PageArgs, pageOf } from "../store/paging.ts";
-import type { Store, Tables } from "../store/tables.ts";
+import type { Tables, WithDb } from "../store/tables.ts";
 import { requireReader, requireRevision } from "./revisions.ts";
 
 export type Proposal = Tables["policy_proposals"];
@@ -65,17 +65,17 @@ export function withdrawProposal(gate: Gate, credential: Credential, comment?: s
 }
 
 /** A server makes one before it serves. */
-export async function activationInForce({ db }: Store): Promise<Activation> {
+export async function activationInForce({ db }: WithDb): Promise<Activation> {
   return (await latestActivation(db)) as Activation;
 }
 
-export async function activationBefore({ db }: Store, { previous }: Activation): Promise<Activation | undefined> {
+export async function activationBefore({ db }: WithDb, { previous }: Activation): Promise<Activation | undefined> {
   if (previous === null) return undefined;
   return db.selectFrom("policy_activations").selectAll().where("index", "=", previous).executeTakeFirst();
 }
 
 /** A proposal ends with a newer one, with any activation, or after a day. */
-export async function openProposal({ db }: Store, active: Activation, now: number): Promise<Proposal | undefined> {
+export async function openProposal({ db }: WithDb, active: Activation, now: number): Promise<Proposal | undefined> {
   const latest = await db
     .selectFrom("policy_proposals")
     .selectAll()

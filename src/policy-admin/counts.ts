@@ -12,7 +12,7 @@ import type { Db, Tables } from "../store/tables.ts";
 export type Correction = Omit<Tables["policy_trial_tallies"], "trial">;
 
 /** The first and last index, and the earliest and latest time, of the decisions that will be asked about. */
-export type Span = { first: number; last: number; earliest: number; latest: number };
+export type ChunkSpan = { first: number; last: number; earliest: number; latest: number };
 
 type Tally = Omit<Correction, "key">;
 
@@ -26,10 +26,10 @@ export class SimulatedCounts {
   readonly corrections: Correction[] = [];
   readonly #db: Db;
   readonly #trial: string | null;
-  readonly #span: Span;
+  readonly #span: ChunkSpan;
   readonly #stored = new Map<string, Tally[]>();
 
-  constructor(db: Db, trial: string | null, span: Span) {
+  constructor(db: Db, trial: string | null, span: ChunkSpan) {
     this.#db = db;
     this.#trial = trial;
     this.#span = span;

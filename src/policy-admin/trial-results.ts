@@ -9,6 +9,8 @@ import type { Tables } from "../store/tables.ts";
 import { requireReader, requireRevision } from "./revisions.ts";
 import type { Trial } from "./trials.ts";
 
+export type TrialDifference = Tables["policy_differences"];
+
 export type Totals = Record<
   "looser" | "stricter" | "reader" | "assumed" | "redactedLooser" | "redactedStricter",
   number
@@ -38,7 +40,7 @@ export function listDifferences(
   { db, limits }: Gate,
   { id }: Trial,
   args: ListArgs<{ direction: Direction; rule: string; action: string; redacted: boolean }>,
-): Promise<Page<Tables["policy_differences"]>> {
+): Promise<Page<TrialDifference>> {
   const { direction, rule, action, redacted } = args;
   let query = db.selectFrom("policy_differences").selectAll();
   query = query.where(matching({ trial: id, direction }));

@@ -23,7 +23,7 @@ export type Store = {
   close(): Promise<void>;
 };
 
-type Settings = { version: string; encoding: string; dateStyle: string; standby: boolean; durable: boolean };
+type DatabaseSettings = { version: string; encoding: string; dateStyle: string; standby: boolean; durable: boolean };
 
 /** Long enough to index a large ledger, or to wait for another server that is doing so. */
 const MAINTENANCE_TIMEOUT_MS = 60 * 60_000;
@@ -80,18 +80,18 @@ function using<T>(db: Kysely<unknown>, work: (db: Kysely<unknown>) => Promise<T>
   return work(db).finally(() => db.destroy());
 }
 
-async function readSettings(db: Kysely<unknown>): Promise<Settings> {
-  const { rows } = await sql<Settings>`
+async function readSettings(db: Kysely<unknown>): Promise<DatabaseSettings> {
+  const { rows } = await sql<DatabaseSettings>`
     select split_part(current_setting('server_version'), ' ', 1) as version,
       current_setting('server_encoding') as encoding,
       current_setting('DateStyle') as "dateStyle",
       pg_is_in_recovery() as standby,
       current_setting('fsync') = 'on' and current_setting('synchronous_commit') <> 'off' as durable
   `.execute(db);
-  return rows[0] as Settings;
+  return rows[0] as DatabaseSettings;
 }
 
-function checkSettings(settings: Settings, { engine, location }: Backend, log: StoreLog): void {
+function checkSettings(settings: DatabaseSettings, { engine, location }: Backend, log: StoreLog): void {
   const subject = `The database at ${location}`;
   if (settings.encoding !== "UTF8") {
     throw new SetupError(

@@ -149,4 +149,4 @@ export type Tables = Projections & {
 export type Db = Kysely<Tables>;
 
 /** Whatever carries a database: the gate, or a transaction. */
-export type Store = { db: Db };
+export type WithDb = { db: Db };

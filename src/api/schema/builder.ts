@@ -3,7 +3,7 @@ import { GraphQLError, valueFromASTUntyped } from "graphql";
 import type { Json } from "../../model/json.ts";
 import type { Context } from "../context.ts";
 
-type Types = {
+type Shapes = {
   Context: Context;
   DefaultFieldNullability: false;
   Scalars: {
@@ -13,7 +13,9 @@ type Types = {
   };
 };
 
-export const builder = new SchemaBuilder<Types>({ defaultFieldNullability: false });
+export const builder = new SchemaBuilder<Shapes>({ defaultFieldNullability: false });
+
+export type Types = typeof builder.$inferSchemaTypes;
 
 builder.queryType({ description: "Reads. Nothing here records, spends or permits anything." });
 builder.mutationType({
@@ -52,7 +54,7 @@ export function describedEnum<Value extends string>(
   name: string,
   description: string,
   descriptions: Record<Value, string>,
-): PothosSchemaTypes.EnumRef<PothosSchemaTypes.ExtendDefaultTypes<Types>, Value, Value> {
+): PothosSchemaTypes.EnumRef<Types, Value, Value> {
   const values = Object.entries<string>(descriptions).map(([value, text]) => [value, { value, description: text }]);
   return builder.enumType(name, { description, values: Object.fromEntries(values) }) as never;
 }

@@ -1,8 +1,6 @@
 import type { ArgBuilder, ArgumentRef, ObjectRef } from "@pothos/core";
 import { DEFAULT_PAGE_ROWS, type Page } from "../../store/paging.ts";
-import { builder } from "./builder.ts";
-
-type Types = typeof builder.$inferSchemaTypes;
+import { builder, type Types } from "./builder.ts";
 
 const PageInfoType = builder.objectRef<Page<unknown>>("PageInfo").implement({
   description: "Where a page ends.",

@@ -1,10 +1,9 @@
 import type { InputFieldBuilder, InputFieldRef } from "@pothos/core";
 import { ApprovalStatusType, InvocationResultType } from "./approvals.ts";
-import { builder } from "./builder.ts";
+import { builder, type Types } from "./builder.ts";
 import { BindingType } from "./invocations.ts";
 import { ContinuityStatusType, OutcomeType } from "./verdicts.ts";
 
-type Types = typeof builder.$inferSchemaTypes;
 type Fields = InputFieldBuilder<Types, "InputObject">;
 type Texts<Name extends string> = Record<Name, InputFieldRef<Types, string | null | undefined>>;
 

@@ -9,6 +9,7 @@ import {
   listTrials,
   MAX_GROUPS,
   type Totals,
+  type TrialDifference,
   totalsOf,
 } from "../../policy-admin/trial-results.ts";
 import {
@@ -21,7 +22,6 @@ import {
   stopTrial,
   type Trial,
 } from "../../policy-admin/trials.ts";
-import type { Tables } from "../../store/tables.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { DecisionType, loadDecision } from "./decisions.ts";
@@ -44,7 +44,7 @@ const CauseType = describedEnum<Cause>("PolicyChangeCause", "Why an answer would
   BOTH: "It takes the candidate and today's reader together, or either would do.",
 });
 
-const DifferenceType = builder.objectRef<Tables["policy_differences"]>("PolicyDifference").implement({
+const DifferenceType = builder.objectRef<TrialDifference>("PolicyDifference").implement({
   description: "A decision that the candidate would have answered otherwise.",
   fields: (t) => ({
     decision: t.field({

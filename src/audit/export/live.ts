@@ -11,7 +11,7 @@ import { entryIn, indexesIn, readSomeStored } from "../stored.ts";
 import { PROJECTIONS, type Row } from "../verify/rows.ts";
 import { entryLine, policyLines } from "./entry-lines.ts";
 
-type Stretch = { lines: Line[]; end: number; last: boolean };
+type LiveChunk = { lines: Line[]; end: number; last: boolean };
 
 const STRETCH_ENTRIES = 1_000;
 
@@ -55,7 +55,7 @@ async function readStoredHead(db: Db): Promise<{ checkpoint: string; size: numbe
   return { checkpoint: row?.checkpoint ?? "", size: said?.size ?? 0, fits };
 }
 
-async function readStretch(db: Db, start: number, policies: Set<string>): Promise<Stretch> {
+async function readStretch(db: Db, start: number, policies: Set<string>): Promise<LiveChunk> {
   const { checkpoint, size, fits } = await readStoredHead(db);
   const most = Math.min(start + STRETCH_ENTRIES, size);
   const batch = await readSomeStored(db, indexesIn({ start, end: most }));

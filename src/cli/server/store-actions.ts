@@ -8,7 +8,7 @@ import type { Log } from "../../model/log.ts";
 import { visible } from "../../model/visible.ts";
 import { type Config, readConfig } from "../../server/config.ts";
 import { openGate } from "../../server/open-gate.ts";
-import type { Summary } from "../../store/backup/format.ts";
+import type { BackupSummary } from "../../store/backup/format.ts";
 import { openBackup, restoreBackup } from "../../store/backup/restore.ts";
 import { writeBackup } from "../../store/backup/write.ts";
 import { appliedMigrations, loadMigrations } from "../../store/migrate.ts";
@@ -21,7 +21,8 @@ const quiet: Log = { debug() {}, info() {}, warn() {}, error() {} };
 
 export async function backUp(file: string): Promise<void> {
   const options = { ...readConfig(process.env), log };
-  const write = (output: Writable): Promise<Summary> => maintainStore(options, "read", (db) => writeBackup(db, output));
+  const write = (output: Writable): Promise<BackupSummary> =>
+    maintainStore(options, "read", (db) => writeBackup(db, output));
   if (file === "-" && process.stdout.isTTY) {
     throw new ThroughlineError("BAD_USER_INPUT", "A backup is not text. Send it to a file or a pipe.");
   }

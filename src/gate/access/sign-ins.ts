@@ -65,9 +65,15 @@ export async function endBrowserSession({ db }: Gate, secrets: SessionSecrets): 
     .execute();
 }
 
-type Row = Tables["sign_ins"];
+type SignInRow = Tables["sign_ins"];
 
-async function save(gate: Gate, kind: Row["kind"], secret: string, credential: Credential, end: number): Promise<void> {
+async function save(
+  gate: Gate,
+  kind: SignInRow["kind"],
+  secret: string,
+  credential: Credential,
+  end: number,
+): Promise<void> {
   if (has(credential, "ACT")) throw forbidden("This is an agent's credential, and an agent cannot sign in.");
   const row = {
     kind,
@@ -79,7 +85,7 @@ async function save(gate: Gate, kind: Row["kind"], secret: string, credential: C
   await gate.db.insertInto("sign_ins").values(row).execute();
 }
 
-async function credentialIn(row: Row | undefined, gate: Gate, view: View, ended: string): Promise<Credential> {
+async function credentialIn(row: SignInRow | undefined, gate: Gate, view: View, ended: string): Promise<Credential> {
   if (!row || Date.parse(row.expires_at) <= gate.now()) throw unauthenticated(ended);
   const credential = JSON.parse(row.credential) as Credential;
   await requireStillValid(view, credential, gate.now());

@@ -5,10 +5,10 @@ import { toApproval } from "../records.ts";
 
 const POLL_MS = 250;
 
-type Change = { index: number; approval: Approval };
+type ChangedApproval = { index: number; approval: Approval };
 
 /** Every tick is told, even with no change, so that a listener can look at the clock and at its own credential. */
-type Events = { news: [changes: Change[]] };
+type FeedEvents = { news: [changes: ChangedApproval[]] };
 
 /**
  * Tells this server's subscribers of each approval that any server changes. It follows the ledger by index, with one
@@ -16,7 +16,7 @@ type Events = { news: [changes: Change[]] };
  */
 export class ApprovalFeed {
   readonly #gate: Gate;
-  readonly #emitter = new EventEmitter<Events>().setMaxListeners(0);
+  readonly #emitter = new EventEmitter<FeedEvents>().setMaxListeners(0);
   #following: Promise<void> | undefined;
 
   constructor(gate: Gate) {
@@ -26,7 +26,7 @@ export class ApprovalFeed {
   /** Once this resolves, the listener will hear of every later change, and of none from before the call. */
   async listen(listener: (approvals: Approval[]) => void): Promise<() => void> {
     const { size } = await this.#gate.ledger.refresh();
-    const hear = (changes: Change[]): void =>
+    const hear = (changes: ChangedApproval[]): void =>
       listener(changes.filter(({ index }) => index >= size).map(({ approval }) => approval));
     this.#emitter.on("news", hear);
     this.#following ??= this.#follow(size);

@@ -20,10 +20,10 @@ import type { View } from "../view.ts";
 import { sessionFacts } from "./facts.ts";
 import { sessionFor } from "./sessions.ts";
 
-type Optional =
+type OptionalField =
   "task" | "thread" | "sessionId" | "sessionlessReason" | "receiptId" | "operationDigest" | "idempotencyKey";
 
-export type InvocationInput = Partial<Record<Optional, string | null>> & {
+export type InvocationInput = Partial<Record<OptionalField, string | null>> & {
   project: string;
   agent: string;
   name: string;
@@ -45,7 +45,7 @@ export async function recordInvocation(
 ): Promise<Entry<"invocation.recorded">> {
   requirePermission(credential, "ACT");
   const { identifierLength } = gate.limits;
-  const id = (field: Optional): string | null =>
+  const id = (field: OptionalField): string | null =>
     input[field] == null ? null : checkId(field, input[field], identifierLength);
   const claim: Claim = {
     project: checkName("project", input.project, identifierLength),

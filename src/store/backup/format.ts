@@ -17,4 +17,4 @@ export const END_MARK = '{"end":true}';
 
 export type Header = z.infer<typeof headerSchema>;
 
-export type Summary = { takenAt: string; rows: number };
+export type BackupSummary = { takenAt: string; rows: number };

@@ -5,7 +5,7 @@ import { type Kysely, sql } from "kysely";
 import { messageOf, SetupError } from "../../model/errors.ts";
 import { type Migrations, migrateWithin } from "../migrate.ts";
 import { type Column, readTables, withoutReactions } from "./catalog.ts";
-import { END_MARK, type Header, headerSchema, headingSchema, type Summary } from "./format.ts";
+import { type BackupSummary, END_MARK, type Header, headerSchema, headingSchema } from "./format.ts";
 
 export type Backup = { header: Header; lines: AsyncIterable<string> };
 
@@ -29,7 +29,7 @@ export function restoreBackup(
   db: Kysely<unknown>,
   { header, lines }: Backup,
   migrations: Migrations,
-): Promise<Summary> {
+): Promise<BackupSummary> {
   const unknown = header.migrations.find((name) => !migrations.has(name));
   if (unknown) throw new SetupError(`The backup is from a newer Throughline (migration ${unknown}). Run that version.`);
 

@@ -5,13 +5,13 @@ import { type Kysely, sql } from "kysely";
 import { SetupError } from "../../model/errors.ts";
 import { appliedMigrations } from "../migrate.ts";
 import { readTables } from "./catalog.ts";
-import { END_MARK, type Header, type Summary } from "./format.ts";
+import { type BackupSummary, END_MARK, type Header } from "./format.ts";
 
 /** Few, because one row may hold megabytes. */
 const ROWS_PER_FETCH = 100;
 
 /** Writes every table as it stood at one instant, while servers carry on. The schema is left at its version. */
-export function writeBackup(db: Kysely<unknown>, output: Writable): Promise<Summary> {
+export function writeBackup(db: Kysely<unknown>, output: Writable): Promise<BackupSummary> {
   const snapshot = db.transaction().setIsolationLevel("repeatable read").setAccessMode("read only");
   return snapshot.execute(async (transaction) => {
     const summary = { takenAt: new Date().toISOString(), rows: 0 };

@@ -2,10 +2,10 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 
-export type Account = { uid: number; gid: number };
+export type SystemUser = { uid: number; gid: number };
 
 /** A PostgreSQL server on this machine. `account` is who runs it, when that cannot be the current user. */
-export type Installation = { binDir: string; major: number; account: Account | undefined };
+export type Installation = { binDir: string; major: number; account: SystemUser | undefined };
 
 export const OLDEST_MAJOR = 14;
 
@@ -46,13 +46,13 @@ function candidateDirectories(): string[] {
 }
 
 /** Asked as the account that would run it, so that an installation which only root can reach gives NaN. */
-function majorVersion(binDir: string, account: Account | undefined): number {
+function majorVersion(binDir: string, account: SystemUser | undefined): number {
   const options = { ...account, cwd: "/", encoding: "utf8", timeout: 10_000 } as const;
   const { stdout } = spawnSync(join(binDir, "postgres"), ["--version"], options);
   return Number(/\(PostgreSQL\) (\d+)/.exec(stdout ?? "")?.[1]);
 }
 
-function lookUpAccount(name: string): Account | undefined {
+function lookUpAccount(name: string): SystemUser | undefined {
   const { stdout } = spawnSync("id", [name], { encoding: "utf8", env: { PATH: "/usr/bin:/bin", LC_ALL: "C" } });
   const match = /^uid=(\d+).*? gid=(\d+)/.exec(stdout ?? "");
   return match ? { uid: Number(match[1]), gid: Number(match[2]) } : undefined;

@@ -3,7 +3,7 @@ import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 
 /** Messages of PostgreSQL's wire protocol, or the word to shut down. */
-export type Request = Uint8Array | "close";
+export type WorkerRequest = Uint8Array | "close";
 /** One answer for each request, after an empty one that says the database is ready. A string is why the thread ends. */
 export type Reply = Uint8Array | string;
 
@@ -22,7 +22,7 @@ const database = await PGlite.create(workerData as string, {
 let upkeepDue = performance.now() + UPKEEP_INTERVAL_MS;
 reply(new Uint8Array());
 
-for await (const [request] of on(port, "message") as AsyncIterable<[Request]>) {
+for await (const [request] of on(port, "message") as AsyncIterable<[WorkerRequest]>) {
   if (request === "close") break;
   // Only a startup packet begins with a zero. The last connection may have ended in the middle of a transaction.
   if (request[0] === 0) await resetSession();

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { messageOf, SetupError } from "../../model/errors.ts";
 import { packagePath } from "../../model/package-root.ts";
 import { type Engine, LOCAL_CONNECTION } from "./engine.ts";
-import type { Reply, Request } from "./pglite-worker.ts";
+import type { Reply, WorkerRequest } from "./pglite-worker.ts";
 import { type Running, supervise } from "./supervise.ts";
 
 /** The PostgreSQL inside our version of PGlite. It can open no other's files. */
@@ -81,11 +81,11 @@ async function startThread(folder: string, signal?: AbortSignal): Promise<Thread
     exited,
     kill,
     exchange(bytes) {
-      worker.postMessage(bytes satisfies Request);
+      worker.postMessage(bytes satisfies WorkerRequest);
       return nextReply();
     },
     async stop() {
-      worker.postMessage("close" satisfies Request);
+      worker.postMessage("close" satisfies WorkerRequest);
       const timer = setTimeout(kill, STOP_PATIENCE_MS);
       await exited;
       clearTimeout(timer);
