@@ -10,7 +10,7 @@ import {
   findVotes,
   type Run,
 } from "../gate/records.ts";
-import { mayRead } from "../identity/access.ts";
+import { mayRead, NOWHERE } from "../identity/access.ts";
 import { findProvedEntries, type ProvedLeaf } from "../ledger/proofs.ts";
 import { findContents, type SizedContent } from "../ledger/read.ts";
 import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
@@ -77,7 +77,7 @@ export class Loaders {
 
   async decision(id: string): Promise<Entry<"decision.made"> | null> {
     const [entry] = await this.rows("decision", id, findDecisions, ({ decision }) => decision.id);
-    const place = entry?.decision.owner ?? { project: null, agent: null, role: null };
+    const place = entry?.decision.owner ?? NOWHERE;
     return entry && mayRead(this.#credential, place, entry.decision.principal.caller) ? entry : null;
   }
 

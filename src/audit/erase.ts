@@ -6,7 +6,7 @@ import { commitAs } from "../gate/commit.ts";
 import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
 import { findDecisions } from "../gate/records.ts";
-import { covers, isUnlimited, requireCovers, requirePermission } from "../identity/access.ts";
+import { covers, isUnlimited, NOWHERE, requireCovers, requirePermission } from "../identity/access.ts";
 import { readContent } from "../ledger/read.ts";
 import { notFound } from "../model/errors.ts";
 import type { Entry } from "../model/events.ts";
@@ -32,7 +32,6 @@ export type Erased = { count: number; entries: number[] };
 
 export type Erasure = { index: number; at: string; actor: string };
 
-const NOWHERE = { project: null, agent: null, role: null };
 /** Each commit holds the ledger's lock, so a large erasure goes in many. */
 const ENTRIES_A_COMMIT = 1_000;
 const ENTRIES_A_SCAN = 20_000;
@@ -54,11 +53,7 @@ export async function erase(gate: Gate, credential: Credential, input: EraseInpu
     if (dryRun || kept.length === 0) continue;
     const entry = await commitAs(gate, credential, async ({ db, append }) => {
       const ranges = runsOf(await withContent(db, kept));
-      const event = {
-        type: "content.erased" as const,
-        cause: decision == null ? ("age" as const) : ("decision" as const),
-        ranges,
-      };
+      const event = { type: "content.erased", cause: decision == null ? "age" : "decision", ranges } as const;
       return ranges.length === 0 ? null : append(event, credential.caller, { ...reason, decision, before, project });
     });
     for (const [first, last] of entry?.ranges ?? []) erased.count += last - first + 1;

@@ -5,12 +5,11 @@ import { toApiKey } from "../identity/api-keys.ts";
 import type { Approval, StandingGrant } from "../model/approval.ts";
 import type { Freeze } from "../model/freeze.ts";
 import type { ApiKey, Credential } from "../model/principal.ts";
-import { timestamp } from "../model/time.ts";
 import { type ListArgs, matching, type Page, pageOf } from "../store/paging.ts";
 import type { Db } from "../store/tables.ts";
 import { LIMITING_FIELDS } from "./access/keys.ts";
 import type { Gate } from "./gate.ts";
-import { toFreeze, toStandingGrant } from "./records.ts";
+import { grantInForce, toFreeze, toStandingGrant } from "./records.ts";
 
 export function listStandingGrants(
   { db, limits, now }: Gate,
@@ -20,7 +19,7 @@ export function listStandingGrants(
   requirePermission(credential, "APPROVE", "AUDIT", "ADMIN", "ACT");
   let query = db.selectFrom("standing_grants").selectAll().where(readableBy(credential));
   query = query.where(matching({ project, task }));
-  const inForce = sql<boolean>`(revoked_at is null and expires_at > ${timestamp(now())})`;
+  const inForce = grantInForce(now());
   if (active != null) query = query.where(active ? inForce : sql<boolean>`not ${inForce}`);
   return pageOf(query, page, limits, toStandingGrant);
 }

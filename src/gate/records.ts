@@ -1,11 +1,13 @@
 // Reads the tables into the model's types. Nothing here checks who is asking.
-import { type SelectQueryBuilder, sql } from "kysely";
+
+import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
 import { parseEntry } from "../ledger/read.ts";
 import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
 import type { InvocationResult } from "../model/decision.ts";
 import type { Entry } from "../model/events.ts";
 import type { Freeze, FreezeTarget } from "../model/freeze.ts";
 import { ownerOf, type Session } from "../model/session.ts";
+import { timestamp } from "../model/time.ts";
 import type { Db, Tables } from "../store/tables.ts";
 
 type Recorded = "sessions" | "decisions" | "invocations";
@@ -40,6 +42,12 @@ export function toApproval(row: Tables["approvals"]): Approval {
 
 export async function findApprovals(db: Db, ids: readonly string[]): Promise<Approval[]> {
   return (await db.selectFrom("approvals").selectAll().where("id", "in", ids).execute()).map(toApproval);
+}
+
+/** The requests and grants that have not ended. */
+export function liveApprovals(db: Db, now: number): SelectQueryBuilder<Tables, "approvals", { id: string }> {
+  const open = db.selectFrom("approvals").select("id").where("status", "in", ["PENDING", "APPROVED"]);
+  return open.where("expires_at", ">", timestamp(now));
 }
 
 /** Oldest first. */
@@ -111,6 +119,10 @@ export function toStandingGrant(row: Tables["standing_grants"]): StandingGrant {
 
 export async function findStandingGrants(db: Db, ids: readonly string[]): Promise<StandingGrant[]> {
   return (await db.selectFrom("standing_grants").selectAll().where("id", "in", ids).execute()).map(toStandingGrant);
+}
+
+export function grantInForce(now: number): RawBuilder<boolean> {
+  return sql`(revoked_at is null and expires_at > ${timestamp(now)})`;
 }
 
 function toFreezeTarget({ id, project, agent, caller, ...row }: Tables["freezes"]): FreezeTarget {

@@ -1,8 +1,10 @@
 import { ThroughlineError } from "../model/errors.ts";
-import type { Credential, Permission } from "../model/principal.ts";
+import type { Credential, Permission, Scope } from "../model/principal.ts";
 
 /** Where something belongs. A decision that named no known session belongs nowhere. */
 export type Place = { project: string | null; agent: string | null; role: string | null };
+
+export const NOWHERE: Place = { project: null, agent: null, role: null };
 
 export function unauthenticated(message: string): ThroughlineError {
   return new ThroughlineError("UNAUTHENTICATED", message);
@@ -56,4 +58,9 @@ export function mayRead(credential: Credential, place: Place, caller: string): b
   const within = (field: keyof Place): boolean =>
     place[field] === null || allows(credential[`${field}s`], place[field]);
   return caller === credential.caller && within("project") && within("agent") && within("role");
+}
+
+/** These permissions in every project, with no group and nothing to attest. */
+export function unlimitedScope(permissions: Permission[]): Scope {
+  return { permissions, groups: [], projects: null, agents: null, roles: null, attests: [] };
 }

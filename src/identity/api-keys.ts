@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { digestOfBytes } from "../model/digest.ts";
-import type { ApiKey, Credential } from "../model/principal.ts";
+import type { ApiKey, Credential, Scope } from "../model/principal.ts";
 import type { Db, Tables } from "../store/tables.ts";
 
 const PREFIX = "tl_";
@@ -19,9 +19,8 @@ export function secretDigest(secret: string): string {
 }
 
 export function toApiKey(row: Tables["api_keys"]): ApiKey {
-  const { id, subject, permissions, groups, projects, agents, roles, attests } = row;
-  const scope = { permissions, groups, projects, agents, roles, attests };
-  return { id, subject, ...scope, createdAt: row.at, createdBy: row.created_by, revokedAt: row.revoked_at };
+  const { id, subject } = row;
+  return { id, subject, ...scopeOf(row), createdAt: row.at, createdBy: row.created_by, revokedAt: row.revoked_at };
 }
 
 export async function findApiKey(db: Db, column: "id" | "secret_digest", value: string): Promise<ApiKey | null> {
@@ -29,25 +28,10 @@ export async function findApiKey(db: Db, column: "id" | "secret_digest", value: 
   return row ? toApiKey(row) : null;
 }
 
-export function credentialOf({
-  id,
-  subject,
-  permissions,
-  groups,
-  projects,
-  agents,
-  roles,
-  attests,
-}: ApiKey): Credential {
-  return {
-    caller: `key:${subject}`,
-    keyId: id,
-    expiresAt: null,
-    permissions,
-    groups,
-    projects,
-    agents,
-    roles,
-    attests,
-  };
+export function credentialOf(key: ApiKey): Credential {
+  return { caller: `key:${key.subject}`, keyId: key.id, expiresAt: null, ...scopeOf(key) };
+}
+
+function scopeOf({ permissions, groups, projects, agents, roles, attests }: Scope): Scope {
+  return { permissions, groups, projects, agents, roles, attests };
 }

@@ -1,3 +1,4 @@
+import { toBase64 } from "../../audit/lines.ts";
 import { prepareSigningKey, rotateSigningKey, signingKeys } from "../../audit/rotate.ts";
 import { requireUnlimited } from "../../identity/access.ts";
 import type { Head } from "../../ledger/head.ts";
@@ -20,10 +21,6 @@ const LedgerEntryType = builder.objectRef<Leaf>("LedgerEntry").implement({
 });
 
 type Proof = ProvedLeaf & { size: number; checkpoint: string | null };
-
-function base64(hash: Buffer): string {
-  return hash.toString("base64");
-}
 
 function sizeWithin(head: Head, field: string, text: string | null | undefined): number {
   const size = text == null ? head.size : parseIndex(field, text);
@@ -66,11 +63,11 @@ export const InclusionProofType = builder.objectRef<Proof>("InclusionProof").imp
     body: t.exposeString("body", { description: "The entry. Its UTF-8 bytes are the leaf." }),
     leafHash: t.string({
       description: "The base64 SHA-256 of a zero byte and the leaf.",
-      resolve: ({ body }) => base64(leafHash(body)),
+      resolve: ({ body }) => toBase64(leafHash(body)),
     }),
     hashes: t.stringList({
       description: "The siblings in base64, from the leaf upwards.",
-      resolve: ({ hashes }) => hashes.map(base64),
+      resolve: ({ hashes }) => hashes.map(toBase64),
     }),
     size: t.string({ description: "How many entries the tree has.", resolve: ({ size }) => String(size) }),
     checkpoint: t.exposeString("checkpoint", {
@@ -136,7 +133,7 @@ const LedgerType = builder.objectRef<Head>("Ledger").implement({
       resolve: async (head, args, { gate }) => {
         const [from, to] = [sizeWithin(head, "from", args.from), sizeWithin(head, "to", args.to)];
         if (from > to) throw badInput("from is larger than to. Swap them.");
-        return (await consistencyProof(gate, from, to)).map(base64);
+        return (await consistencyProof(gate, from, to)).map(toBase64);
       },
     }),
     checkpoint: t.exposeString("checkpoint", {

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useNow } from "../api/clock.ts";
+import { Text } from "./text.tsx";
 
 const UNITS: [name: string, seconds: number][] = [
   ["d", 86_400],
@@ -39,6 +40,18 @@ export function Ago({ at }: { at: string }): ReactNode {
     <time dateTime={at} title={MOMENT.format(new Date(at))}>
       {seconds < 60 ? "just now" : `${duration(seconds, 1)} ago`}
     </time>
+  );
+}
+
+/** When and by whom, for a table's cell. */
+export function AgoBy({ at, by }: { at: string; by: string }): ReactNode {
+  return (
+    <>
+      <Ago at={at} />
+      <small>
+        by <Text>{by}</Text>
+      </small>
+    </>
   );
 }
 

@@ -1,4 +1,4 @@
-import { forbidden, requirePermission } from "../../identity/access.ts";
+import { forbidden, requirePermission, unlimitedScope } from "../../identity/access.ts";
 import { findApiKey, newSecret, secretDigest } from "../../identity/api-keys.ts";
 import type { Transaction } from "../../ledger/ledger.ts";
 import { notFound } from "../../model/errors.ts";
@@ -61,8 +61,7 @@ export function revokeApiKey(gate: Gate, credential: Credential, id: string): Pr
  * that has never had a key. The secret is asked for under the lock, so that it is on disk before it counts.
  */
 export function registerAdminKey(gate: Gate, secretOf: () => string, again: boolean): Promise<void> {
-  const permissions = PERMISSIONS.filter((permission) => permission !== "ACT");
-  const scope = { permissions, groups: [], projects: null, agents: null, roles: null, attests: [] };
+  const scope = unlimitedScope(PERMISSIONS.filter((permission) => permission !== "ACT"));
   return gate.ledger.commit(async (transaction) => {
     const hasKeys = await transaction.db.selectFrom("api_keys").select("id").limit(1).executeTakeFirst();
     if (again || !hasKeys) appendKey(transaction, "server", "admin", scope, secretOf());

@@ -16,7 +16,7 @@ import type { DecisionContent } from "../decide/decision-entry.ts";
 import { knownSession } from "../decide/facts.ts";
 import { approvalsAmong, type Comment, rivalsOf } from "../decide/state.ts";
 import type { Gate } from "../gate.ts";
-import { findApprovals, findVotes, toApproval } from "../records.ts";
+import { findApprovals, findVotes, grantInForce, toApproval } from "../records.ts";
 
 export type ApproveInput = {
   id: string;
@@ -131,8 +131,7 @@ export function reworkTask(
       .selectFrom("standing_grants")
       .select("id")
       .where((where) => where.and({ project, task }))
-      .where("revoked_at", "is", null)
-      .where("expires_at", ">", timestamp(now))
+      .where(grantInForce(now))
       .execute();
     const live = open.filter(({ status }) => status !== "REJECTED");
     const ids = (rows: { id: string }[]): string[] => rows.map(({ id }) => id);

@@ -1,5 +1,6 @@
 // The facts that other calls can change: approvals, standing grants, a retry's pin and the counters.
 // The queries only narrow down what may matter. Which of it does is for the policy to say.
+
 import { sql } from "kysely";
 import { allows } from "../../identity/access.ts";
 import { tallyKeys } from "../../ledger/projection.ts";
@@ -11,7 +12,7 @@ import { type Owner, ownerOf, type Session } from "../../model/session.ts";
 import { secondsAfter, timestamp } from "../../model/time.ts";
 import type { ApprovalFacts, AuthorizeInput, RetryFacts, StateFacts } from "../../policy/input.ts";
 import type { Db, Tables } from "../../store/tables.ts";
-import { findApprovals, findRuns, findVotes, toApproval } from "../records.ts";
+import { findApprovals, findRuns, findVotes, grantInForce, liveApprovals, toApproval } from "../records.ts";
 import type { View } from "../view.ts";
 import { type Call, knownSession } from "./facts.ts";
 
@@ -60,15 +61,7 @@ async function findPin(db: Db, retryKey: string): Promise<Tables["spends"] | nul
 
 /** The requests and grants of one piece of work that have not ended, but for one. */
 export async function rivalsOf(db: Db, { id, work }: Approval, now: number): Promise<string[]> {
-  const rows = await db
-    .selectFrom("approvals")
-    .select("id")
-    .where("work", "=", work)
-    .where("id", "!=", id)
-    .where("status", "in", ["PENDING", "APPROVED"])
-    .where("expires_at", ">", timestamp(now))
-    .orderBy("index")
-    .execute();
+  const rows = await liveApprovals(db, now).where("work", "=", work).where("id", "!=", id).orderBy("index").execute();
   return rows.map((row) => row.id);
 }
 
@@ -146,8 +139,7 @@ async function standingGrants(
     .where("task", "=", session.task)
     .where("project", "=", session.project)
     .where("caller", "=", session.principal.caller)
-    .where("revoked_at", "is", null)
-    .where("expires_at", ">", timestamp(now))
+    .where(grantInForce(now))
     .orderBy("index", "desc")
     .limit(MAX_STANDING_GRANTS)
     .execute();

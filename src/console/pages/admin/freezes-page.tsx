@@ -11,7 +11,7 @@ import { Notice, Page, Tabs } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Prose, Text } from "../../ui/text.tsx";
-import { Ago } from "../../ui/time.tsx";
+import { Ago, AgoBy } from "../../ui/time.tsx";
 
 const FREEZES = graphql(`query ($active: Boolean, $after: String) {
   page: freezes(filter: { active: $active }, after: $after) {
@@ -39,17 +39,7 @@ const COLUMNS: Column<Freeze>[] = [
       </>
     ),
   },
-  {
-    name: "Set",
-    cell: ({ frozenAt, frozenBy }) => (
-      <>
-        <Ago at={frozenAt} />
-        <small>
-          by <Text>{frozenBy}</Text>
-        </small>
-      </>
-    ),
-  },
+  { name: "Set", cell: ({ frozenAt, frozenBy }) => <AgoBy at={frozenAt} by={frozenBy} /> },
   {
     name: "Actions",
     cell: (freeze) =>

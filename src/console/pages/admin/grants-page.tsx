@@ -12,8 +12,8 @@ import { TextArea, textIn } from "../../ui/form.tsx";
 import { Page, Tabs } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
-import { Code, Prose, Text } from "../../ui/text.tsx";
-import { Ago, TimeLeft } from "../../ui/time.tsx";
+import { Code, Prose } from "../../ui/text.tsx";
+import { AgoBy, TimeLeft } from "../../ui/time.tsx";
 
 const GRANTS = graphql(`query ($active: Boolean, $after: String) {
   page: standingGrants(filter: { active: $active }, after: $after) {
@@ -45,17 +45,7 @@ const COLUMNS: Column<Grant>[] = [
   },
   { name: "Work", cell: ({ session }) => <Work of={session} /> },
   { name: "Account", cell: ({ session }) => <Executor principal={session.principal} /> },
-  {
-    name: "Given",
-    cell: ({ grantedAt, grantedBy }) => (
-      <>
-        <Ago at={grantedAt} />
-        <small>
-          by <Text>{grantedBy}</Text>
-        </small>
-      </>
-    ),
-  },
+  { name: "Given", cell: ({ grantedAt, grantedBy }) => <AgoBy at={grantedAt} by={grantedBy} /> },
   {
     name: "Lasts",
     cell: ({ active, expiresAt, revokedAt }) =>

@@ -12,7 +12,7 @@ import { Notice, Page, Tabs } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Code, Text } from "../../ui/text.tsx";
-import { Ago } from "../../ui/time.tsx";
+import { AgoBy } from "../../ui/time.tsx";
 
 const KEYS = graphql(`query ($revoked: Boolean, $after: String) {
   page: apiKeys(filter: { revoked: $revoked }, after: $after) {
@@ -65,17 +65,7 @@ const COLUMNS: Column<Key>[] = [
     ),
   },
   { name: "Reach", cell: (key) => <Reach of={key} /> },
-  {
-    name: "Made",
-    cell: ({ createdAt, createdBy }) => (
-      <>
-        <Ago at={createdAt} />
-        <small>
-          by <Text>{createdBy}</Text>
-        </small>
-      </>
-    ),
-  },
+  { name: "Made", cell: ({ createdAt, createdBy }) => <AgoBy at={createdAt} by={createdBy} /> },
   { name: "Actions", cell: (key) => (key.revokedAt ? <State of="REVOKED" /> : <Revoke of={key} />) },
 ];
 

@@ -10,8 +10,7 @@ import { Action } from "../../ui/dialog.tsx";
 import { Input, Select, textIn } from "../../ui/form.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
-import { Text } from "../../ui/text.tsx";
-import { Ago } from "../../ui/time.tsx";
+import { AgoBy } from "../../ui/time.tsx";
 
 const TRIALS = graphql(`query ($revision: String, $after: String) {
   page: policyTrials(revision: $revision, after: $after) {
@@ -48,17 +47,7 @@ const COLUMNS: Column<RowOf<typeof TRIALS>>[] = [
   { name: "Examined", cell: ({ examined }) => examined.toLocaleString("en") },
   { name: "Looser", cell: ({ changes }) => changes.looser.toLocaleString("en") },
   { name: "Stricter", cell: ({ changes }) => changes.stricter.toLocaleString("en") },
-  {
-    name: "Started",
-    cell: ({ startedAt, startedBy }) => (
-      <>
-        <Ago at={startedAt} />
-        <small>
-          by <Text>{startedBy}</Text>
-        </small>
-      </>
-    ),
-  },
+  { name: "Started", cell: ({ startedAt, startedBy }) => <AgoBy at={startedAt} by={startedBy} /> },
 ];
 
 export function Progress({
