@@ -3,7 +3,7 @@ import type { ObjectRef } from "@pothos/core";
 import { type Erased, type Erasure, erase, findErasures } from "../../audit/erase.ts";
 import { checkRecords, type Integrity, type RecordTable } from "../../audit/integrity.ts";
 import { ApprovalType } from "./approvals.ts";
-import { builder } from "./builder.ts";
+import { builder, type Types } from "./builder.ts";
 import { DecisionType } from "./decisions.ts";
 import { InvocationType } from "./invocations.ts";
 import { InclusionProofType, loadProof } from "./ledger.ts";
@@ -30,12 +30,8 @@ const ErasureType = builder.objectRef<Erasure>("Erasure").implement({
   }),
 });
 
-function addProofs<Shape>(
-  type: ObjectRef<typeof builder.$inferSchemaTypes, Shape>,
-  table: RecordTable,
-  indexOf: (record: Shape) => number,
-): void {
-  builder.objectFields(type as ObjectRef<typeof builder.$inferSchemaTypes, unknown>, (t) => ({
+function addProofs<Shape>(type: ObjectRef<Types, Shape>, table: RecordTable, indexOf: (record: Shape) => number): void {
+  builder.objectFields(type as ObjectRef<Types, unknown>, (t) => ({
     proof: t.field({
       type: InclusionProofType,
       description: "The entry that made it, and what it takes to check that entry without trusting the server.",

@@ -2,36 +2,10 @@ import { stringify } from "csv-stringify/sync";
 import { visible } from "../../model/visible.ts";
 import type { Summary } from "./summary.ts";
 
-const COLUMNS = [
-  ...[
-    "index",
-    "at",
-    "type",
-    "actor",
-    "id",
-    "project",
-    "agent",
-    "role",
-    "task",
-    "thread",
-    "session",
-    "provider",
-    "account",
-  ],
-  ...[
-    "action",
-    "targets",
-    "params",
-    "outcome",
-    "codes",
-    "approval",
-    "receipt",
-    "operation",
-    "policy",
-    "comment",
-    "erased",
-  ],
-] as (keyof Summary)[];
+const COLUMNS = `index at type actor id project agent role task thread session provider account
+  action targets params outcome codes approval receipt operation policy comment erased`.split(
+  /\s+/,
+) as (keyof Summary)[];
 
 /** Excel's cells hold 32,767 characters, and it spills the rest of a longer one into new cells. */
 const MAX_CELL_LENGTH = 32_000;

@@ -4,16 +4,14 @@ import type { Account, Principal, Session } from "../api/fields.ts";
 import { may, useViewer } from "../api/viewer.ts";
 import { State } from "../ui/badge.tsx";
 import { Card, Facts } from "../ui/layout.tsx";
-import { Code, Prose, Text } from "../ui/text.tsx";
+import { Bold, Code, Prose, Text } from "../ui/text.tsx";
 
 type Named = Pick<Account, "provider" | "id"> & { organization?: string | null };
 
 export function AccountName({ account: { provider, id, organization } }: { account: Named }): ReactNode {
   return (
     <span>
-      <b>
-        <Text>{id}</Text>
-      </b>{" "}
+      <Bold>{id}</Bold>{" "}
       <span className="muted">
         at <Text>{provider}</Text>
         {organization != null && (

@@ -7,7 +7,7 @@ import { post } from "../api/transport.ts";
 import { may, useViewer } from "../api/viewer.ts";
 import { useWaiting } from "../pages/approvals/waiting.ts";
 import { Notice } from "../ui/layout.tsx";
-import { Text } from "../ui/text.tsx";
+import { Bold, Text } from "../ui/text.tsx";
 import { TIME_ZONE } from "../ui/time.tsx";
 import { sectionsFor } from "./routes.tsx";
 import { ThemeSwitch } from "./theme.tsx";
@@ -52,9 +52,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
           ))}
         </nav>
         <div className="viewer">
-          <b>
-            <Text>{viewer.caller}</Text>
-          </b>
+          <Bold>{viewer.caller}</Bold>
           <small>{viewer.permissions.map((name) => name.toLowerCase().replace("_", " ")).join(", ")}</small>
           <small>
             <Text>{viewer.projects ? `in ${viewer.projects.join(", ") || "no project"}` : "in all projects"}</Text>

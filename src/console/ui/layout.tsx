@@ -114,3 +114,10 @@ export function Tabs({ label, tabs, current }: TabsProps): ReactNode {
     </nav>
   );
 }
+
+/** A list's two views. The address of the `ended` one has its name, in lower case, as the query. */
+export function StatusTabs({ path, live, ended }: Record<"path" | "live" | "ended", string>): ReactNode {
+  const hrefs = { [live]: path, [ended]: `${path}?${ended.toLowerCase()}` };
+  const hasEnded = useSearchParams()[0].has(ended.toLowerCase());
+  return <Tabs label="Status" current={hasEnded ? ended : live} tabs={Object.entries(hrefs)} />;
+}

@@ -50,6 +50,14 @@ export function Prose({ children }: { children: string }): ReactNode {
 }
 
 /** A value that a program reads. It is drawn left to right in the order of its characters, whatever their script. */
+export function Bold({ children }: { children: string }): ReactNode {
+  return (
+    <b>
+      <Text>{children}</Text>
+    </b>
+  );
+}
+
 export function Code({ children }: { children: string }): ReactNode {
   return <code>{revealed(children)}</code>;
 }

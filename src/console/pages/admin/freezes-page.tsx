@@ -7,10 +7,10 @@ import { graphql, request } from "../../api/transport.ts";
 import { may, useViewer } from "../../api/viewer.ts";
 import { Action } from "../../ui/dialog.tsx";
 import { Input, TextArea, textIn } from "../../ui/form.tsx";
-import { Notice, Page, Tabs } from "../../ui/layout.tsx";
+import { Notice, Page, StatusTabs } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
-import { Prose, Text } from "../../ui/text.tsx";
+import { Bold, Prose, Text } from "../../ui/text.tsx";
 import { Ago, AgoBy } from "../../ui/time.tsx";
 
 const FREEZES = graphql(`query ($active: Boolean, $after: String) {
@@ -32,9 +32,7 @@ const COLUMNS: Column<Freeze>[] = [
     main: true,
     cell: (freeze) => (
       <>
-        <b>
-          <Text>{scopeOf(freeze)}</Text>
-        </b>
+        <Bold>{scopeOf(freeze)}</Bold>
         <small>{freeze.reason === null ? <i>erased</i> : <Prose>{freeze.reason}</Prose>}</small>
       </>
     ),
@@ -62,14 +60,7 @@ export function FreezesPage(): ReactNode {
       summary="An emergency stop. It denies every call that matches, whatever is approved."
       actions={may(useViewer(), "ADMIN") && <NewFreeze />}
     >
-      <Tabs
-        label="Status"
-        current={active ? "In force" : "Lifted"}
-        tabs={[
-          ["In force", "/freezes"],
-          ["Lifted", "/freezes?lifted"],
-        ]}
-      />
+      <StatusTabs path="/freezes" live="In force" ended="Lifted" />
       <PagedTable
         label="Freezes"
         pages={pages}

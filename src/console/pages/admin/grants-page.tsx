@@ -9,7 +9,7 @@ import { Executor, Work } from "../../operation/who.tsx";
 import { State } from "../../ui/badge.tsx";
 import { Action } from "../../ui/dialog.tsx";
 import { TextArea, textIn } from "../../ui/form.tsx";
-import { Page, Tabs } from "../../ui/layout.tsx";
+import { Page, StatusTabs } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Code, Prose } from "../../ui/text.tsx";
@@ -62,14 +62,7 @@ export function GrantsPage(): ReactNode {
       title="Standing grants"
       summary="Leave to repeat one action on matching targets, for one task and for a time."
     >
-      <Tabs
-        label="Status"
-        current={active ? "In force" : "Ended"}
-        tabs={[
-          ["In force", "/grants"],
-          ["Ended", "/grants?ended"],
-        ]}
-      />
+      <StatusTabs path="/grants" live="In force" ended="Ended" />
       <PagedTable
         label="Standing grants"
         pages={pages}

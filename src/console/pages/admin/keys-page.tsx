@@ -8,10 +8,10 @@ import { useViewer } from "../../api/viewer.ts";
 import { Badge, State } from "../../ui/badge.tsx";
 import { Action } from "../../ui/dialog.tsx";
 import { Checkbox, CopyButton, Input, listIn, textIn } from "../../ui/form.tsx";
-import { Notice, Page, Tabs } from "../../ui/layout.tsx";
+import { Notice, Page, StatusTabs } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
-import { Code, Text } from "../../ui/text.tsx";
+import { Bold, Code, Text } from "../../ui/text.tsx";
 import { AgoBy } from "../../ui/time.tsx";
 
 const KEYS = graphql(`query ($revoked: Boolean, $after: String) {
@@ -45,9 +45,7 @@ const COLUMNS: Column<Key>[] = [
     main: true,
     cell: ({ subject, id }) => (
       <>
-        <b>
-          <Text>{subject}</Text>
-        </b>
+        <Bold>{subject}</Bold>
         <small>
           <Code>{id}</Code>
         </small>
@@ -87,14 +85,7 @@ export function KeysPage(): ReactNode {
           </div>
         </Notice>
       )}
-      <Tabs
-        label="Status"
-        current={revoked ? "Revoked" : "Working"}
-        tabs={[
-          ["Working", "/keys"],
-          ["Revoked", "/keys?revoked"],
-        ]}
-      />
+      <StatusTabs path="/keys" live="Working" ended="Revoked" />
       <PagedTable
         label="Keys"
         pages={pages}

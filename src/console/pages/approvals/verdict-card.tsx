@@ -6,7 +6,7 @@ import { AccountName } from "../../operation/who.tsx";
 import { STATES, State } from "../../ui/badge.tsx";
 import { Card, Facts, Notice } from "../../ui/layout.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
-import { Prose, plural, Text } from "../../ui/text.tsx";
+import { Bold, Prose, plural, Text } from "../../ui/text.tsx";
 import { Ago, Moment, TimeLeft } from "../../ui/time.tsx";
 import { OtherActions } from "./other-actions.tsx";
 import { type Asked, approversOf, type Standing } from "./request.ts";
@@ -76,10 +76,7 @@ function Votes({ votes }: { votes: Standing["votes"] }): ReactNode {
       {votes.map(({ caller, kind, at, comment, commented }) => (
         <li key={`${caller} ${kind} ${at}`}>
           <span>
-            <b>
-              <Text>{caller}</Text>
-            </b>{" "}
-            {VERBS[kind]}{" "}
+            <Bold>{caller}</Bold> {VERBS[kind]}{" "}
             <span className="muted">
               <Ago at={at} />
             </span>

@@ -13,7 +13,7 @@ import { State } from "../../ui/badge.tsx";
 import { Data } from "../../ui/data.tsx";
 import { Card, Facts, Notice, Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import { Code, Text } from "../../ui/text.tsx";
+import { Bold, Code, Text } from "../../ui/text.tsx";
 import { Moment } from "../../ui/time.tsx";
 import { ProofCard } from "./proof-card.tsx";
 
@@ -136,9 +136,7 @@ function Receipt({ decision: { receipt, invocations, operation } }: { decision: 
       {invocations.map(({ id, name, at, result, evidence, operationDigest }) => (
         <div key={id} className="piece run">
           <div className="row between">
-            <b>
-              <Text>{name}</Text>
-            </b>
+            <Bold>{name}</Bold>
             <State of={result} />
           </div>
           <small>

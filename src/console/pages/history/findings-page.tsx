@@ -11,7 +11,7 @@ import { State } from "../../ui/badge.tsx";
 import { Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
-import { Prose, Text } from "../../ui/text.tsx";
+import { Bold, Prose } from "../../ui/text.tsx";
 import { Moment } from "../../ui/time.tsx";
 import { type FilterName, Filters, useFilter, withParams } from "./filters.tsx";
 
@@ -151,9 +151,7 @@ function What({ finding: { session, previousSession, decision, invocation } }: {
     <div className="piece">
       {invocation && (
         <div className="row">
-          <b>
-            <Text>{invocation.name}</Text>
-          </b>
+          <Bold>{invocation.name}</Bold>
           <State of={invocation.result} />
         </div>
       )}

@@ -1,7 +1,7 @@
 import type { CSSProperties, ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../../ui/badge.tsx";
-import { plural, Text } from "../../ui/text.tsx";
+import { Bold, plural, Text } from "../../ui/text.tsx";
 import { isRoutine, linkOf, lookOf } from "./events.ts";
 import { type Lane, type Layout, letterOf, type Step } from "./lanes.ts";
 
@@ -81,9 +81,7 @@ function LaneRow({
       <div className="lane-name" style={area([row, row], [-1, -1])}>
         {session && <AccountMark account={session.account} />}
         <div>
-          <b>
-            <Text>{session ? `${session.number}. ${title}` : title}</Text>
-          </b>
+          <Bold>{session ? `${session.number}. ${title}` : title}</Bold>
           <small>{session && <Text>{session.principal.account?.id ?? "no account"}</Text>}</small>
         </div>
       </div>

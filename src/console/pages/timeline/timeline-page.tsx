@@ -10,7 +10,7 @@ import { Checkbox, Input, textIn } from "../../ui/form.tsx";
 import { Card, Notice, Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
-import { Code, Prose, plural, Text } from "../../ui/text.tsx";
+import { Bold, Code, Prose, plural, Text } from "../../ui/text.tsx";
 import { Ago, Moment } from "../../ui/time.tsx";
 import { isRoutine, linkOf, lookOf, type TaskEvent, TIMELINE } from "./events.ts";
 import { type Lane, layOut } from "./lanes.ts";
@@ -154,9 +154,7 @@ function Tasks(): ReactNode {
       main: true,
       cell: ({ id, task }) => (
         <Link className="row-link" href={id}>
-          <b>
-            <Text>{task}</Text>
-          </b>
+          <Bold>{task}</Bold>
         </Link>
       ),
     },
