@@ -101,3 +101,14 @@ test("a damaged request for a forbidden operation is never allowed, and never a 
     { seed: 8, numRuns: 400 },
   );
 });
+
+test.each(["*/*", "multipart/mixed, text/event-stream"])(
+  "a subscription that accepts %s gets events",
+  async (accept) => {
+    const headers = { accept, "content-type": "application/json", authorization: `Bearer ${server.adminKey}` };
+    const body = JSON.stringify({ query: "subscription { approvalsChanged { id } }" });
+    const response = await fetch(server.url, { method: "POST", headers, body });
+    await response.body.cancel();
+    expect(response.headers.get("content-type")).toBe("text/event-stream");
+  },
+);

@@ -14,7 +14,7 @@ export type Handler = (request: IncomingMessage, response: ServerResponse, reque
 
 type Results = ExecutionResult | AsyncIterable<ExecutionResult>;
 
-type Handover = { query: string; answer(): Promise<Results> };
+type Handover = { admitted: Admitted; answer(): Promise<Results> };
 
 const PLAIN_JSON: ReadonlySet<string | undefined> = new Set([undefined, "*/*", "application/json"]);
 
@@ -43,6 +43,7 @@ export function graphqlEndpoint(gate: Gate): Handler {
     logging: false,
     maskedErrors: false,
     maxRequestBodySize: false,
+    parserAndValidationCache: false,
   });
 
   return async (request, response, requestId) => {
@@ -57,7 +58,7 @@ export function graphqlEndpoint(gate: Gate): Handler {
     const answer = (): Promise<Results> => run(gate, admitted, requestId);
     // Every tool call waits on a mutation, and Yoga's request and response layers cost more than a decision does.
     if (isMutation && PLAIN_JSON.has(request.headers.accept)) sendJson(response, 200, await answer());
-    else await yoga.handle(request, response, { query: admitted.query, answer });
+    else await yoga.handle(request, response, { admitted, answer });
   };
 }
 
@@ -84,7 +85,12 @@ async function run(gate: Gate, admitted: Admitted, requestId: string): Promise<R
 /** Yoga reads and runs nothing. It sends the answer in the form that the caller accepts. */
 function useAsTransport(): Plugin<Handover, Handover> {
   return {
-    onRequestParse: ({ serverContext: { query }, setRequestParser }) => setRequestParser(() => ({ query })),
-    onParams: ({ context, setParamsHandler }) => setParamsHandler(context.answer),
+    onRequestParse({ serverContext: { admitted }, setRequestParser }) {
+      setRequestParser(() => ({ query: admitted.query, operationName: admitted.operation.name?.value }));
+    },
+    onParse: ({ context, setParsedDocument }) => setParsedDocument(context.admitted.document),
+    onValidate: ({ setResult }) => setResult([]),
+    onExecute: ({ args, setExecuteFn }) => setExecuteFn(args.contextValue.answer),
+    onSubscribe: ({ args, setSubscribeFn }) => setSubscribeFn(args.contextValue.answer),
   };
 }
