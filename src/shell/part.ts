@@ -27,6 +27,8 @@ export const partSchema = z.object({
   file: fileSchema.optional(),
   /** The program and up to two words that follow it, without options: ["git", "stash", "drop"]. */
   command: z.array(z.string()).optional(),
+  /** A `local` run acts only on the files that it names, or only asks. An `outward` one is a consequence in itself. */
+  nature: z.enum(["local", "outward"]).optional(),
   /** The directory that a command works on, when that is not in the workspace. */
   outside: z.string().optional(),
   /** For one of the project's own scripts or tasks: the lower-case words of its name, and of its path and arguments. */

@@ -33,12 +33,33 @@ export function reportRun(call: Call, words: readonly string[] = [], script?: Pa
   const { shell, scope, usage, name, line } = call;
   const command = [...name, ...words].slice(0, 3);
   const part: Part = { action: "shell.exec", targets: [line], understood: true, command };
+  const nature = natureOf(call);
+  if (nature !== undefined) part.nature = nature;
   if (script !== undefined) part.script = script;
   if (!usage.anywhere && !usage.inert) {
     const outside = scope.directories.find((each) => !isInWorkspace(shell, each));
     if (outside !== undefined) part.outside = outside ?? "an unknown directory";
   }
   report(shell.findings, part);
+}
+
+/** The operands up to the first option that is not listed, which may take the next one as its value. */
+export function leadingWords({ words, operands, options }: Call): string[] {
+  const ambiguous = options.find(({ role, value }) => role === undefined && value === undefined);
+  const firstOption = words.findIndex(({ text }) => text.startsWith("-"));
+  return (ambiguous === undefined ? operands : words.slice(0, firstOption)).map(({ text }) => text);
+}
+
+/** A pattern sees no more of a line than this, and a longer line is `local` by no pattern. */
+const MAX_MATCHED_LENGTH = 4096;
+
+function natureOf(call: Call): Part["nature"] {
+  const { nature, localWhen, outwardWhen } = call.usage;
+  if (localWhen === undefined && outwardWhen === undefined) return nature;
+  const line = call.words.map(({ text }) => text).join(" ");
+  if (outwardWhen?.test(line.slice(0, MAX_MATCHED_LENGTH))) return "outward";
+  if (line.length > MAX_MATCHED_LENGTH) return nature === "outward" ? nature : undefined;
+  return localWhen?.test(leadingWords(call).join(" ")) ? "local" : nature;
 }
 
 export function isInWorkspace({ findings }: Shell, path: string | null): boolean {

@@ -2,7 +2,7 @@ import type { Access } from "../paths.ts";
 import type { Exit } from "../syntax/scope.ts";
 import { act, DELETE, LIST, READ, WRITE } from "../syntax/shell.ts";
 import { literal, type Word } from "../syntax/word.ts";
-import { access, doubtCall, hasRole, looksLikePath, reportRun, runInner } from "./call.ts";
+import { access, doubtCall, hasRole, leadingWords, looksLikePath, reportRun, runInner } from "./call.ts";
 import type { Call, OperandRole } from "./usage.ts";
 
 const ACCESS: Partial<Record<OperandRole, Access>> = {
@@ -41,14 +41,6 @@ export function reportOperands(call: Call, operands: readonly Word[] = call.oper
   return paths;
 }
 
-/** The words that a team's `commands` entry can name: the leading operands, up to the first option that is not listed. */
-function leadingWords({ words, operands, options }: Call): string[] {
-  const isAmbiguous = options.some(({ role, value }) => role === undefined && value === undefined);
-  const firstOption = words.findIndex(({ text }) => text.startsWith("-"));
-  const leading = isAmbiguous ? words.slice(0, firstOption) : operands;
-  return leading.slice(0, 2).map(({ text }) => text);
-}
-
 /** Installing what the project already declares is one thing. Each package that is named is a part of its own. */
 export function reportPackage({ shell }: Call, { text }: Word): void {
   if (!/^\.\/?(?:\[[\w,-]+\])?$/.test(text)) act(shell, "package.install", text);
@@ -65,7 +57,7 @@ export function followUsage(call: Call): Exit | undefined {
   const [first] = usage.operandRoles;
   const verb = usage.verb && (operands[0]?.text ?? usage.verb);
   if (verb !== undefined) reportRun(call, [verb]);
-  else reportRun(call, !usage.inert && (first === "text" || first === "path") ? leadingWords(call) : []);
+  else reportRun(call, !usage.inert && (first === "text" || first === "path") ? leadingWords(call).slice(0, 2) : []);
   if (usage.discardingVerbs?.split(" ").includes(verb ?? "")) act(call.shell, "git.discard", call.line);
   reportOperands(call);
   return undefined;

@@ -1,3 +1,4 @@
+import type { Part } from "../part.ts";
 import type { Exit, Scope } from "../syntax/scope.ts";
 import type { Shell } from "../syntax/shell.ts";
 import type { Word } from "../syntax/word.ts";
@@ -36,6 +37,12 @@ export type OptionRole = (typeof VALUE_ROLES)[number] | (typeof FLAG_ROLES)[numb
 
 /** How a program takes its arguments. Each option role holds a list of options, separated by spaces. */
 export type Usage = { [role in OptionRole]?: string } & {
+  /** What running it amounts to; unknown if absent. A subcommand with none of its own inherits only `outward`. */
+  nature?: Part["nature"];
+  /** It is `local` when this fits its leading operands, joined by spaces. */
+  localWhen?: RegExp;
+  /** It is `outward` when this fits its arguments, joined by spaces, whatever else is said. */
+  outwardWhen?: RegExp;
   /** The roles of the operands in order, separated by spaces. The last one repeats. */
   operands?: string;
   /** With no path among its operands, it works on the current directory. */
@@ -101,7 +108,8 @@ export function compileUsage(usage: Usage, parent?: CompiledUsage): CompiledUsag
     for (const option of usage[role]?.split(" ") ?? []) roles.set(option, role);
   }
   const operandRoles = (usage.operands ?? "path").split(" ") as OperandRole[];
-  return { longOptions: parent?.longOptions ?? false, ...usage, roles, operandRoles };
+  const nature = parent?.nature === "outward" ? parent.nature : undefined;
+  return { longOptions: parent?.longOptions ?? false, nature, ...usage, roles, operandRoles };
 }
 
 export function compileTables(tables: readonly UsageTable[]): Map<string, CompiledUsage> {

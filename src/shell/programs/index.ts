@@ -8,6 +8,7 @@ import { INFRASTRUCTURE } from "./infrastructure.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { JAVASCRIPT } from "./javascript.ts";
 import { NETWORK } from "./network.ts";
+import { OUTWARD } from "./outward.ts";
 import { PYTHON } from "./python.ts";
 import { READERS } from "./readers.ts";
 import { SEARCHERS } from "./searchers.ts";
@@ -42,4 +43,6 @@ export const USAGES: ReadonlyMap<string, CompiledUsage> = compileTables([
   TOOLCHAINS,
   WRAPPERS,
   WRITERS,
+  // Last, because it adds subcommands to the programs above.
+  OUTWARD,
 ]);

@@ -28,7 +28,13 @@ export const NETWORK: UsageTable = {
     value: "-O --output-document",
     handle: wget,
   },
-  "ssh, sftp, nc, ncat, netcat, socat, telnet, ftp": { anywhere: true, text: "-p -l -w", read: "-i", handle: connect },
+  "ssh, sftp, nc, ncat, netcat, socat, telnet, ftp": {
+    nature: "outward",
+    anywhere: true,
+    text: "-p -l -w",
+    read: "-i",
+    handle: connect,
+  },
 };
 
 export function reportAddress(call: Call, action: string, address: Word): void {

@@ -25,13 +25,19 @@ export const WRAPPERS: UsageTable = {
   "command, builtin": { ...WRAPPER, flag: "-p -v -V", handle: command },
   "env, cross-env": { ...WRAPPER, directory: "-C --chdir", value: "-u --unset", unsafe: "-i -S", handle: env },
   "sudo, doas, pkexec": {
+    nature: "outward",
     ...WRAPPER,
     flag: "-E -H -n -S -k -b -i -s -A --preserve-env",
     text: "-u -g -p --user --group",
     directory: "-D --chdir",
     handle: (call) => reportRun(call) ?? env(call),
   },
-  su: { anywhere: true, value: "-c --command", handle: (call) => runText(call, valuesOf(call, "-c --command")) },
+  su: {
+    nature: "outward",
+    anywhere: true,
+    value: "-c --command",
+    handle: (call) => runText(call, valuesOf(call, "-c --command")),
+  },
   watch: { ...WRAPPER, flag: "-d -t -e -g -c", text: "-n --interval", handle: (call) => runText(call, call.operands) },
   xargs: {
     ...WRAPPER,
