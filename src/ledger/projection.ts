@@ -126,9 +126,14 @@ export function changesOf(entry: Entry): Change[] {
 }
 
 /** Under which keys a counter tallies a task's and a principal's decisions. */
-export function tallyKeys(counter: string, owner: Owner, principal: Principal): { task: string; principal: string } {
+export function tallyKeys(
+  counter: string,
+  owner: Owner,
+  principal: Principal,
+  task: string = owner.task,
+): { task: string; principal: string } {
   return {
-    task: digestOf([counter, owner.project, owner.task]),
+    task: digestOf([counter, owner.project, task]),
     principal: digestOf([counter, principalColumns(principal)]),
   };
 }
@@ -169,7 +174,7 @@ function decisionRow({ index, at, decision }: Entry<"decision.made">): Change {
 
 function tallyRows({ index, at, decision }: Entry<"decision.made">): Change[] {
   return decision.counters.map((counter) => {
-    const keys = tallyKeys(counter, decision.owner as Owner, decision.principal);
+    const keys = tallyKeys(counter, decision.owner as Owner, decision.principal, decision.countedTask);
     const row = { index, at, counter, outcome: decision.outcome, task_key: keys.task, principal_key: keys.principal };
     return { table: "tallies", row };
   });

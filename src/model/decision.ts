@@ -43,6 +43,8 @@ export type DecisionRecord = {
   standingGrants: string[];
   /** The policy's counters that this decision adds to. */
   counters: string[];
+  /** The task that they count it under, where that is not the owner's: a sub-agent's outermost ancestor's. */
+  countedTask?: string;
   policy: string;
   /** The version of the shell reader that found its parts. Absent, as in 0.1.0, it is 1. */
   reader?: number;

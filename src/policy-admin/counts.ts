@@ -35,13 +35,13 @@ export class SimulatedCounts {
     this.#span = span;
   }
 
-  historyAt({ decision: { owner, principal }, index, at }: Entry<"decision.made">): HistorySource {
+  historyAt({ decision: { owner, principal, countedTask }, index, at }: Entry<"decision.made">): HistorySource {
     const now = Date.parse(at);
     return async (windows) => {
       const history: StateFacts["history"] = {};
       for (const [counter, seconds] of Object.entries(windows)) {
         if (!owner) continue;
-        const keys = tallyKeys(counter, owner, principal);
+        const keys = tallyKeys(counter, owner, principal, countedTask);
         history[counter] = {
           task: await this.#count("task_key", keys.task, seconds, index, now),
           principal: await this.#count("principal_key", keys.principal, seconds, index, now),
@@ -53,14 +53,14 @@ export class SimulatedCounts {
 
   /** Takes back what the real answer added to the counters, and adds what the candidate's would have. */
   record({ decision, index, at }: Entry<"decision.made">, verdict: AuthorizeVerdict): void {
-    const { owner, principal, session, ...real } = decision;
+    const { owner, principal, session, countedTask, ...real } = decision;
     if (!owner || session === null) return;
     const counters = Object.keys(verdict.counters);
     const same = (counter: string): boolean =>
       real.outcome === verdict.outcome && real.counters.includes(counter) && counters.includes(counter);
     const correct = (names: string[], outcome: Outcome, weight: number): void => {
       for (const counter of names.filter((name) => !same(name))) {
-        for (const key of Object.values(tallyKeys(counter, owner, principal))) {
+        for (const key of Object.values(tallyKeys(counter, owner, principal, countedTask))) {
           this.corrections.push({ key, index, at, outcome, weight });
         }
       }

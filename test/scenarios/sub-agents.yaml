@@ -5,8 +5,50 @@ settings:
       reviewers-only-read: { effect: deny, roles: [reviewer], actions: [fs.write] }
       no-migrations: { effect: deny, actions: [fs.write], targets: [migrations/**] }
       releasers-push: { effect: allow, roles: [releaser], actions: [git.push] }
+  approvals:
+    terms:
+      two: { agents: [lead], approvers: 2, comment: true }
+      loose: { agents: [lax], selfApproval: true, maxUses: 50 }
+  counters:
+    notes: { agents: [lead], actions: [agent.note], windowSeconds: 600, maxPerTask: 2 }
 
 cases:
+  a child is held to the terms of every agent above it:
+    - { open: parent, agent: lead }
+    - { open: child, parent: parent, agent: helper }
+    - { open: grandchild, parent: child, agent: scribe }
+    - { ask: grandchild, expect: { outcome: REQUIRE_APPROVAL } }
+    - { approve: A, expect: { error: FORBIDDEN, says: needs a comment } }
+    - { approve: A, comment: Fine, expect: { status: PENDING } }
+    - { ask: grandchild, expect: { outcome: REQUIRE_APPROVAL, approval: A } }
+    - { key: second }
+    - { approve: A, by: second, comment: Fine, expect: { status: APPROVED } }
+    - { ask: grandchild, expect: { outcome: ALLOW, approval: A } }
+
+  and takes no looser terms from a name of its own:
+    - open: parent
+    - { open: child, parent: parent, agent: lax }
+    - ask: child
+    - { approve: A, uses: 50, expect: { error: FORBIDDEN, says: uses } }
+
+  a child counts against its parent's limit, whatever task it names:
+    - { open: parent, agent: lead }
+    - { open: child, parent: parent, agent: helper, task: errand }
+    - { ask: parent, operation: &note { action: agent.note }, expect: { outcome: ALLOW } }
+    - { ask: child, operation: *note, expect: { outcome: ALLOW } }
+    - { ask: child, operation: *note, expect: { codes: [LIMIT_REACHED] } }
+    - { ask: parent, operation: *note, expect: { codes: [LIMIT_REACHED] } }
+
+  a rejection stops a sibling of the same kind, and no other:
+    - open: parent
+    - { open: one, parent: parent, agent: helper, thread: one }
+    - ask: one
+    - { reject: A, comment: Not yet }
+    - { open: two, parent: parent, agent: helper, thread: two }
+    - { ask: two, expect: { outcome: DENY, codes: [APPROVAL_REJECTED], says: Not yet } }
+    - { open: other, parent: parent, agent: scribe, thread: three }
+    - { ask: other, expect: { outcome: REQUIRE_APPROVAL } }
+
   a child with the very same owner inherits no approval:
     - approved: parent
     - { open: child, parent: parent }

@@ -2,7 +2,8 @@
 # title: Terms of approval
 # description: |
 #   Who may approve an operation, and within what bounds. Each part takes each term from the entries that select it
-#   and set that term, or else from the defaults. The strictest value among all parts stands.
+#   and set that term, or else from the defaults. The strictest value among all parts stands, and for a sub-agent
+#   among all the agents above it too.
 # schemas:
 #   - data.settings: schema.settings
 package throughline.approvals.terms
@@ -68,12 +69,19 @@ _names(principal) := {principal.caller} | {$"oidc:{principal.account.issuer}#{pr
 	principal.account.assurance == "VERIFIED"
 }
 
-_entries[index] := [entry |
-	some entry in data.settings.approvals.terms
-	match.selects(entry, part, input.session)
-] if {
-	some index, part in input.parts
+_entries contains entries if {
+	some part in input.parts
+	some agent in _chain
+	entries := [entry |
+		some entry in data.settings.approvals.terms
+		match.selects(entry, part, agent)
+	]
 }
+
+# A vote is given no `input.ancestors`, and the delegation holds all that a selector reads of them.
+_chain := array.concat([input.session], [object.union(above, {"project": input.session.project}) |
+	some above in input.session.delegation
+])
 
 _values(term) := {value |
 	some entries in _entries

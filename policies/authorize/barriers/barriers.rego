@@ -30,6 +30,16 @@ reasons contains {"code": "PARENT_DENIED", "message": $"This was refused to a pa
 	rejection := state.obstacle(approval, "REJECTED")
 }
 
+# Starting another sub-agent of the same kind is no way around a rejection.
+reasons contains rejection if {
+	count(input.ancestors) > 0
+	some approval in input.approvals
+	approval.session.thread != input.session.thread
+	_kind(approval.session) == _kind(input.session)
+	state.rejects(approval)
+	rejection := state.obstacle(approval, "REJECTED")
+}
+
 reasons contains {"code": "FROZEN", "message": $"Freeze {freeze.id} stops this call. Wait until an admin lifts it."} if {
 	some freeze in input.freezes
 	some session in array.concat([input.session], input.ancestors)
@@ -86,6 +96,8 @@ _selected(selector) if {
 	some session in array.concat([input.session], input.ancestors)
 	match.selects(selector, part, session)
 }
+
+_kind(session) := [session.project, session.agent, session.role, session.task, session.delegation, session.contract.workspace]
 
 _freezes_account(freeze, _) if freeze.account == null
 

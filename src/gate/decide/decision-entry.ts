@@ -32,6 +32,7 @@ export function decisionRecord(
     session?.principal.caller === principal.caller &&
     !continuity.attribution.reasons.some(({ code }) => code === "SESSION_PRINCIPAL_MISMATCH");
   const strictest = STRICTEST_FIRST.find((effect) => rulings.some((ruling) => ruling.effect === effect));
+  const countedTask = input.ancestors.at(-1)?.task;
   return {
     id: newId("dec"),
     owner: session && ownerOf(session),
@@ -54,6 +55,7 @@ export function decisionRecord(
     approval: "approval" in step ? step.approval : requestId,
     standingGrants: step.kind === "stand" ? step.grants : [],
     counters: isOwn ? Object.keys(verdict.counters) : [],
+    ...(countedTask !== undefined && countedTask !== session?.task && { countedTask }),
     policy,
     reader: READER_VERSION,
   };

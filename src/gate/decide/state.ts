@@ -42,7 +42,7 @@ export async function gatherState(
   const found = [
     ...named.filter(({ project }) => allows(call.credential.projects, project)),
     ...(call.approvalId === null ? await candidates(db, call, session, input.now) : []),
-    ...(await ancestorsRejections(db, input)),
+    ...(await kinsRejections(db, session, input)),
   ];
   const approvals = [...new Map(found.map((approval) => [approval.id, approval])).values()];
   approvals.sort((a, b) => b.index - a.index);
@@ -50,7 +50,13 @@ export async function gatherState(
     approvals: await approvalFacts(db, view, approvals),
     standingGrants: call.approvalId === null ? await standingGrants(db, view, session, input.now) : [],
     retry: pin && (await retryFacts(db, pin, session)),
-    history: await history(db, call, session, counters, input.now),
+    history: await history(
+      db,
+      call,
+      { ...session, task: input.ancestors.at(-1)?.task ?? session.task },
+      counters,
+      input.now,
+    ),
   };
   return { facts, approvals, pin };
 }
@@ -89,13 +95,18 @@ async function candidates(db: Db, call: Call, session: Session, now: number): Pr
   return rows.map(toApproval);
 }
 
-async function ancestorsRejections(db: Db, { ancestors, digests, now }: AuthorizeInput): Promise<Approval[]> {
+/** What was refused to a sub-agent's ancestors, or to its siblings of the same kind. */
+async function kinsRejections(
+  db: Db,
+  { project, agent, role, task }: Owner,
+  { ancestors, digests, now }: AuthorizeInput,
+): Promise<Approval[]> {
   if (ancestors.length === 0) return [];
   const works = ancestors.map((ancestor) => workOf(ancestor, digests));
   const rows = await db
     .selectFrom("approvals")
     .selectAll()
-    .where("work", "in", works)
+    .where((eb) => eb.or([eb("work", "in", works), eb.and({ project, agent, role, task })]))
     .where("status", "=", "REJECTED")
     .where("operation", "=", digests.operation)
     .execute();

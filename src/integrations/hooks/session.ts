@@ -4,7 +4,7 @@ import type { CallOptions } from "../../client/retry.ts";
 import type { OpenSessionInput } from "../../client/schema.generated.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import type { Host } from "../hosts/host.ts";
-import { findWorkplace } from "../workplace/workplace.ts";
+import { findWorkplace, identifier } from "../workplace/workplace.ts";
 import { type Account, accountInUse } from "./account.ts";
 import { nameFor } from "./local-files.ts";
 import type { Payload } from "./payload.ts";
@@ -47,6 +47,8 @@ export async function actorOf(hook: Hook, afresh = false): Promise<Actor> {
   const { subagent } = payload;
   if (subagent !== undefined) {
     owner.role = `subagent:${subagent.type}`;
+    // A thread of its own, so that it neither spends nor replaces a sibling's approval.
+    owner.thread = identifier(`${owner.thread}#${subagent.id}`);
     session = await currentSession(hook, subagent.id, { ...input, ...owner, parent: session.id }, afresh);
   }
   return { sessionId: session.id, owner, account: session.attests ? account : undefined };

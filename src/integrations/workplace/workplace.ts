@@ -48,7 +48,7 @@ export async function findWorkplace({ directory, agent, env = process.env }: Wor
 }
 
 /** Keeps a long name within the server's limit, and still apart from every other. */
-function identifier(name: string): string {
+export function identifier(name: string): string {
   if (name.length <= MAX_IDENTIFIER) return name;
   const digest = createHash("sha256").update(name).digest("hex").slice(0, 16);
   return `${digest}…${Array.from(name).slice(-200).join("")}`;

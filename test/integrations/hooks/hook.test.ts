@@ -194,6 +194,14 @@ test("sub-agents get a child session each, and cannot spend their parent's appro
   expect(one.id).not.toBe(two.id);
 });
 
+test("a sub-agent neither spends nor replaces the approval of a sibling of its type", async () => {
+  const { shell } = setUp();
+  const [one, two] = ["one", "two"].map((agent_id) => ({ agent_id, agent_type: "Explore" }));
+  await person.approve((await shell(PUSH, one)).approvalId);
+  expect(await shell(PUSH, two)).toMatchObject({ blocked: true });
+  expect(await shell(PUSH, one)).toMatchObject({ blocked: false });
+});
+
 test("calls share a session, also side by side, until a resume or its closing", async () => {
   const { shell, startSession, decisions } = setUp();
   const sessions = async () => (await decisions()).filter(({ receipt }) => receipt).map(({ session }) => session);
