@@ -17,6 +17,7 @@ export class Batch {
   readonly entries: Entry[] = [];
   #tree: Tree;
   #control: number;
+  #at: string;
   #unwritten: UnwrittenLeaf[] = [];
   #rotatedTo: string | undefined;
 
@@ -24,6 +25,7 @@ export class Batch {
     this.base = base;
     this.#tree = base;
     this.#control = base.control;
+    this.#at = base.at;
   }
 
   get size(): number {
@@ -42,6 +44,7 @@ export class Batch {
     this.#unwritten.push({ index: entry.index, body, hashes, content: draft.content, changes });
     this.entries.push(entry);
     this.#tree = tree;
+    if (entry.at > this.#at) this.#at = entry.at;
     if (hasTrait(entry, "control")) this.#control += 1;
     if (entry.type === "signer.rotated") this.#rotatedTo = entry.next;
     return entry;
@@ -67,11 +70,11 @@ export class Batch {
     if (this.size === this.base.size) return this.base;
     const signer = this.#rotatedTo ? keys.read().find((key) => key.verifierKey === this.#rotatedTo) : this.base.signer;
     if (!signer) throw new Error("The next signing key has gone from the data directory.");
-    const head = signHead(this.#tree, this.#control, signer);
+    const head = signHead(this.#tree, { control: this.#control, at: this.#at }, signer);
     const moved = await this.#write(
       db,
       sql`update ledger_head set size = ${head.size}, frontier = ${Buffer.concat(head.frontier)},
-          checkpoint = ${head.checkpoint}, control = ${head.control}
+          checkpoint = ${head.checkpoint}, control = ${head.control}, latest_at = ${head.at}
         where size = ${this.base.size} and control = ${this.base.control}
           and (checkpoint = ${this.base.checkpoint} or size = 0) and not exists (${pins(unpinned)})
         returning 1`,

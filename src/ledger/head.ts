@@ -1,22 +1,31 @@
+import { sql } from "kysely";
 import { ThroughlineError } from "../model/errors.ts";
 import type { Db, Tables } from "../store/tables.ts";
-import { EMPTY_TREE, rootOf, splitHashes, type Tree } from "./merkle.ts";
+import { EMPTY_TREE, HASH_BYTES, rootOf, splitHashes, type Tree } from "./merkle.ts";
 import { openCheckpoint, type Signer, signCheckpoint } from "./note.ts";
 import type { Keyring } from "./signing-key.ts";
 
-/** The ledger's latest state. `control` counts the entries that put a server's caches out of date. */
-export type Head = Tree & { readonly checkpoint: string; readonly control: number; readonly signer: Signer };
+/** `control` counts the entries that put a server's caches out of date, and `at` is the latest time in any entry. */
+type Marks = { readonly control: number; readonly at: string };
 
-export function signHead(tree: Tree, control: number, signer: Signer): Head {
-  const { size, frontier } = tree;
-  return { size, frontier, control, signer, checkpoint: signCheckpoint({ size, root: rootOf(frontier) }, signer) };
+/** The ledger's latest state. */
+export type Head = Tree & Marks & { readonly checkpoint: string; readonly signer: Signer };
+
+type HeadRow = Omit<Tables["ledger_head"], "restored_at">;
+
+export function signHead({ size, frontier }: Tree, { control, at }: Marks, signer: Signer): Head {
+  return { size, frontier, control, at, signer, checkpoint: signCheckpoint({ size, root: rootOf(frontier) }, signer) };
 }
 
-/** Reads the head, and refuses one that no key of ours signed or that is behind one seen before the read began. */
+/** Reads the head, and refuses one that no key of ours signed or that does not follow one seen before the read began. */
 export async function readHead(db: Db, keys: Keyring, seen: Head | undefined, lock: boolean): Promise<Head> {
   const row = await db
     .selectFrom("ledger_head")
-    .select(["size", "frontier", "checkpoint", "control"])
+    .select(["size", "frontier", "checkpoint", "control", "latest_at"])
+    .select(
+      sql<Buffer | null>`case when checkpoint <> ${seen?.checkpoint ?? null}
+        then (select hashes from entries where index = ${(seen?.size ?? 0) - 1}) end`.as("seen_hashes"),
+    )
     .$if(lock, (query) => query.forUpdate())
     .executeTakeFirst();
   const head = row && ((seen && signedHead(row, seen.signer, seen)) ?? headByKeyOnDisk(row, keys));
@@ -27,10 +36,15 @@ export async function readHead(db: Db, keys: Keyring, seen: Head | undefined, lo
   if (seen && (head.size < seen.size || head.control < seen.control)) {
     throw refusal(`The ledger has gone back from ${seen.size} entries to ${head.size}, as after a restore`);
   }
+  // A ledger that went back and has grown again holds another entry where the last one seen was.
+  const last = seen?.frontier.at(-1);
+  if (last && row?.seen_hashes && !row.seen_hashes.subarray(-HASH_BYTES).equals(last)) {
+    throw refusal(`The ledger has gone back from ${seen?.size} entries and been written again, as after a restore`);
+  }
   return head;
 }
 
-function headByKeyOnDisk(row: Tables["ledger_head"], keys: Keyring): Head | undefined {
+function headByKeyOnDisk(row: HeadRow, keys: Keyring): Head | undefined {
   // The current key comes first, since any key would sign an empty ledger.
   const [head] = keys
     .read()
@@ -40,16 +54,16 @@ function headByKeyOnDisk(row: Tables["ledger_head"], keys: Keyring): Head | unde
   return head;
 }
 
-function signedHead(row: Tables["ledger_head"], signer: Signer, seen: Head | undefined): Head | null {
-  const { size, checkpoint, control } = row;
-  if (checkpoint === null) return size === 0 ? signHead(EMPTY_TREE, control, signer) : null;
-  if (checkpoint === seen?.checkpoint && size === seen.size) return { ...seen, control };
+function signedHead(row: HeadRow, signer: Signer, seen: Head | undefined): Head | null {
+  const { size, checkpoint, control, latest_at: at } = row;
+  if (checkpoint === null) return size === 0 ? signHead(EMPTY_TREE, { control, at }, signer) : null;
+  if (checkpoint === seen?.checkpoint && size === seen.size) return { ...seen, control, at };
   const frontier = splitHashes(row.frontier);
   const signed = openCheckpoint(checkpoint, signer);
   // The root alone would also fit a frontier whose subtrees had been folded together.
   const subtrees = size.toString(2).replaceAll("0", "").length;
   const fits = signed?.size === size && frontier.length === subtrees && signed.root.equals(rootOf(frontier));
-  return fits ? { size, frontier, checkpoint, control, signer } : null;
+  return fits ? { size, frontier, checkpoint, control, at, signer } : null;
 }
 
 function refusal(problem: string, remedy = ""): ThroughlineError {

@@ -5,6 +5,7 @@ import type { Limits } from "../model/limits.ts";
 import { isStoreUnavailable } from "../store/errors.ts";
 import type { Db } from "../store/tables.ts";
 import { Batch } from "./batch.ts";
+import type { Clock } from "./clock.ts";
 import { type Draft, draftOf, entryOf } from "./draft.ts";
 import { FairQueue } from "./fair-queue.ts";
 import { type Head, readHead } from "./head.ts";
@@ -42,8 +43,16 @@ type Written = { entries: Entry[]; settled: Map<Queued, Settled> };
 export type LedgerOptions = {
   db: Db;
   keys: Keyring;
-  now(): number;
+  clock: Clock;
   limits: Pick<Limits, "queuedCommits" | "callsPerCaller">;
+};
+
+type LedgerEvents = {
+  /** A later head, this server's or another's. It is told before any call under it is answered. */
+  head: [head: Head];
+  commit: [entries: Entry[], milliseconds: number];
+  /** A batch that the database could not take. */
+  failure: [];
 };
 
 /** Under load, smaller batches let the database write one while this thread prepares the next. */
@@ -52,8 +61,9 @@ const BATCH_JOBS = 32;
 const BATCH_BYTES = 8 * 1024 * 1024;
 
 /** The signed log. Calls that arrive during one commit form the next, and none is answered before it is durable. */
-export class Ledger extends EventEmitter<{ commit: [entries: Entry[], milliseconds: number] }> {
+export class Ledger extends EventEmitter<LedgerEvents> {
   readonly keys: Keyring;
+  readonly clock: Clock;
   readonly #options: LedgerOptions;
   #head: Head;
   readonly #queue = new FairQueue<Queued>();
@@ -69,8 +79,10 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   private constructor(options: LedgerOptions, head: Head) {
     super();
     this.keys = options.keys;
+    this.clock = options.clock;
     this.#options = options;
     this.#head = head;
+    this.clock.catchUp(head.at);
   }
 
   /** The newest committed head that this server has seen. Another server may have gone further. */
@@ -99,7 +111,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
 
   /**
    * Appends an entry that was worked out from caches and that only adds rows. Resolves with null, and appends nothing,
-   * if its premises no longer hold.
+   * if its premises no longer hold, or if its time has proved to be behind the ledger's.
    */
   append<Type extends EventType>(draft: Draft<Type>, premises: Premises): Promise<Entry<Type> | null> {
     return this.#enqueue({ draft: draft as Draft, premises }, draft.actor);
@@ -110,7 +122,12 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   }
 
   #saw(head: Head): Head {
-    if (head.size >= this.#head.size) this.#head = head;
+    const grown = head.size - this.#head.size;
+    if (grown >= 0) this.#head = head;
+    if (grown > 0) {
+      this.clock.catchUp(head.at);
+      this.emit("head", head);
+    }
     return head;
   }
 
@@ -145,6 +162,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
       written = (await this.#writeUnlocked(calls)) ?? (await this.#writeLocked(calls));
     } catch (error) {
       this.#alone = false;
+      if (isStoreUnavailable(error)) this.emit("failure");
       if (isStoreUnavailable(error) || error instanceof ThroughlineError) {
         // Those who queued behind a dead database would only wait out the same timeout again.
         for (const call of [...calls, ...this.#queue.take()]) call.reject(error);
@@ -163,7 +181,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
   async #writeUnlocked(calls: Queued[]): Promise<Written | null> {
     if (!this.#alone || calls.some(({ task }) => "job" in task)) return null;
     const batch = new Batch(this.#head);
-    const settled = addDrafts(batch, calls, [], new Map());
+    const settled = addDrafts(batch, this.clock, calls, [], new Map());
     const head = await batch.seal(this.#options.db, this.keys, retryKeysOf(calls));
     if (!head) return null;
     this.#lastWritten = this.#saw(head).size;
@@ -176,7 +194,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
       const batch = new Batch(this.#saw(await readHead(db, this.keys, this.#head, true)));
       this.#alone = batch.base.size === this.#lastWritten;
       for (const call of calls) if ("job" in call.task) settled.set(call, await this.#run(call.task.job, batch, db));
-      addDrafts(batch, calls, await batch.pinnedAmong(db, retryKeysOf(calls)), settled);
+      addDrafts(batch, this.clock, calls, await batch.pinnedAmong(db, retryKeysOf(calls)), settled);
       const sealed = await batch.seal(db, this.keys);
       if (!sealed) throw new Error("The ledger's head moved while it was locked.");
       return { head: sealed, entries: batch.entries };
@@ -187,7 +205,7 @@ export class Ledger extends EventEmitter<{ commit: [entries: Entry[], millisecon
 
   async #run(job: Job<unknown>, batch: Batch, db: Db): Promise<Settled> {
     await batch.flush(db);
-    const now = this.#options.now();
+    const now = this.clock.now();
     const drafts: Draft[] = [];
     try {
       const result = await job({
@@ -215,6 +233,7 @@ function retryKeysOf(calls: Queued[]): string[] {
 
 function addDrafts(
   batch: Batch,
+  clock: Clock,
   calls: Queued[],
   pinned: (string | null)[],
   settled: Map<Queued, Settled>,
@@ -222,7 +241,7 @@ function addDrafts(
   for (const call of calls) {
     if (!("draft" in call.task)) continue;
     const { draft, premises } = call.task;
-    const holds = premises.control === batch.control && !pinned.includes(premises.retryKey);
+    const holds = premises.control === batch.control && !pinned.includes(premises.retryKey) && clock.standsBy(draft.at);
     settled.set(call, { result: holds ? batch.add(draft) : null });
   }
   return settled;

@@ -87,11 +87,21 @@ export function consistencyRanges(earlier: number, size: number): Range[] {
 
 type Rooted = { size: number; root: Buffer };
 
+/** With a hash of another length, bytes could be moved between the two children of a node. */
+function areHashes(...hashes: Buffer[]): boolean {
+  return hashes.every(({ length }) => length === HASH_BYTES);
+}
+
+function areCounts(...counts: number[]): boolean {
+  return counts.every((count) => Number.isSafeInteger(count) && count >= 0);
+}
+
+/** False from an empty tree to a larger one: every tree extends it, so a proof would say nothing of the later root. */
 export function provesConsistency(earlier: Rooted, later: Rooted, proof: Buffer[]): boolean {
-  if (earlier.size > later.size) return false;
+  if (!areCounts(earlier.size, later.size) || earlier.size > later.size) return false;
   const ranges = consistencyRanges(earlier.size, later.size);
-  if (proof.length !== ranges.length) return false;
-  if (earlier.size === 0) return earlier.root.equals(rootOf([]));
+  if (proof.length !== ranges.length || !areHashes(earlier.root, later.root, ...proof)) return false;
+  if (earlier.size === 0) return later.size === 0 && [earlier, later].every(({ root }) => root.equals(rootOf([])));
   // An earlier tree that is a subtree of the later one is left out of the proof, since the verifier has its root.
   const skipped = ranges[0]?.end === earlier.size ? 1 : 0;
   let before = skipped ? (proof[0] as Buffer) : earlier.root;
@@ -104,8 +114,9 @@ export function provesConsistency(earlier: Rooted, later: Rooted, proof: Buffer[
 }
 
 export function provesInclusion(leaf: Buffer, index: number, size: number, proof: Buffer[], root: Buffer): boolean {
+  if (!areCounts(index, size) || index >= size) return false;
   const ranges = inclusionRanges(index, size);
-  if (index < 0 || index >= size || proof.length !== ranges.length) return false;
+  if (proof.length !== ranges.length || !areHashes(leaf, root, ...proof)) return false;
   const computed = proof.reduce(
     (hash, sibling, level) =>
       (ranges[level] as Range).start > index ? nodeHash(hash, sibling) : nodeHash(sibling, hash),

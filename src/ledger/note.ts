@@ -8,11 +8,17 @@ export type Signer = Verifier & { privateKey: KeyObject };
 
 export type Checkpoint = { size: number; root: Buffer };
 
+type Signature = { name: string; bytes: Buffer };
+
 const ED25519 = Buffer.of(1);
 const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
 const KEY_ID_BYTES = 4;
 const KEY_FORM = /^([^+\s]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})$/;
 const PRIVATE_PREFIX = "PRIVATE+KEY+";
+const SIGNATURE_FORM = /^— ([^+\s]+) (\S+)$/;
+/** Any character below a space, other than a line end. */
+const CONTROL = /[^\n -\uffff]/;
+const MAX_SIGNATURES = 100;
 
 /** A new private key, in the form that C2SP tools read. */
 export function generateSigningKey(name: string): string {
@@ -38,17 +44,28 @@ export function signNote(lines: (string | number)[], signers: Signer[]): string 
   return `${text}\n${signatures.join("")}`;
 }
 
-export function isSignedBy(note: string, verifier: Verifier): boolean {
-  const textEnd = note.indexOf("\n\n") + 1;
-  const text = Buffer.from(note.slice(0, textEnd));
-  const prefix = `— ${verifier.name} `;
-  return note
-    .slice(textEnd + 1)
-    .split("\n")
-    .filter((line) => line.startsWith(prefix))
-    .map((line) => Buffer.from(line.slice(prefix.length), "base64"))
-    .filter((signature) => signature.subarray(0, KEY_ID_BYTES).equals(verifier.keyId))
-    .some((signature) => verify(null, text, verifier.publicKey, signature.subarray(KEY_ID_BYTES)));
+/** The text ends at the last empty line. Null unless all that follows it is signatures. */
+function splitNote(note: string): { text: string; signatures: Signature[] } | null {
+  const textEnd = note.lastIndexOf("\n\n") + 1;
+  if (textEnd === 0 || !note.endsWith("\n") || !note.isWellFormed() || CONTROL.test(note)) return null;
+  const lines = note.slice(textEnd + 1, -1).split("\n", MAX_SIGNATURES + 1);
+  const signatures = lines.flatMap((line) => {
+    const [, name = "", encoded = ""] = SIGNATURE_FORM.exec(line) ?? [];
+    const bytes = Buffer.from(encoded, "base64");
+    // Node skips whatever is not base64.
+    return bytes.length > KEY_ID_BYTES && bytes.toString("base64") === encoded ? [{ name, bytes }] : [];
+  });
+  const isWhole = signatures.length === lines.length && lines.length <= MAX_SIGNATURES;
+  return isWhole ? { text: note.slice(0, textEnd), signatures } : null;
+}
+
+/** Signatures by other keys are ignored. One bad signature under this key spoils the note. */
+export function isSignedBy(note: string, { name, keyId, publicKey }: Verifier): boolean {
+  const { text = "", signatures = [] } = splitNote(note) ?? {};
+  const own = signatures.filter((each) => each.name === name && each.bytes.subarray(0, KEY_ID_BYTES).equals(keyId));
+  return (
+    own.length > 0 && own.every(({ bytes }) => verify(null, Buffer.from(text), publicKey, bytes.subarray(KEY_ID_BYTES)))
+  );
 }
 
 export function signCheckpoint({ size, root }: Checkpoint, signer: Signer): string {

@@ -32,6 +32,7 @@ const environmentSchema = z.object({
   DATABASE_URL: z.string().optional(),
   THROUGHLINE_CONFIG: z.string().optional(),
   THROUGHLINE_DATA_DIR: z.string().optional(),
+  THROUGHLINE_HEAD_DIR: z.string().optional(),
   THROUGHLINE_ENGINE: z.enum(["postgres", "pglite"]).optional(),
   THROUGHLINE_LOG: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
 });
@@ -43,6 +44,8 @@ export type Config = Omit<z.infer<typeof fileSchema>, "policySettings" | "limits
   port: number;
   databaseUrl: string | undefined;
   dataDir: string;
+  /** Where the last signed head is kept, if not in the data directory. */
+  headDir: string | undefined;
   engine: Environment["THROUGHLINE_ENGINE"];
   logLevel: Environment["THROUGHLINE_LOG"];
   settings: Settings;
@@ -71,6 +74,7 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     port: Number(environment.PORT),
     databaseUrl: environment.DATABASE_URL,
     dataDir: environment.THROUGHLINE_DATA_DIR ?? defaultDataDir(),
+    headDir: environment.THROUGHLINE_HEAD_DIR && resolve(environment.THROUGHLINE_HEAD_DIR),
     engine: environment.THROUGHLINE_ENGINE,
     logLevel: environment.THROUGHLINE_LOG,
     settings: settingsPath

@@ -33,6 +33,7 @@ export function collectMetrics({ ledger }: Gate): Metrics {
   });
   const queued = new Gauge(named("queued_calls", "Calls that wait for a commit."));
   const size = new Gauge(named("ledger_entries", "Entries under the newest head that this server has seen."));
+  const lead = new Gauge(named("clock_lead_seconds", "How far the gate's time is ahead of this machine's clock."));
   for (const outcome of OUTCOMES) decisions.inc({ outcome }, 0);
   for (const code of ERROR_CODES) errors.inc({ code }, 0);
 
@@ -53,6 +54,7 @@ export function collectMetrics({ ledger }: Gate): Metrics {
     async serve(_, response) {
       queued.set(ledger.queued);
       size.set(ledger.head.size);
+      lead.set(ledger.clock.lead / 1000);
       const page = await register.metrics();
       response.writeHead(200, { "content-type": register.contentType }).end(page);
     },

@@ -1,10 +1,13 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { keepMarking } from "../audit/search/marks.ts";
 import { registerAdminKey } from "../gate/access/keys.ts";
 import type { Gate } from "../gate/gate.ts";
 import { Views } from "../gate/view.ts";
 import { isSecret, newSecret } from "../identity/api-keys.ts";
 import { trustIssuers } from "../identity/issuers.ts";
+import { Clock } from "../ledger/clock.ts";
+import { keepHeads, readKeptHeads, requireNoneLost } from "../ledger/kept-head.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { loadKeyring } from "../ledger/signing-key.ts";
 import { SetupError } from "../model/errors.ts";
@@ -21,27 +24,41 @@ import { startWebhooks } from "../webhooks/deliver.ts";
 import { destinationsOf } from "../webhooks/settings.ts";
 import type { Config } from "./config.ts";
 
-export type GateOptions = { log: Log; publicUrl: string; now(): number; newAdminKey: boolean };
+export type GateOptions = {
+  log: Log;
+  publicUrl: string;
+  /** The machine's clock. */
+  now(): number;
+  newAdminKey: boolean;
+  /** For the restore step, which opens a ledger that has gone back and serves nobody. */
+  restoring?: boolean;
+};
 
-export type OpenGate = { gate: Gate; store: Store; dataDir: string; close(): Promise<void> };
+export type OpenGate = { gate: Gate; store: Store; dataDir: string; headDir: string; close(): Promise<void> };
 
 /** Opens the store and the ledger, and puts together all that a server's calls share. */
-export async function openGate(config: Config, { log, publicUrl, now, newAdminKey }: GateOptions): Promise<OpenGate> {
+export async function openGate(config: Config, options: GateOptions): Promise<OpenGate> {
+  const { log, publicUrl, newAdminKey, restoring = false } = options;
+  const clock = new Clock(options.now, log);
+  const now = (): number => clock.now();
   const { limits } = config;
   const builtIn = builtInPolicy(config.settings);
   const [live, candidates] = [new Policies(limits, 1), new Policies(limits, 6)];
   const issuers = trustIssuers(config.issuers ?? [], now, config.env);
   const destinations = destinationsOf(config.webhooks ?? [], config.env);
   const dataDir = prepareDataDir(config.dataDir);
+  const headDir = config.headDir ?? join(dataDir, "heads");
   const store = await openStore({ databaseUrl: config.databaseUrl, dataDir, engine: config.engine, log });
   try {
     const { db } = store;
     const ledger = await Ledger.open({
       db,
       keys: await loadKeyring(dataDir, db, log),
-      now,
+      clock,
       limits,
     });
+    const kept = restoring ? null : await readKeptHeads(headDir, { db, ledger, log });
+    if (kept) await requireNoneLost(kept, { db, ledger, log });
     const sources = { db, ledger, activePolicy: (within: Db) => live.active(within) };
     const gate: Gate = {
       ...sources,
@@ -50,7 +67,7 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
       secondPersonActivates: config.secondPersonActivates,
       views: new Views(sources),
       issuers,
-      protectedPaths: [dataDir, ...config.files],
+      protectedPaths: [dataDir, ...(config.headDir ? [config.headDir] : []), ...config.files],
       receiptSeconds: config.receiptSeconds,
       signInSeconds: config.signInSeconds,
       limits,
@@ -61,6 +78,7 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
     await ensureAdminKey(gate, adminKeyPath(dataDir), newAdminKey);
     await installBuiltIn(gate);
     const stopWebhooks = await startWebhooks(gate, destinations);
+    const stopKeeping = kept && (await keepHeads(headDir, kept, { db, ledger, log }));
     const stopMarking = keepMarking(db, ledger, log);
     const stopShadows = followShadows(gate);
     const close = async (): Promise<void> => {
@@ -68,11 +86,12 @@ export async function openGate(config: Config, { log, publicUrl, now, newAdminKe
       await stopWebhooks();
       await stopShadows();
       await ledger.idle();
+      await stopKeeping?.();
       live.stop();
       candidates.stop();
       await store.close();
     };
-    return { gate, store, dataDir, close };
+    return { gate, store, dataDir, headDir, close };
   } catch (error) {
     await store.close();
     throw error;

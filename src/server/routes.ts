@@ -9,6 +9,7 @@ import { jwksOf } from "../gate/decide/receipts.ts";
 import type { Gate } from "../gate/gate.ts";
 import { consoleFiles } from "./console-files.ts";
 import type { Metrics } from "./metrics.ts";
+import { readiness } from "./readiness.ts";
 
 export function createRouter(gate: Gate, metrics: Metrics): RequestListener {
   const routes = new Map<string, Handler>([
@@ -47,20 +48,6 @@ export function createRouter(gate: Gate, metrics: Metrics): RequestListener {
 
 export function isStream({ headers }: IncomingMessage): boolean {
   return headers.accept?.includes("text/event-stream") ?? false;
-}
-
-/** Ready means that a decision could be made now: the head can be locked, is this key's, and the policy loads. */
-function readiness(gate: Gate): Handler {
-  let probe: Promise<unknown> | undefined;
-  return async (_, response) => {
-    probe ??= gate.ledger
-      .commit((transaction) => gate.views.within(transaction).policy())
-      .finally(() => {
-        probe = undefined;
-      });
-    await probe;
-    sendJson(response, 200, { status: "ready" });
-  };
 }
 
 function publicKeys(gate: Gate): Handler {

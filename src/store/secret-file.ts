@@ -27,7 +27,7 @@ function create(path: string, text: string): void {
 }
 
 /** A key that signed a durable commit must be as durable itself. Windows cannot open a directory, and has no need. */
-function syncDirectory(directory: string): void {
+export function syncDirectory(directory: string): void {
   if (process.platform === "win32") return;
   const descriptor = openSync(directory, "r");
   try {

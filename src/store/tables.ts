@@ -122,7 +122,15 @@ export type Projections = {
 };
 
 export type Tables = Projections & {
-  ledger_head: { size: number; frontier: Buffer; checkpoint: string | null; control: number };
+  ledger_head: {
+    size: number;
+    frontier: Buffer;
+    checkpoint: string | null;
+    control: number;
+    latest_at: string;
+    /** When the restore step was last run. */
+    restored_at: string | null;
+  };
   /** `hashes` holds the root of each complete subtree that ends at this leaf, from the leaf's own hash upwards. */
   entries: { index: number; body: string; hashes: Buffer };
   policy_blobs: { digest: string; body: Buffer };

@@ -21,9 +21,10 @@ export async function gqlAt(url, key, query, variables?) {
  * A real server in this process, on its own database.
  *
  * `config` is what a configuration file would hold, and `settings` its `policySettings`. `beside` is another test
- * server whose database and data directory this one shares. `advance(seconds)` moves this server's clock.
+ * server whose database and data directory this one shares, and whose time it starts at. `advance(seconds)` moves
+ * this server's machine clock. The gate's own time follows it forwards only, so an earlier time is given as `at`.
  */
-export async function startTestServer({ config = {}, settings, beside, databaseUrl, env } = {}) {
+export async function startTestServer({ config = {}, settings, beside, databaseUrl, env, at } = {}) {
   const scratch = mkdtempSync(join(tmpdir(), "throughline-test-"));
   const dataDir = beside?.dataDir ?? join(scratch, "data");
   const database = databaseUrl ?? beside?.databaseUrl ?? (await createTestDatabase());
@@ -36,7 +37,7 @@ export async function startTestServer({ config = {}, settings, beside, databaseU
     if (level === "error") console.error(message, fields);
   };
   const log = { debug: () => {}, info: write("info"), warn: write("warn"), error: write("error") };
-  let skew = 0;
+  let skew = at ? Date.parse(at) - Date.now() : (beside?.skew?.() ?? 0);
   const server = await startServer(
     readConfig({
       PORT: "0",
@@ -64,6 +65,7 @@ export async function startTestServer({ config = {}, settings, beside, databaseU
       const query = "mutation ($input: CreateApiKeyInput!) { createApiKey(input: $input) { secret } }";
       return (await gql(adminKey, query, { input })).secret;
     },
+    skew: () => skew,
     advance(seconds) {
       skew += seconds * 1000;
     },

@@ -3,8 +3,10 @@ import { open } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { revokeAll } from "../../gate/approvals/revoke-all.ts";
+import { acceptRestore } from "../../ledger/kept-head.ts";
 import { messageOf, SetupError, ThroughlineError } from "../../model/errors.ts";
 import type { Log } from "../../model/log.ts";
+import { timestamp } from "../../model/time.ts";
 import { visible } from "../../model/visible.ts";
 import { type Config, readConfig } from "../../server/config.ts";
 import { openGate } from "../../server/open-gate.ts";
@@ -12,7 +14,7 @@ import type { BackupSummary } from "../../store/backup/format.ts";
 import { openBackup, restoreBackup } from "../../store/backup/restore.ts";
 import { writeBackup } from "../../store/backup/write.ts";
 import { appliedMigrations, loadMigrations } from "../../store/migrate.ts";
-import { maintainStore } from "../../store/open.ts";
+import { maintainStore, openStore } from "../../store/open.ts";
 import { writeWhole } from "../write-whole.ts";
 
 const log = { info: say, warn: say };
@@ -45,19 +47,36 @@ export async function restore(file: string, { keepApprovals }: { keepApprovals?:
   });
 }
 
-export async function revokeApprovals(): Promise<void> {
+export async function revokeApprovals({ resetClock }: { resetClock?: boolean }): Promise<void> {
   const config = readConfig(process.env);
   // Opening the gate would make a new database, where finding nothing to revoke would look like success.
   const migrations = await maintainStore({ ...config, log }, "read", appliedMigrations);
   if (migrations.length === 0) throw new SetupError("The database holds no Throughline data. Restore it first.");
+  if (resetClock) await resetLedgerTime(config);
   await revokeIn(config);
+}
+
+/** What had expired only by the wrong time is then live again, and so is revoked with the rest. */
+async function resetLedgerTime(config: Config): Promise<void> {
+  const { db, close } = await openStore({ ...config, log: quiet });
+  const now = timestamp(Date.now());
+  await db.updateTable("ledger_head").set({ latest_at: now }).execute().finally(close);
+  say(`The ledger's time is now ${now}.`);
 }
 
 /** No port is opened, so no agent can spend an approval in the meantime. */
 async function revokeIn(config: Config): Promise<void> {
-  const { gate, close } = await openGate(config, { log: quiet, publicUrl: "", now: Date.now, newAdminKey: false });
-  const { approvals, standingGrants } = await revokeAll(gate).finally(close);
-  say(`Revoked approvals and requests: ${approvals}. Revoked standing grants: ${standingGrants}.`);
+  const options = { log: quiet, publicUrl: "", now: Date.now, newAdminKey: false, restoring: true };
+  const { gate, headDir, close } = await openGate(config, options);
+  try {
+    const { approvals, standingGrants } = await revokeAll(gate);
+    say(`Revoked approvals and requests: ${approvals}. Revoked standing grants: ${standingGrants}.`);
+    for (const path of await acceptRestore(headDir, gate)) {
+      say(`Signed entries were lost. Give auditors their last checkpoint: ${path}`);
+    }
+  } finally {
+    await close();
+  }
   say("Key revocations, freezes, policy changes and erasures made since the backup are lost. Make them again.");
 }
 

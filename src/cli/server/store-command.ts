@@ -29,6 +29,12 @@ export function register(program: Command): void {
     .action(async (file: string, options: { keepApprovals?: boolean }) => (await actions()).restore(file, options));
   store
     .command("revoke-approvals")
-    .description("Revoke every live request, approval and standing grant, after a restore made with other tools")
-    .action(async () => (await actions()).revokeApprovals());
+    .description(
+      "After a restore made with other tools: revoke every live request, approval and standing grant, and let servers start",
+    )
+    .option(
+      "--reset-clock",
+      "after a clock ran far ahead: also set the ledger's time to this machine's. Stop every server first",
+    )
+    .action(async (options: { resetClock?: boolean }) => (await actions()).revokeApprovals(options));
 }
