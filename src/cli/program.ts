@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   mcp: () => import("./agent/mcp-command.ts"),
   policy: () => import("./policy/policy-command.ts"),
   serve: () => import("./server/serve-command.ts"),
+  service: () => import("./service/service-command.ts"),
   store: () => import("./server/store-command.ts"),
   uninstall: () => import("./hosts/uninstall-command.ts"),
   wait: () => import("./agent/wait-command.ts"),

@@ -5,6 +5,7 @@ import { visible } from "../../model/visible.ts";
 import { type HookReply, type Host, MAX_WAIT_SECONDS } from "../hosts/host.ts";
 import { HOST_NAMES, hostNamed } from "../hosts/lookup.ts";
 import { askGate } from "./ask-gate.ts";
+import { greet, isDown, onlyTalks } from "./gate-down.ts";
 import { hookConnection } from "./installation.ts";
 import { type Payload, readFields } from "./payload.ts";
 import { recordResult } from "./record-result.ts";
@@ -46,7 +47,10 @@ export async function runHook(args: string[]): Promise<void> {
 
     const payload = host.payloadOf(fields);
     const state = stateOf(host.name, payload.conversation, env);
-    if (stage === "start") return noteStart(payload, state);
+    if (stage === "start") {
+      noteStart(payload, state);
+      return payload.subagent === undefined ? greet(host, values.connection, env) : NO_OBJECTION;
+    }
     const connection = hookConnection(host, values.connection, env);
     const callOptions: Hook["callOptions"] = () => ({ timeoutMs: serverDeadline - now() });
     const hook: Hook = { host, payload, connection, state, env, callOptions };
@@ -58,7 +62,11 @@ export async function runHook(args: string[]): Promise<void> {
 }
 
 async function beforeTool(hook: Hook, waitMs: number, allowTime: (extraMs: number) => void): Promise<HookReply> {
-  let decision = await askGate(hook);
+  // Only here: a call that the gate has stopped stays stopped, though the gate goes down during the wait.
+  let decision = await askGate(hook).catch((error: unknown) => {
+    if (!isDown(error) || !onlyTalks(hook)) throw error;
+  });
+  if (decision === undefined) return NO_OBJECTION;
   if (decision.outcome === "REQUIRE_APPROVAL" && waitMs > 0) {
     process.stderr.write(`Throughline: waiting for approval at ${visible(decision.approval.url)}\n`);
     allowTime(waitMs);
@@ -72,12 +80,11 @@ async function beforeTool(hook: Hook, waitMs: number, allowTime: (extraMs: numbe
 }
 
 /** A start or a resume leads to a new session at the next call. A compaction is neither, and may follow a `cd`. */
-function noteStart({ isCompaction, cwd, subagent }: Payload, state: State): HookReply {
+function noteStart({ isCompaction, cwd, subagent }: Payload, state: State): void {
   if (!isCompaction && subagent === undefined) {
     state.write("conversation", undefined, { start: cwd, run: randomUUID() });
     state.prune();
   }
-  return NO_OBJECTION;
 }
 
 function waitMsOf(text: string | undefined): number {

@@ -11,10 +11,14 @@ export function ownCommand(...args: string[]): string {
   return commandLine([process.execPath, PROGRAM, ...args]);
 }
 
-/** What the model is told to run. After `npx` or a local install, the short name would not be found. */
-export function waitCommand(approvalId: string, env: NodeJS.ProcessEnv): string {
+/** What a person or a model is told to run. After `npx` or a local install, the short name would not be found. */
+export function typedCommand(args: string[], env: NodeJS.ProcessEnv): string {
   const isOnPath = env.PATH?.split(delimiter).some((directory) => realPath(join(directory, "throughline")) === PROGRAM);
-  return isOnPath ? commandLine(["throughline", "wait", approvalId]) : ownCommand("wait", approvalId);
+  return isOnPath ? commandLine(["throughline", ...args]) : ownCommand(...args);
+}
+
+export function waitCommand(approvalId: string, env: NodeJS.ProcessEnv): string {
+  return typedCommand(["wait", approvalId], env);
 }
 
 /** The policy cannot know the long form, and asking approval to wait for an approval would never end. */

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { messageOf } from "../../model/errors.ts";
 import { firstWords } from "../../shell/syntax/first-words.ts";
 import { accountInUse } from "../hooks/account.ts";
+import { howToStart, isDown } from "../hooks/gate-down.ts";
 import { hookConnection, installationFile } from "../hooks/installation.ts";
 import { findViewer } from "../hooks/viewer.ts";
 import type { Diagnosis, Site } from "../hosts/host.ts";
@@ -44,8 +45,9 @@ async function* checkGate(site: Site): AsyncGenerator<Diagnosis> {
 
   const viewer = await findViewer(connection, { retries: 0 }).catch((error: unknown) => {
     const isRefused = (error as { code?: string }).code === "UNAUTHENTICATED";
-    const remedy = isRefused ? `Run throughline install ${host.name}.` : "Is throughline serve running?";
-    throw new Error(`${messageOf(error)} Every call is blocked. ${remedy}`);
+    const remedy = isRefused ? `Run throughline install ${host.name}.` : howToStart(connection, env);
+    const blocked = isDown(error) ? "Only tools that talk or plan run." : "Every call is blocked.";
+    throw new Error(`${messageOf(error)} ${blocked} ${remedy}`);
   });
   if (!viewer.permissions.includes("ACT")) {
     yield [

@@ -6,6 +6,7 @@ import { optionalText } from "../hooks/payload.ts";
 import type { Diagnosis, HookCommands, Host, Setup, SetupCheck, Site } from "../hosts/host.ts";
 import { HOST_TIMEOUT_SECONDS } from "../hosts/host.ts";
 import { handlersOf, isOurs, readHooksFile, withHandlers } from "./hooks-file.ts";
+import { findsNode, isVersioned } from "./launcher.ts";
 
 type Layout = Pick<Setup, "nextStep"> & {
   /** The file that `install` changes, in the settings directory. */
@@ -34,7 +35,7 @@ export function groupedHooks({ file, filesRead, events, nextStep, check }: Layou
       const handlers = commands ? events.map((event) => [event, handlerFor(event, commands)]) : [];
       return { ...found, before: found.text, after: withHandlers(found, host, Object.fromEntries(handlers)) };
     },
-    checks: [(site) => checkHooks(installed(site), events, pathOf(site.host, site.env), site.host), check],
+    checks: [(site) => checkHooks(installed(site), events, pathOf(site.host, site.env), site), check],
   };
 }
 
@@ -56,18 +57,21 @@ function installedIn(path: string, host: Host): Installed[] {
   );
 }
 
-function checkHooks(installed: Installed[], events: string[], path: string, host: Host): Diagnosis[] {
+function checkHooks(installed: Installed[], events: string[], path: string, { host, env }: Site): Diagnosis[] {
   const remedy = `Run throughline install ${host.name}.`;
   const [gate, second] = installed.filter(({ isGate }) => isGate);
   if (!gate) return [["problem", `${path} has no ${GATE_EVENT} hook for Throughline, so nothing is gated. ${remedy}`]];
   const { group, handler } = gate;
   const words = firstWords(gate.command);
-  const gone = words.slice(0, words.indexOf("hook")).find((word) => word.startsWith("/") && !existsSync(word));
+  const program = words.slice(0, words.indexOf("hook"));
+  const gone = findsNode(program, env) ? undefined : program.find((word) => word.startsWith("/") && !existsSync(word));
   const missing = events.filter((event) => !installed.some((each) => each.event === event)).join(" or ");
   const isNarrowed = !/^(\*|\.\*)?$/.test(optionalText(group, "matcher") ?? "") || handler.if !== undefined;
   const faults: (Diagnosis | false)[] = [
     second !== undefined && ["problem", "The hook is set up twice, and one approval cannot serve both. Remove one."],
     gone !== undefined && ["problem", `The hook runs ${gone}, which is gone. ${remedy}`],
+    gone === undefined &&
+      isVersioned(program[0] ?? "") && ["warning", `The hook names a Node that an upgrade will remove. ${remedy}`],
     isNarrowed && ["problem", `The hook is limited to some tools, so the others are not gated. ${remedy}`],
     handler.async === true && ["problem", `The hook is async, so the host does not wait for its answer. ${remedy}`],
     Number(handler.timeout) < HOST_TIMEOUT_SECONDS && [

@@ -4,12 +4,14 @@ import { type Connection, endpointOf } from "../../client/connection.ts";
 import { graphql } from "../../client/graphql.ts";
 import { request } from "../../client/transport.ts";
 import { messageOf, SetupError } from "../../model/errors.ts";
+import { commandLine } from "../command-line.ts";
 import { fileTargets } from "../hooks/file-targets.ts";
 import { type Installation, installationFile, readInstallation } from "../hooks/installation.ts";
 import { replaceFile } from "../hooks/local-files.ts";
 import { findViewer } from "../hooks/viewer.ts";
-import { ownCommand, PROGRAM } from "../hooks/wait-command.ts";
+import { PROGRAM } from "../hooks/wait-command.ts";
 import type { Host, SettingsEdit } from "../hosts/host.ts";
+import { lastingCommand } from "./launcher.ts";
 
 export type InstallOptions = { subject?: string; project?: string[]; wait?: number };
 
@@ -28,7 +30,7 @@ export async function install(
 ): Promise<string[]> {
   const keyFile = installationFile(host, env);
   const { setup } = await host.loadSetup();
-  const observer = ownCommand("hook", host.name, "--connection", keyFile);
+  const observer = commandLine([...lastingCommand(env), "hook", host.name, "--connection", keyFile]);
   // If Node or the package is gone, the shell's own exit code would let the tool run.
   const gate = `${observer}${options.wait === undefined ? "" : ` --wait ${options.wait}`} || exit 2`;
   const commands = { gate, observer, waits: Boolean(options.wait) };

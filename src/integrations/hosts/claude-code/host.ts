@@ -23,6 +23,7 @@ export const host: Host = {
   startDirectory: (_payload, remembered, env) => env.CLAUDE_PROJECT_DIR || remembered,
   identity,
   builtIn,
+  startsWork: ["Skill"],
   resultOf,
   loadSetup: () => import("./setup.ts"),
 };
