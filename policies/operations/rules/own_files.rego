@@ -3,6 +3,7 @@
 # description: |
 #   Denies any touch of the gate's keys and data, and of the settings through which a host calls the gate. An agent
 #   that could read the first would approve itself, and one that could change the second would never ask.
+#   The settings that a project tracks may be read, since that changes no hook.
 package throughline.operations.rules.own_files
 
 import data.throughline.operations.explain
@@ -14,7 +15,7 @@ rulings contains {"effect": "deny", "rule": "own-files", "part": index, "message
 	_protected(part, path)
 	message := concat(" ", [
 		explain.subject(part),
-		"is never allowed: it holds Throughline's keys or data, or the settings that call it.",
+		"is never allowed: it holds Throughline's keys, data or hook, or the settings that call it.",
 		"If it must change, ask a person to do that.",
 	])
 }
@@ -28,6 +29,17 @@ rulings contains {"effect": "ask", "rule": "own-files", "part": index, "message"
 		explain.subject(part),
 		"needs approval: it may take in Throughline's own files. Name a narrower path, or wait for a person.",
 	])
+}
+
+# What a host keeps out of the repository is where people put their keys.
+rulings contains {"effect": "ask", "rule": "own-files", "part": index, "message": message} if {
+	some index, path in _paths
+	contains(path, "/.c")
+	part := input.parts[index]
+	not part.file.namesOnly
+	_may_be_private(_last_two(object.get(part.file, "glob", part.file.relative)))
+	not _protected(part, path)
+	message := $"{explain.subject(part)} needs approval: a person's own settings may hold credentials."
 }
 
 # In lower case, since some file systems ignore it, and with a closing slash, so that a prefix is a whole name.
@@ -49,20 +61,26 @@ _protected(part, path) if {
 	startswith(concat("", [lower(part.file.home), "/"]), _from_home(split(directory, "/")))
 }
 
-_protected(_, path) if {
+_protected(part, path) if {
 	_may_be_ours(path)
+	not _reads_project_settings(part)
 	some place in _places
 	contains(concat("", ["/", path]), place)
 }
 
 _protected(part, _) if {
-	segments := [segment | some segment in split(lower(part.file.glob), "/"); segment != "**"]
-	_wildcard_aims(segments)
+	some segment in split(lower(part.file.glob), "/")
+	_aims(segment, ".throughline")
+}
+
+_protected(part, _) if {
+	_aims_at_settings([segment | some segment in split(lower(part.file.glob), "/"); segment != "**"])
+	not _reads_project(part)
 }
 
 _protected(part, path) if {
 	part.action == "fs.delete"
-	_holds_ours(path)
+	_holds_ours(part, path)
 }
 
 _protected(part, path) if {
@@ -70,6 +88,43 @@ _protected(part, path) if {
 	part.file.tree
 	_is_host_directory(path)
 }
+
+_reads_project(part) if {
+	part.action == "fs.read"
+	part.file.relative
+	not _may_edit
+}
+
+# The paths among an unknown program's arguments are given as reads, though it may write them.
+_may_edit if {
+	some part in input.parts
+	part.action == "shell.exec"
+	not _views(part)
+	regex.match(`(?i)\.c[lo]|settings|hooks\.|config\.|[*?[]`, concat(" ", part.targets))
+}
+
+_views(part) if part.command[0] in _viewers
+
+_viewers := {
+	"git", "cat", "head", "tail", "grep", "rg", "jq", "sed", "diff", "cmp", "wc", "cp",
+	"ls", "stat", "file", "find", "test", "[", "[[", "echo", "printf", "cd",
+}
+
+_reads_project_settings(part) if {
+	_reads_project(part)
+	not contains(lower(part.targets[0]), ".throughline")
+	[directory, name] := _last_two(part.file.relative)
+	name in _host_files[directory]
+}
+
+# As `git add .claude` does. A project's `.codex` is often CODEX_HOME too, with the login in it.
+_reads_project_directory(part) if {
+	_reads_project(part)
+	not part.file.tree
+	endswith(part.file.relative, ".claude")
+}
+
+_last_two(path) := array.slice(segments, count(segments) - 2, count(segments)) if segments := split(lower(path), "/")
 
 _may_be_ours(path) if contains(path, "throughline")
 
@@ -90,12 +145,7 @@ _from_home(segments) := concat("/", array.concat(["~"], array.slice(segments, 2,
 	segments[1] in {"home", "users"}
 }
 
-_wildcard_aims(segments) if {
-	some segment in segments
-	_aims(segment, ".throughline")
-}
-
-_wildcard_aims(segments) if {
+_aims_at_settings(segments) if {
 	some position, segment in segments
 	some directory, names in _host_files
 	_aims(segment, directory)
@@ -110,18 +160,30 @@ _aims(segment, name) if {
 
 _host_files := {".claude": ["settings.json", "settings.local.json"], ".codex": ["hooks.json", "config.toml"]}
 
+_may_be_private([directory, name]) if {
+	some host, names in _private_files
+	_aims(directory, host)
+	some private in names
+	files.could_be(name, private)
+}
+
+_private_files := {".claude": ["settings.local.json", ".credentials.json"], ".codex": ["auth.json"]}
+
 _is_host_directory(path) if endswith(path, "/.claude/")
 
 _is_host_directory(path) if endswith(path, "/.codex/")
 
-_holds_ours(path) if _is_host_directory(path)
+_holds_ours(part, path) if {
+	_is_host_directory(path)
+	not _reads_project_directory(part)
+}
 
-_holds_ours(path) if {
+_holds_ours(_, path) if {
 	some directory in _data_directories
 	startswith(directory, path)
 }
 
-_may_reach(_, path) if _holds_ours(path)
+_may_reach(part, path) if _holds_ours(part, path)
 
 _may_reach(part, path) if {
 	part.file.glob

@@ -1,9 +1,10 @@
 import { access, has, hasRole, looksLikePath, prints, reportRun, valuesOf } from "../calls/call.ts";
 import type { Call, Usage, UsageTable } from "../calls/usage.ts";
 import { type Exit, unchanged } from "../syntax/scope.ts";
-import { act, DELETE, LIST, READ, WRITE } from "../syntax/shell.ts";
+import { act, DELETE, LIST, READ } from "../syntax/shell.ts";
 import { below, literal, type Word, withText } from "../syntax/word.ts";
 import { move } from "./file-movers.ts";
+import { pathsOf, rewrite, stash } from "./git-pathspecs.ts";
 import { contact, push } from "./git-remotes.ts";
 
 const HISTORY: Usage = {
@@ -53,7 +54,15 @@ export const GIT: UsageTable = {
   },
   "git restore": { text: "-s --source", mode: "--worktree", handle: restore },
   "git clean": { text: "-e --exclude", handle: clean },
-  "git stash": { ...MESSAGE, write: "--output", operands: "text", verb: "push", discardingVerbs: "drop clear" },
+  "git stash": {
+    ...MESSAGE,
+    write: "--output",
+    operands: "text",
+    verb: "push",
+    discardingVerbs: "drop clear",
+    unsafe: "--pathspec-from-file",
+    handle: stash,
+  },
   "git reflog": { write: "--output", operands: "text", verb: "show" },
   "git remote, git submodule, git bisect, git lfs": GROUP,
   "git worktree": { ...GROUP, operands: "text write text" },
@@ -139,7 +148,7 @@ function onlyInspects(call: Call): boolean {
 
 function discard(call: Call, paths: readonly Word[]): undefined {
   act(call.shell, "git.discard", call.line);
-  for (const path of paths) if (looksLikePath(path)) access(call, WRITE, path);
+  rewrite(call, paths);
 }
 
 /** One operand is a branch or a path, and only its look can tell. A path loses its uncommitted changes. */
@@ -149,7 +158,7 @@ function checkout(call: Call): undefined {
     glob === true ||
     /^[./~:]|\/$|\*|\.[A-Za-z]\w*$|^(?:src|lib|app|packages|public|tests)(?:$|\/)|^(?:test|docs)$|file$/.test(text);
   if (call.separator !== undefined || call.operands.length > 1 || call.operands.some(isPath))
-    discard(call, call.operands);
+    discard(call, call.operands.slice(call.separator));
 }
 
 /** `--no-dry-run` undoes an earlier `--dry-run`. */
@@ -181,9 +190,5 @@ function config(call: Call): undefined {
 function remove(call: Call): undefined {
   reportRun(call);
   if (has(call, "--cached") && !isNegated(call)) return;
-  for (const path of call.operands) {
-    // git matches a quoted pattern itself, in every directory below.
-    const word = /[*?]/.test(path.text) ? { ...path, glob: true } : path;
-    access(call, { ...DELETE, tree: hasRole(call, "tree") }, word);
-  }
+  for (const path of pathsOf(call, call.operands)) access(call, { ...DELETE, tree: hasRole(call, "tree") }, path);
 }
