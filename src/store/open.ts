@@ -70,7 +70,7 @@ export async function maintainStore<T>(
 }
 
 async function startBackend(options: StoreOptions, embedded: typeof startEmbedded): Promise<Backend> {
-  if (options.databaseUrl) return externalBackend(options.databaseUrl);
+  if (options.databaseUrl) return externalBackend(options.databaseUrl, options.dataDir, options.log);
   return embedded(options).catch((error: unknown) => {
     throw asSetupError(error, `Cannot start the database in ${options.dataDir}`);
   });

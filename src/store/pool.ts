@@ -4,7 +4,7 @@ import { messageOf } from "../model/errors.ts";
 import { columnTypes } from "./column-types.ts";
 import { StoreUnavailableError } from "./errors.ts";
 
-const CONNECT_TIMEOUT_MS = 5_000;
+export const CONNECT_TIMEOUT_MS = 5_000;
 
 /**
  * A pool that fails quickly when its database is dead or hung, and holds only connections that are sound and outside a
