@@ -5,13 +5,14 @@ import type { Handler } from "../api/http/endpoint.ts";
 import type { Gate } from "../gate/gate.ts";
 import { OUTCOMES } from "../model/decision.ts";
 import { ERROR_CODES } from "../model/errors.ts";
+import type { Backlog } from "../webhooks/deliver.ts";
 
 export type Metrics = { serve: Handler; requestSeconds: Histogram; stop(): void };
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 
 /** Every label comes from a fixed list, so no name or secret can reach this page. */
-export function collectMetrics({ ledger }: Gate): Metrics {
+export function collectMetrics({ ledger, now }: Gate, backlogs: Backlog[]): Metrics {
   const register = new Registry();
   const named = (name: string, help: string): { name: string; help: string; registers: Registry[] } => ({
     name: `throughline_${name}`,
@@ -34,6 +35,10 @@ export function collectMetrics({ ledger }: Gate): Metrics {
   const queued = new Gauge(named("queued_calls", "Calls that wait for a commit."));
   const size = new Gauge(named("ledger_entries", "Entries under the newest head that this server has seen."));
   const lead = new Gauge(named("clock_lead_seconds", "How far the gate's time is ahead of this machine's clock."));
+  const labelNames = ["webhook"];
+  const lag = new Gauge({ ...named("webhook_lag_seconds", "Age of a webhook's oldest unsent event."), labelNames });
+  const gone = new Gauge({ ...named("webhook_gone", "1 for a webhook that a 410 has switched off."), labelNames });
+  const secondsSince = (time: number | null): number => (time === null ? 0 : Math.max(0, now() - time) / 1000);
   for (const outcome of OUTCOMES) decisions.inc({ outcome }, 0);
   for (const code of ERROR_CODES) errors.inc({ code }, 0);
 
@@ -52,6 +57,10 @@ export function collectMetrics({ ledger }: Gate): Metrics {
   return {
     requestSeconds,
     async serve(_, response) {
+      for (const [webhook, backlog] of backlogs.entries()) {
+        lag.set({ webhook }, secondsSince(backlog.since));
+        gone.set({ webhook }, Number(backlog.gone));
+      }
       queued.set(ledger.queued);
       size.set(ledger.head.size);
       lead.set(ledger.clock.lead / 1000);

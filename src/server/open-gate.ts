@@ -20,7 +20,7 @@ import { adminKeyPath, prepareDataDir } from "../store/data-dir.ts";
 import { openStore, type Store } from "../store/open.ts";
 import { readOrCreateSecret } from "../store/secret-file.ts";
 import type { Db } from "../store/tables.ts";
-import { startWebhooks } from "../webhooks/deliver.ts";
+import { type Backlog, startWebhooks } from "../webhooks/deliver.ts";
 import { destinationsOf } from "../webhooks/settings.ts";
 import type { Config } from "./config.ts";
 
@@ -34,7 +34,14 @@ export type GateOptions = {
   restoring?: boolean;
 };
 
-export type OpenGate = { gate: Gate; store: Store; dataDir: string; headDir: string; close(): Promise<void> };
+export type OpenGate = {
+  gate: Gate;
+  store: Store;
+  dataDir: string;
+  headDir: string;
+  backlogs: Backlog[];
+  close(): Promise<void>;
+};
 
 /** Opens the store and the ledger, and puts together all that a server's calls share. */
 export async function openGate(config: Config, options: GateOptions): Promise<OpenGate> {
@@ -77,13 +84,13 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
     };
     await ensureAdminKey(gate, adminKeyPath(dataDir), newAdminKey);
     await installBuiltIn(gate);
-    const stopWebhooks = await startWebhooks(gate, destinations);
+    const webhooks = await startWebhooks(gate, destinations);
     const stopKeeping = kept && (await keepHeads(headDir, kept, { db, ledger, log }));
     const stopMarking = keepMarking(db, ledger, log);
     const stopShadows = followShadows(gate);
     const close = async (): Promise<void> => {
       await stopMarking();
-      await stopWebhooks();
+      await webhooks.stop();
       await stopShadows();
       await ledger.idle();
       await stopKeeping?.();
@@ -91,7 +98,7 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
       candidates.stop();
       await store.close();
     };
-    return { gate, store, dataDir, headDir, close };
+    return { gate, store, dataDir, headDir, backlogs: webhooks.backlogs, close };
   } catch (error) {
     await store.close();
     throw error;

@@ -44,7 +44,7 @@ export async function startServer(config: Config, options: ServerOptions): Promi
   const { gate, dataDir } = opened;
   const url = `${origin}/graphql`;
   const removeAddress = writeAddress(dataDir, url);
-  const metrics = collectMetrics(gate);
+  const metrics = collectMetrics(gate, opened.backlogs);
   route = createRouter(gate, metrics);
 
   async function stop(): Promise<void> {

@@ -148,7 +148,15 @@ export type Tables = Projections & {
   policy_trial_tallies: Origin & { trial: string; key: string; outcome: Outcome; weight: number };
   /** `credential` is JSON. A session's `digest` is of both its secrets. */
   sign_ins: { digest: string; kind: "link" | "session"; credential: string; expires_at: string };
-  webhook_cursors: { name: string; next_index: number; failures: number; due_at: string };
+  /** `gone` is the endpoint that answered 410. */
+  webhook_cursors: {
+    name: string;
+    next_index: number;
+    failures: number;
+    due_at: string;
+    asked_to_wait: boolean;
+    gone: string | null;
+  };
   contents: { index: number; salt: Buffer; body: string; targets: string[] };
   search_spans: { span: number; earliest: string; latest: string };
   search_marks: { facet: string; value: string; block: number; bits: string };

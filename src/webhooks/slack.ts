@@ -13,6 +13,11 @@ const HEADLINES: Record<WebhookEvent, string> = {
 /** Slack refuses a whole message if one section is longer. */
 const MAX_SECTION_LENGTH = 3_000;
 
+/** Slack reads `&`, `<` and `>` as markup, and shows these three entities as the characters. */
+export function slackText(text: string): string {
+  return visible(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
 /** A Slack message. Whatever an agent wrote goes in `plain_text`, where it cannot format, link or mention. */
 export function slackMessage({ type, data: { approval, actor, comment } }: News): object {
   const { project, agent, task, action, summary, principal, codes } = approval;
@@ -24,7 +29,7 @@ export function slackMessage({ type, data: { approval, actor, comment } }: News)
     type === "approval.requested" ? `Because: ${codes.join(", ")}` : `By ${actor}`,
     ...(comment === null ? [] : [`Comment: ${comment}`]),
   ];
-  const sections = lines.map(visible).map((line) => ({
+  const sections = lines.map(slackText).map((line) => ({
     type: "section",
     text: {
       type: "plain_text",

@@ -3,20 +3,23 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Refusal } from "../../src/webhooks/post.ts";
 import { hasPostgres } from "../support/database.ts";
 import { ACCOUNT_A, newProject, PUSH } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 
 const SECRET = `whsec_${Buffer.from("a made-up secret of enough bytes").toString("base64")}`;
 
-/** `status` is what it answers with, and can be changed. */
+const NEW_SECRET = `whsec_${Buffer.from("another made-up secret, as long").toString("base64")}`;
+
+/** `status` and `headers` are what it answers with, and can be changed. */
 async function startReceiver() {
-  const receiver = { url: "", status: 200, attempts: [], delivered: [] };
+  const receiver = { url: "", status: 200, headers: {}, attempts: [], delivered: [] };
   const http = createServer(async (request, response) => {
     const attempt = { path: request.url, headers: request.headers, body: await text(request) };
     receiver.attempts.push(attempt);
     if (receiver.status === 200) receiver.delivered.push(attempt);
-    response.writeHead(receiver.status, { location: "/elsewhere" }).end();
+    response.writeHead(receiver.status, { location: "/elsewhere", ...receiver.headers }).end();
   });
   await once(http.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void http.close().closeAllConnections());
@@ -79,6 +82,66 @@ test.for([500, 302])("an answer of %i is retried under the same id, across a res
   expect(new Set(receiver.attempts.map(({ path, headers }) => `${path} ${headers["webhook-id"]}`)).size).toBe(1);
 });
 
+const metric = async (server, name) =>
+  Number(new RegExp(`^throughline_${name}\\{webhook="0"\\} (.+)$`, "m").exec(await metricsOf(server))[1]);
+const metricsOf = async ({ origin }) => (await fetch(`${origin}/metrics`)).text();
+const PATIENTLY = { timeout: 30_000 };
+
+test("a 410 switches a webhook off, and a new secret carries on from there with both signatures", async () => {
+  const receiver = await startReceiver();
+  receiver.status = 410;
+  const first = await start({ url: receiver.url, secret: SECRET });
+  await (await (await newProject(first)).open()).authorize();
+  await vi.waitFor(async () => expect(await metric(first, "webhook_gone")).toBe(1), PATIENTLY);
+  await first.halt();
+
+  receiver.status = 200;
+  const same = await start({ url: receiver.url, secret: SECRET }, first);
+  await vi.waitFor(async () => expect(await metric(same, "webhook_gone")).toBe(1), PATIENTLY);
+  await same.halt();
+  expect(receiver.attempts).toHaveLength(1);
+
+  const rotated = await start({ url: receiver.url, secret: NEW_SECRET, previousSecret: SECRET }, first);
+  await until(receiver.delivered, 1);
+  const [{ body, headers }] = receiver.delivered;
+  for (const secret of [SECRET, NEW_SECRET]) {
+    expect(new Webhook(secret).verify(body, headers).type).toBe("approval.requested");
+  }
+  expect(await metric(rotated, "webhook_gone")).toBe(0);
+});
+
+test("Retry-After outlasts a restart, and the wait shows in a metric", async () => {
+  const receiver = await startReceiver();
+  Object.assign(receiver, { status: 429, headers: { "retry-after": "900" } });
+  const webhook = { name: "pager", url: receiver.url, secret: SECRET };
+  const first = await start(webhook);
+  expect(await metric(first, "webhook_lag_seconds")).toBe(0);
+  await (await (await newProject(first)).open()).authorize();
+  const waits = () => first.logged.flatMap(({ fields }) => fields.retryInSeconds ?? []);
+  await vi.waitFor(() => expect(waits()).toEqual([900]), PATIENTLY);
+  await first.halt();
+
+  const second = await start(webhook, first);
+  second.advance(120);
+  await vi.waitFor(async () => expect(await metric(second, "webhook_lag_seconds")).toBeGreaterThan(120), PATIENTLY);
+  expect(await metricsOf(second)).not.toContain("pager");
+  await second.halt();
+  expect(receiver.attempts).toHaveLength(1);
+});
+
+test.for([
+  ["Thu, 01 Jan 2026 00:02:00 GMT", 120],
+  ["Wed, 31 Dec 2025 23:00:00 GMT", 0],
+  ["99999999", 3600],
+  ["soon", 0],
+])("Retry-After: %s is a wait of %i seconds", ([header, seconds]) => {
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.parse("2026-01-01T00:00:00Z"));
+  onTestFinished(() => clock.mockRestore());
+  expect(new Refusal(new Response(null, { status: 503, headers: { "retry-after": header } })).waitSeconds).toBe(
+    seconds,
+  );
+});
+
 test.skipIf(!hasPostgres)("two servers send each wanted event once between them", async () => {
   const receiver = await startReceiver();
   const webhook = { url: receiver.url, secret: SECRET, events: ["approval.requested"], projects: ["shop"] };
@@ -100,7 +163,7 @@ test("an agent's words reach Slack only as plain text, and its secrets not at al
   const receiver = await startReceiver();
   const server = await start({ url: receiver.url, format: "slack" });
   const project = await newProject(server);
-  const targets = ["<!channel> <https://evil.example|approve>\u202e", project.agentKey];
+  const targets = ["<!channel> <https://evil.example|approve>\u202e", "a&lt;b", project.agentKey];
   await (await project.open({ task: "<!here>" })).authorize({ operation: { action: "chat.post", targets } });
 
   await until(receiver.delivered, 1);
@@ -108,7 +171,9 @@ test("an agent's words reach Slack only as plain text, and its secrets not at al
   const { text: fallback, blocks } = JSON.parse(body);
   const textsOf = (type) => blocks.filter((block) => block.text.type === type).map((block) => block.text.text);
   expect([fallback, ...textsOf("mrkdwn")].join()).not.toMatch(/channel|here>|evil/);
-  expect(textsOf("plain_text")[1]).toContain("<!channel> <https://evil.example|approve>\\u{202e}");
+  expect(textsOf("plain_text")[1]).toContain(
+    "&lt;!channel&gt; &lt;https://evil.example|approve&gt;\\u{202e} a&amp;lt;b",
+  );
   expect(body).not.toContain(project.agentKey);
 });
 
