@@ -17,6 +17,7 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   keys: () => import("./access/keys-command.ts"),
   mcp: () => import("./agent/mcp-command.ts"),
   policy: () => import("./policy/policy-command.ts"),
+  rehearse: () => import("./rehearse/rehearse-command.ts"),
   serve: () => import("./server/serve-command.ts"),
   service: () => import("./service/service-command.ts"),
   store: () => import("./server/store-command.ts"),

@@ -26,6 +26,8 @@ export type Host = Protocol & {
   /** Those of its `agent.note` tools that set work going, and so are blocked while the gate is down. */
   startsWork?: string[];
   resultOf(call: ToolCall, fields: JsonObject): { result: InvocationResult; error?: string | undefined };
+  /** Absent if `rehearse` cannot read what it keeps of past work. */
+  transcripts?: Transcripts;
   /** The folder's setup.ts, which a hook never loads. */
   loadSetup(): Promise<{ setup: Setup }>;
 };
@@ -49,6 +51,22 @@ export type HookReply = { kind: "pass" | "allow" | "deny" | "fail"; reason?: str
 
 /** A login, by its ids; or a key, by a secret that must not leave this machine. */
 export type Identity = { id: string; organization?: string | undefined } | { kind: string; secret: string };
+
+/** Its record of past conversations, in files of JSON lines. */
+export type Transcripts = {
+  directories(env: NodeJS.ProcessEnv): string[];
+  /** Makes the reader of one file, which is given its lines in order. It finds nothing in another host's. */
+  reader(): (line: JsonObject) => PastCall[];
+};
+
+/** A call as the hook would have been given it. `start` is where the agent started, and `subagent` is a type. */
+export type PastCall = {
+  call: ToolCall;
+  start: string;
+  conversation: string | undefined;
+  subagent: string | undefined;
+  at: string | undefined;
+};
 
 /** What `install`, `uninstall` and `doctor` need of a host. */
 export type Setup = {

@@ -6,6 +6,7 @@ import { badInput, nameIn, optionalText, type ToolCall, textIn } from "../../hoo
 import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
 import type { Host } from "../host.ts";
 import { identity, settingsDirectory } from "./identity.ts";
+import { transcripts } from "./transcripts.ts";
 
 /** They act on nothing but the conversation. Whatever they lead to is a tool call of its own. */
 const HARMLESS = new Set(
@@ -25,6 +26,7 @@ export const host: Host = {
   builtIn,
   startsWork: ["Skill"],
   resultOf,
+  transcripts,
   loadSetup: () => import("./setup.ts"),
 };
 

@@ -6,6 +6,7 @@ import { nameIn, optionalText, type Payload, type ToolCall, textIn } from "../..
 import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
 import type { Host } from "../host.ts";
 import { identity, settingsDirectory } from "./identity.ts";
+import { transcripts } from "./transcripts.ts";
 
 /** They act on nothing but the conversation. Whatever they lead to is a tool call of its own. */
 const HARMLESS = new Set(
@@ -34,6 +35,7 @@ export const host: Host = {
   resultOf,
   // A hook cannot spare the user Codex's own prompt.
   outputOf: (reply) => toolUseProtocol.outputOf(reply.kind === "allow" ? { kind: "pass" } : reply),
+  transcripts,
   loadSetup: () => import("./setup.ts"),
 };
 
