@@ -17,6 +17,7 @@ const EXIT_BY_CODE: Record<ErrorCode, number> = {
   FORBIDDEN: EXIT.notPermitted,
   NOT_FOUND: EXIT.notFound,
   CONFLICT: EXIT.conflict,
+  SNAPSHOT_WANTED: EXIT.conflict,
   RATE_LIMITED: EXIT.unavailable,
   UNAVAILABLE: EXIT.unavailable,
 };

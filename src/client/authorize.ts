@@ -23,7 +23,7 @@ const AUTHORIZE = graphql(`mutation Authorize($input: AuthorizeInput!) {
 }`);
 
 const PREVIEW = graphql(`query Preview($input: AuthorizeInput!) {
-  preview(input: $input) { outcome reasons { code message } continuity ${CONTINUITY} }
+  preview(input: $input) { outcome reasons { code message } rulings { part effect rule } continuity ${CONTINUITY} }
 }`);
 
 /** The idempotency key is not the caller's to choose: one that outlived a crash would run the operation twice. */

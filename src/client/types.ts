@@ -45,7 +45,13 @@ export type Continuity = Record<
   { status: ContinuityStatus }
 >;
 
-export type Preview = { outcome: Outcome; reasons: Reason[]; continuity: Continuity };
+export type Preview = {
+  outcome: Outcome;
+  reasons: Reason[];
+  /** What each rule says of each part of the operation, by the part's position. */
+  rulings: { part: number; effect: "ALLOW" | "ASK" | "DENY"; rule: string }[];
+  continuity: Continuity;
+};
 
 type Answer = {
   id: string;

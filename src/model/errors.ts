@@ -4,6 +4,7 @@ export const ERROR_CODES = [
   "BAD_USER_INPUT",
   "NOT_FOUND",
   "CONFLICT",
+  "SNAPSHOT_WANTED",
   "RATE_LIMITED",
   "UNAVAILABLE",
 ] as const;

@@ -1,3 +1,4 @@
+import type { Disk } from "./disk.ts";
 import type { Part } from "./part.ts";
 import type { Word } from "./syntax/word.ts";
 
@@ -18,6 +19,10 @@ export type Run = {
   directories: readonly (string | null)[];
   /** Whether the reader knows the program. */
   listed: boolean;
+  /** Whether its parts name every file that it uses. */
+  precise: boolean;
+  nature: Part["nature"];
+  inScript?: boolean;
 };
 
 /** The distinct parts of one operation, in the order in which they were found, and the programs that it starts. */
@@ -27,8 +32,9 @@ export type Findings = {
   parts: Map<string, Part>;
   characters: number;
   runs: Run[];
-  /** A `cd` to one of these cannot fail. */
-  isDirectory(path: string): boolean;
+  disk: Disk;
+  /** The scripts that are being read, outermost first. */
+  within: readonly string[];
 };
 
 export function report(findings: Findings, part: Part): void {

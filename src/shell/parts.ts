@@ -1,5 +1,7 @@
+import { ThroughlineError } from "../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
 import type { Operation } from "../model/operation.ts";
+import { type Disk, diskOf } from "./disk.ts";
 import { type Findings, Overflow, type Run, report } from "./findings.ts";
 import { doubtful, type Part } from "./part.ts";
 import { filePart, type Place, resolvePath, resolveWorkspace } from "./paths.ts";
@@ -10,22 +12,26 @@ export type FactsContext = {
   workspace: string | null;
   /** Where a relative path starts when the operation gives no `cwd`: the workspace, unless it is set. */
   start?: string | null;
-  /** For a caller that can see the disk. The server knows of no directory but the workspace. */
-  isDirectory?: Findings["isDirectory"];
+  /** For a caller that can see the disk. Otherwise the reader knows only what the snapshot says of it. */
+  disk?: Disk;
 };
+
+export type Reading = { parts: Part[]; runs: Run[] };
 
 /** What an operation does, as the policy sees it. Pure and bounded; never throws, and is never empty. */
 export function partsOf(operation: Operation, context: FactsContext): Part[] {
   return readOperation(operation, context).parts;
 }
 
-export function readOperation(operation: Operation, context: FactsContext): { parts: Part[]; runs: Run[] } {
+export function readOperation(operation: Operation, context: FactsContext): Reading {
   const workspace = resolveWorkspace(context.workspace);
-  const { isDirectory = (path: string): boolean => path === workspace } = context;
-  const findings: Findings = { workspace, parts: new Map(), characters: 0, runs: [], isDirectory };
+  const { disk = diskOf(operation.snapshot, workspace) } = context;
+  const findings: Findings = { workspace, parts: new Map(), characters: 0, runs: [], disk, within: [] };
   try {
     gather(operation, context, findings);
   } catch (error) {
+    // Only a real disk throws these.
+    if (error instanceof ThroughlineError) throw error;
     // The unseen remainder could hold something that is denied, so this part stands for the whole.
     const doubt = error instanceof Overflow ? error.message : "it is too complex to read";
     return { parts: [{ ...doubtful(operation.action, undefined, doubt), overflow: true }], runs: [] };

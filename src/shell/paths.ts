@@ -39,6 +39,16 @@ export function relativeTo(workspace: string | null, path: string): string | und
   return path[workspace.length] === "/" ? path.slice(workspace.length + 1) : undefined;
 }
 
+export function homeForm(path: string): string | undefined {
+  return HOME.test(path) ? path.replace(HOME, "~") : undefined;
+}
+
+/** The path from its root, with every `..` left in, since one that follows a link does not undo it. */
+export function untidied(path: string, cwd: string | null): string | undefined {
+  const joined = /^[/~]/.test(path) ? path : cwd === null ? undefined : `${cwd}/${path}`;
+  return joined === undefined || joined.length > MAX_PATH_LENGTH || joined.includes("\0") ? undefined : joined;
+}
+
 export function filePart(access: Access, path: string, isGlob: boolean, { workspace, cwd }: Place): Part {
   const resolved = resolvePath(path, cwd);
   if (resolved === null) return unresolved(access, path);
@@ -52,7 +62,8 @@ export function filePart(access: Access, path: string, isGlob: boolean, { worksp
   const file: FileFacts = {};
   const relative = relativeTo(workspace, resolved);
   if (relative !== undefined) file.relative = relative;
-  if (HOME.test(resolved)) file.home = resolved.replace(HOME, "~");
+  const home = homeForm(resolved);
+  if (home !== undefined) file.home = home;
   if (isGlob && WILDCARD.test(resolved)) file.glob = (relative ?? resolved).split("/").map(widen).join("/");
   if (access.tree) file.tree = true;
   if (access.namesOnly) file.namesOnly = true;

@@ -59,6 +59,8 @@ test("finds the push behind a cd, a wrapper or a nested shell", async () => {
     `bash -lc 'cd shop && echo "$(git push origin main)"'`,
     "ionice -c 3 cross-env A=1 git -C shop push origin main",
     "G=git; env -C shop $G push origin main",
+    "cd shop && nice --unlisted 5 git push origin main",
+    "cd shop && unknown-tool --run 'git push origin main'",
     "git --git-dir shop/.git push origin main",
     "sh <<EOF\ncd shop\ngit push origin main\nEOF",
   ]) {
@@ -127,7 +129,6 @@ test.each([
   "git push --mirr",
   "f() { git push; }; cd src; f",
   "trap 'git push' EXIT; cd src",
-  "nice --unlisted 5 git push",
   `sh -c "git push origin '$BRANCH'"`,
 ])("%s cannot be pinned down", async (command) => {
   await expect(setUp().operation(command)).rejects.toThrow(/cannot be told here/);

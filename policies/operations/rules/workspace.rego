@@ -34,6 +34,7 @@ _ordinary("fs.delete", file, _) if _single(file)
 
 _ordinary("fs.delete", file, index) if {
 	not _single(file)
+	not file.tracked
 	"disposable" in files.kinds[index]
 }
 

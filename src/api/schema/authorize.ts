@@ -27,6 +27,10 @@ const AuthorizeInput = builder.inputType("AuthorizeInput", {
     approvalId: t.id({
       description: "Spend this approval or none. Without it the server finds the approval, or asks for one.",
     }),
+    provisional: t.boolean({
+      description:
+        "The snapshot is not yet whole. Unless the policy allows the call outright, it fails with SNAPSHOT_WANTED and nothing is recorded.",
+    }),
     idempotencyKey: t.string({
       description: "A prompt retry in the same session with the same key gets the same receipt back.",
     }),

@@ -1,6 +1,8 @@
 // An approval as a person must see it. Nothing is cut off, and an agent's text never starts a line of its own.
+import { structuredPatch } from "diff";
 import type { ApprovalStatus, ContinuityStatus } from "../../client/schema.generated.ts";
 import type { Continuity } from "../../client/types.ts";
+import { describeFile, splitSnapshot } from "../../model/disk-facts.ts";
 import { isJsonObject, type Json } from "../../model/json.ts";
 import { accountName, describeAccount } from "../accounts.ts";
 import { formatDuration, fromNow } from "../terminal/duration.ts";
@@ -48,10 +50,25 @@ export function changeLines(changes: FullApproval["changes"], indent: string): s
   const rows = changes.map(
     ({ field, before, after }): Detail => [
       field,
-      [styled("red", `was ${safeJson(before, 0)}`), styled("green", `now ${safeJson(after, 0)}`)],
+      patchLines(before, after) ?? [
+        styled("red", `was ${safeJson(before, 0)}`),
+        styled("green", `now ${safeJson(after, 0)}`),
+      ],
     ],
   );
   return details(rows, indent);
+}
+
+/** One changed line of a script would be lost in two copies of it. */
+function patchLines(before: Json, after: Json): Text[] | undefined {
+  if (typeof before !== "string" || typeof after !== "string" || !`${before}${after}`.includes("\n")) return undefined;
+  const hunks = structuredPatch("", "", before, after, "", "", { context: 2, timeout: 2000 })?.hunks ?? [];
+  const styles: Record<string, Style> = { "+": "green", "-": "red" };
+  const shown = hunks.flatMap(({ newStart, lines }) => [
+    styled("dim", `from line ${newStart}`),
+    ...lines.map((line) => styled(styles[line[0] ?? ""] ?? "dim", `${line[0]} ${line.slice(1)}`)),
+  ]);
+  return shown.length > 0 ? shown : undefined;
 }
 
 export function findingLines(continuity: Continuity, indent: string): string[] {
@@ -82,12 +99,19 @@ function operationRows({ operation }: FullApproval): Detail[] {
   const described = parts.map(
     (part) => [part.action, ...part.targets].join(" ") + (part.understood ? "" : " (not understood)"),
   );
+  const { files, rest } = splitSnapshot(snapshot);
   const addsNothing = described.length === 1 && described[0] === [action, ...targets].join(" ");
   return [
     ["action", action],
     ["targets", targets],
     ...valueRows("params", params),
-    ...valueRows("snapshot", snapshot),
+    ...files.map(
+      ([path, file]): Detail => [
+        "file",
+        [path, styled("dim", describeFile(file)), ...(file.text === undefined ? [] : gutter(file.text))],
+      ],
+    ),
+    ...valueRows("snapshot", rest),
     ["read as", addsNothing ? null : described],
     ["digest", digest],
     ["note", redacted ? styled("yellow", "Secrets are replaced here. The approval covers the real values.") : null],
@@ -108,7 +132,11 @@ function valueRows(label: string, value: Json): Detail[] {
 /** Several lines get a gutter, so that none of them can pass for a part of the page. */
 function lines(text: string | null): string[] {
   if (text === null) return [];
-  return text.includes("\n") ? text.split("\n").map((line) => `| ${line}`) : [text || '""'];
+  return text.includes("\n") ? gutter(text) : [text || '""'];
+}
+
+function gutter(text: string): string[] {
+  return text.split("\n").map((line) => `| ${line}`);
 }
 
 function askerRows({ requestedIn }: FullApproval): Detail[] {

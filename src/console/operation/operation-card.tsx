@@ -1,10 +1,11 @@
 import { memo, type ReactNode } from "react";
+import { describeFile, splitSnapshot } from "../../model/disk-facts.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
 import type { Operation } from "../api/fields.ts";
 import { Data } from "../ui/data.tsx";
 import { Card, Notice } from "../ui/layout.tsx";
 import { Diff, Listing, Patch } from "../ui/listing.tsx";
-import { Code, hasHidden, plural } from "../ui/text.tsx";
+import { Code, hasHidden, plural, Text } from "../ui/text.tsx";
 
 type Edit = { old: string; new: string; all?: boolean };
 
@@ -13,6 +14,8 @@ export const OperationCard = memo(function OperationCard({ operation }: { operat
   const { action, targets, params, snapshot, digest, erased, redacted } = operation;
   const pictures = isJsonObject(params) ? picturesOf(action, params) : new Map<string, ReactNode>();
   const rest = isJsonObject(params) && pictures.size > 0 ? without(params, pictures) : params;
+  const { files, rest: state } = splitSnapshot(snapshot);
+  const bound = files.filter(([, { text }]) => text === undefined);
   return (
     <Card title="Operation" aside={<Code>{action}</Code>}>
       {erased && <Notice tone="plain">An admin has erased its content. The action and the digest remain.</Notice>}
@@ -36,9 +39,33 @@ export const OperationCard = memo(function OperationCard({ operation }: { operat
           <Data value={rest} />
         </Piece>
       )}
-      {snapshot !== null && (
+      {files.map(
+        ([path, file]) =>
+          file.text !== undefined && (
+            <Piece key={path} title={`${path.includes("#") ? "Step of a task" : "File"}${lengthOf(file.text)}`}>
+              <Code>{path}</Code>{" "}
+              <span className="muted small">
+                <Text>{describeFile(file)}</Text>
+              </span>
+              <Listing text={file.text} {...(/#|\.(?:ba|z)?sh$/.test(path) && { language: "bash" })} />
+            </Piece>
+          ),
+      )}
+      {bound.length > 0 && (
+        <Piece title="Files that an approval holds for, by their digests">
+          {bound.map(([path, file]) => (
+            <div key={path} className="target">
+              <Code>{path}</Code>{" "}
+              <span className="muted small">
+                <Text>{describeFile(file)}</Text>
+              </span>
+            </div>
+          ))}
+        </Piece>
+      )}
+      {state !== null && (
         <Piece title="Snapshot: the state that an approval holds for">
-          <Data value={snapshot} />
+          <Data value={state} />
         </Piece>
       )}
       {redacted && (

@@ -33,6 +33,7 @@ export type CallInput = {
   justification?: string | null;
   approvalId?: string | null;
   idempotencyKey?: string | null;
+  provisional?: boolean | null;
 };
 
 export type Decision = {
@@ -48,6 +49,7 @@ export async function authorize(gate: Gate, credential: Credential, input: CallI
   const now = gate.now();
   await requireStillValid(view, credential, now);
   const first = await judgeCall(gate, view, call, now);
+  requireSnapshot(input, first);
 
   if (!needsState(first)) {
     const judgement = enforced(first);
@@ -66,8 +68,21 @@ export async function authorize(gate: Gate, credential: Credential, input: CallI
   return commitAs(gate, credential, async (transaction, locked) => {
     const current = locked.control === first.control ? first : await judgeCall(gate, locked, call, transaction.now);
     const judgement = await judgeWithState(transaction.db, locked, call, current, transaction.now);
+    requireSnapshot(input, judgement);
     return record(gate, transaction, call, enforced(judgement));
   });
+}
+
+/** Digests of files cost time and say what is on a person's disk, so a hook takes them only for a call that is stopped. */
+function requireSnapshot({ provisional }: CallInput, { verdict }: Judgement): void {
+  if (!provisional) return;
+  const restsOnPerson = verdict.step.kind !== "allow" && verdict.step.kind !== "refuse";
+  if (restsOnPerson || verdict.rulings.some(({ effect }) => effect !== "allow")) {
+    throw new ThroughlineError(
+      "SNAPSHOT_WANTED",
+      "This call is not allowed outright. Ask again with its whole snapshot.",
+    );
+  }
 }
 
 export async function preview(gate: Gate, credential: Credential, input: CallInput): Promise<AuthorizeVerdict> {

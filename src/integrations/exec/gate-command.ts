@@ -1,3 +1,4 @@
+import { agentConnection } from "../../client/connection.ts";
 import type { AgentSession, GuardOptions } from "../../client/index.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Operation } from "../../model/operation.ts";
@@ -24,7 +25,11 @@ export function gateCommand(
   args: string[],
   options: GuardOptions<Ending>,
 ): Promise<Ending> {
-  const operation = (): Promise<Operation> => shellOperation(commandLine([program, ...args]), process.cwd());
+  const operation = (): Promise<Operation> =>
+    shellOperation(commandLine([program, ...args]), process.cwd(), {
+      workspace: session.current.contract.workspace,
+      binder: { key: agentConnection().key, foresee: (read) => session.preview(read) },
+    });
   const run = (): Promise<Ending> =>
     runProgram(program, args).catch((error: unknown) => {
       throw new StartError(program, error);

@@ -1,5 +1,8 @@
-import { authorize } from "../../client/authorize.ts";
+import { authorize, preview } from "../../client/authorize.ts";
 import type { Decision } from "../../client/types.ts";
+import { ThroughlineError } from "../../model/errors.ts";
+import type { Operation } from "../../model/operation.ts";
+import type { Binder } from "../snapshot/bind.ts";
 import { intentOf, withSnapshot } from "./operation.ts";
 import { optionalText } from "./payload.ts";
 import { actorOf, type Hook } from "./session.ts";
@@ -12,9 +15,21 @@ export async function askGate(hook: Hook, afresh = false): Promise<Decision> {
   const { host, payload, connection, state, env, callOptions } = hook;
   const call = host.toolCallOf(payload);
   const { operation: intended, justification } = intentOf(host, call);
-  const { sessionId, owner, account } = await actorOf(hook, afresh);
-  const operation = await withSnapshot(intended, call.cwd, { env });
-  const decision = await authorize(connection, { sessionId, account, operation, justification }, callOptions());
+  const { sessionId, owner, account, workspace } = await actorOf(hook, afresh);
+  const ask = async (binder?: Binder): Promise<{ operation: Operation; decision: Decision }> => {
+    const operation = await withSnapshot(intended, call.cwd, { env, workspace, binder });
+    const provisional = binder === undefined && operation.action === "shell.exec";
+    const inquiry = { sessionId, account, operation, justification, ...(provisional && { provisional }) };
+    return { operation, decision: await authorize(connection, inquiry, callOptions()) };
+  };
+  // Most commands are allowed outright, and for those no file is digested.
+  const { operation, decision } = await ask().catch((error: unknown) => {
+    if (!(error instanceof ThroughlineError && error.code === "SNAPSHOT_WANTED")) throw error;
+    return ask({
+      key: connection.key,
+      foresee: (operation) => preview(connection, { sessionId, account, operation }, callOptions()),
+    });
+  });
 
   if (!afresh && decision.outcome === "DENY" && decision.reasons.some(({ code }) => SESSION_GONE.has(code))) {
     return askGate(hook, true);

@@ -27,7 +27,7 @@ function followLinks(start: string): string {
   return path;
 }
 
-function isLink(path: string): boolean {
+export function isLink(path: string): boolean {
   try {
     return lstatSync(path).isSymbolicLink();
   } catch {

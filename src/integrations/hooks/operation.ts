@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
 import { type Operation, type OperationInput, toOperation } from "../../model/operation.ts";
 import type { Host } from "../hosts/host.ts";
-import { type ShellOptions, shellOperation } from "../push/shell-operation.ts";
+import type { SnapshotOptions } from "../push/shell-operation.ts";
 import { optionalText, type ToolCall } from "./payload.ts";
 import { isOwnWait } from "./wait-command.ts";
 
@@ -30,8 +30,9 @@ export function intentOf(host: Host, call: ToolCall): { operation: Operation; ju
 }
 
 /** The operation with the state that it rests on at this moment. */
-export async function withSnapshot(operation: Operation, cwd: string, options: ShellOptions): Promise<Operation> {
+export async function withSnapshot(operation: Operation, cwd: string, options: SnapshotOptions): Promise<Operation> {
   if (operation.action !== "shell.exec") return operation;
+  const { shellOperation } = await import("../push/shell-operation.ts");
   const shell = await shellOperation(optionalText(operation.params, "command") ?? "", cwd, options);
   return { ...shell, params: { ...paramsOf(operation), ...paramsOf(shell) } };
 }

@@ -23,7 +23,7 @@ export type Hook = {
 };
 
 /** Who is acting in this call. `account` is absent when there is none, or when the key may not attest it. */
-export type Actor = { sessionId: string; owner: Owner; account: Account | undefined };
+export type Actor = { sessionId: string; owner: Owner; account: Account | undefined; workspace?: string | undefined };
 
 export function startDirectory({ host, payload, state, env }: Hook): string {
   const remembered = state.read("conversation")?.start;
@@ -51,7 +51,7 @@ export async function actorOf(hook: Hook, afresh = false): Promise<Actor> {
     owner.thread = identifier(`${owner.thread}#${subagent.id}`);
     session = await currentSession(hook, subagent.id, { ...input, ...owner, parent: session.id }, afresh);
   }
-  return { sessionId: session.id, owner, account: session.attests ? account : undefined };
+  return { sessionId: session.id, owner, workspace, account: session.attests ? account : undefined };
 }
 
 async function currentSession(

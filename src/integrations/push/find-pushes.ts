@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { ThroughlineError } from "../../model/errors.ts";
-import type { Operation } from "../../model/operation.ts";
 import type { Run } from "../../shell/findings.ts";
-import { readOperation } from "../../shell/parts.ts";
+import type { Reading } from "../../shell/parts.ts";
 import { isExact, type Word } from "../../shell/syntax/word.ts";
+import { fromHome } from "../snapshot/links.ts";
+import { realPath } from "../workplace/repository.ts";
 
 /** One `git push`: where it starts, the options before `push` that bear on it, and the words after. */
 export type Push = { directory: string; gitOptions: string[]; args: string[] };
@@ -30,21 +30,15 @@ const STILL_WITH: Record<string, RegExp> = {
 const REDIRECTING = /^(GIT_(DIR|COMMON_DIR|WORK_TREE|CONFIG.*)|HOME|XDG_CONFIG_HOME|CDPATH)$/;
 
 /** The pushes in a shell command. It is plain if it holds one push, and nothing that depends on the directory. */
-export function findPushes(operation: Operation, home: string | undefined): { pushes: Push[]; isPlain: boolean } {
-  const fromHome = (path: string): string => (home === undefined ? path : path.replace(/^~(?=\/|$)/, () => home));
-  const isDirectory = (path: string): boolean => existsSync(`${fromHome(path)}/`);
-  const { parts, runs } = readOperation(operation, { workspace: null, isDirectory });
-  if (parts[0]?.overflow) throw unclearPush(`${parts[0].doubt}`);
-  const hider = runs.find((run) => !run.listed && /(?:^|[ /])git (?:.* )?push(?: |$)/.test(textOf(run)));
-  if (hider !== undefined) throw unclearPush(`what \`${hider.name[0]}\` does with its arguments is not known`);
-  const found = runs.filter(({ name }) => name.join(" ") === "git push");
+export function findPushes({ parts, runs }: Reading, home: string | undefined): { pushes: Push[]; isPlain: boolean } {
+  const found = runs.filter(isPush);
   if (found.length === 0) return { pushes: [], isPlain: false };
 
   const mover = runs.find(mayMoveRefs);
   if (mover !== undefined) throw pushSeparately(textOf(mover).split(" ", 2).join(" "));
   const variable = parts.find(({ action, variable }) => action === "shell.assign" && REDIRECTING.test(variable ?? ""));
   if (variable !== undefined) throw unclearPush(`the command sets ${variable.variable}`);
-  const pushes = new Map(found.map((run) => exactPush(run, fromHome)).map((push) => [JSON.stringify(push), push]));
+  const pushes = new Map(found.map((run) => exactPush(run, home)).map((push) => [JSON.stringify(push), push]));
   if (pushes.size > MAX_PUSHES) throw unclearPush(`the command holds more than ${MAX_PUSHES} pushes`);
 
   const isAlone = runs.length === 1 && found[0]?.leading.length === 0;
@@ -71,7 +65,11 @@ function textOf({ name, words }: Run): string {
   return [...name, ...words.map(({ text }) => text)].join(" ");
 }
 
-function mayMoveRefs(run: Run): boolean {
+export function isPush({ name }: Run): boolean {
+  return name.join(" ") === "git push";
+}
+
+export function mayMoveRefs(run: Run): boolean {
   const [program, verb] = run.name;
   if (program !== "git") return /^(?:npm|pnpm|yarn) version(?: |$)/.test(textOf(run));
   if (verb === undefined || STILL.has(verb)) return false;
@@ -79,15 +77,15 @@ function mayMoveRefs(run: Run): boolean {
   return !Object.hasOwn(STILL_WITH, verb) || !run.words.every(isExact) || !STILL_WITH[verb]?.test(args);
 }
 
-function exactPush({ directories, leading, words }: Run, fromHome: (path: string) => string): Push {
-  const [directory, other] = directories.map((each) => each && fromHome(each));
+function exactPush({ directories, leading, words }: Run, home: string | undefined): Push {
+  const [directory, other] = new Set(directories.map((each) => each && realPath(fromHome(each, home))));
   if (!directory?.startsWith("/") || other !== undefined) {
     throw unclearPush("its directory or arguments are only known when it runs");
   }
   const exactly = (word: Word | undefined, what: string): string => {
     // Quoted inside `sh -c "..."`, an expansion of the outer shell looks like plain text.
     if (!isExact(word) || /[$`]/.test(word.text)) throw unclearPush(`${what} is computed by the shell`);
-    return fromHome(word.text);
+    return fromHome(word.text, home);
   };
   const gitOptions = leading.flatMap(({ name, value }) => {
     const text = value === undefined ? "" : exactly(value, `the value of ${name}`);

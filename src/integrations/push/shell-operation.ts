@@ -1,30 +1,76 @@
+import type { JsonObject } from "../../model/json.ts";
+import { badInput } from "../../model/limits.ts";
 import type { Operation } from "../../model/operation.ts";
+import { type Reading, readOperation } from "../../shell/parts.ts";
+import { resolveWorkspace } from "../../shell/paths.ts";
+import type { Binder } from "../snapshot/bind.ts";
+import { statOf } from "../snapshot/files.ts";
+import { fromHome } from "../snapshot/links.ts";
+import { type LocalDisk, withLocalDisk } from "../snapshot/local-disk.ts";
+import type { PushFacts } from "./push-facts.ts";
 import type { ShellOptions } from "./resolve-push.ts";
 
-export type { ShellOptions };
+export type SnapshotOptions = ShellOptions & {
+  workspace?: string | null | undefined;
+  /** With one, the snapshot binds the files that the command uses. Without, it holds only what judges the command. */
+  binder?: Binder | undefined;
+};
 
 /**
- * The operation for a shell command that is about to run in `cwd`. If it pushes, the snapshot says which commits go to
- * which address, so call this again after any wait. A push that cannot be pinned down is refused as BAD_USER_INPUT.
+ * The operation for a shell command that is about to run in `cwd`, with the state of the disk that it rests on. Call this
+ * again after any wait. A push that cannot be pinned down is refused as BAD_USER_INPUT.
  */
-export async function shellOperation(command: string, cwd: string, options: ShellOptions = {}): Promise<Operation> {
+export async function shellOperation(command: string, cwd: string, options: SnapshotOptions = {}): Promise<Operation> {
   const operation: Operation = { action: "shell.exec", targets: [], params: { command, cwd }, snapshot: null };
-  // Most commands stop here, before the shell parser is loaded.
-  const bare = command.replace(/\\\n|["'\\]/g, "");
-  if (!bare.includes("git") || !bare.includes("push")) return operation;
+  const { env = process.env, binder } = options;
+  const surroundings = { workspace: resolveWorkspace(options.workspace ?? null), home: env.HOME, env };
+  const context = { workspace: options.workspace ?? null };
+  const read = (secrets?: ReadonlySet<string>): Promise<LocalDisk & { result: Reading }> =>
+    withLocalDisk({ ...surroundings, ...(secrets && { secrets }) }, (disk) =>
+      readOperation(operation, { ...context, disk }),
+    );
 
-  const [{ findPushes }, { resolvePush }] = await Promise.all([
-    import("./find-pushes.ts"),
-    import("./resolve-push.ts"),
-  ]);
-  const { pushes, isPlain } = findPushes(operation, (options.env ?? process.env).HOME);
-  if (pushes.length === 0) return operation;
-  const resolved = await Promise.all(pushes.map((push) => resolvePush(push, options)));
+  const local = await read();
+  const [first] = local.result.parts;
+  if (first?.overflow) {
+    // The server denies what its text alone takes past a limit. Otherwise it would judge by half of the facts.
+    if (readOperation(operation, context).parts[0]?.overflow) return operation;
+    throw badInput(`The command cannot be judged: ${first.doubt}. Split it into smaller steps.`);
+  }
+  let { facts } = local;
+  let pushed: PushFacts | undefined;
+  if (mayPush(local.result, command)) {
+    // Only here is a `cd` to a directory that exists taken to succeed, since a push is pinned to one.
+    const isDirectory = (path: string): boolean => statOf(fromHome(path, env.HOME))?.isDirectory() === true;
+    const exact = await withLocalDisk(surroundings, (disk) =>
+      readOperation(operation, { workspace: null, disk: { ...disk, isDirectory } }),
+    );
+    pushed = await (await import("./push-facts.ts")).pushFacts(exact.result, cwd, options);
+  }
+  if (binder !== undefined) {
+    const [{ inputsOf }, { bind }] = await Promise.all([
+      import("../snapshot/inputs.ts"),
+      import("../snapshot/bind.ts"),
+    ]);
+    const inputs = inputsOf(local.result, local, env.HOME);
+    for (const worktree of pushed?.worktrees ?? []) inputs.directories.add(worktree);
+    const { files, secrets } = await bind(inputs, local.scripts, binder);
+    if (secrets.size > 0) ({ facts } = await read(secrets));
+    for (const [path, file] of Object.entries(facts.files ?? {})) {
+      files[path] = { ...files[path], ...file };
+    }
+    if (Object.keys(files).length > 0) facts = { ...facts, files };
+  }
+  const snapshot = { ...facts, ...pushed?.facts } as JsonObject;
   // A plain push is the same from every folder of its repository, so a `cd` must not make it other work.
-  const root = isPlain && /^\s*git\s/.test(command) ? resolved[0]?.root : undefined;
-  return {
-    ...operation,
-    params: { command, cwd: root ?? cwd },
-    snapshot: { pushes: resolved.flatMap(({ updates }) => updates) },
-  };
+  const root = /^\s*git\s/.test(command) ? pushed?.root : undefined;
+  if (root !== undefined) return { ...operation, params: { command, cwd: root }, snapshot: pushed?.facts ?? null };
+  return { ...operation, snapshot: Object.keys(snapshot).length > 0 ? snapshot : null };
+}
+
+/** Also where only the word is seen, among what the reader cannot follow. */
+function mayPush({ parts, runs }: Reading, command: string): boolean {
+  if (runs.some(({ name }) => name[0] === "git" && name[1] === "push")) return true;
+  const isUnclear = parts.some(({ understood }) => !understood) || runs.some(({ listed }) => !listed);
+  return isUnclear && /\bgit\b|\$/.test(command) && /(?:^|[\s"'])push(?:$|[\s"';])/.test(command);
 }

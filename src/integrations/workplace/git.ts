@@ -1,4 +1,5 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
+import { ThroughlineError } from "../../model/errors.ts";
 
 export type GitOptions = { cwd: string; env?: NodeJS.ProcessEnv | undefined; signal?: AbortSignal | undefined };
 
@@ -12,4 +13,19 @@ export function git(args: string[], options: GitOptions): Promise<{ ok: boolean;
       else reject(new Error(`git could not be run in ${options.cwd}: ${error.message}`, { cause: error }));
     });
   });
+}
+
+/** The lines that a question to `git` prints, for a caller that cannot wait. It takes no lock and starts no monitor. */
+export function gitLines(args: string[], { cwd, env }: GitOptions): string[] {
+  const quiet = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
+  const { error, stdout } = spawnSync("git", [...quiet, ...args], {
+    cwd,
+    env,
+    timeout: TIMEOUT_MS,
+    maxBuffer: 64 * 2 ** 20,
+    encoding: "utf8",
+  });
+  if (error !== undefined)
+    throw new ThroughlineError("UNAVAILABLE", `git could not be run in ${cwd}: ${error.message}`);
+  return stdout.split("\n").filter(Boolean);
 }

@@ -53,7 +53,7 @@ export function leadingWords({ words, operands, options }: Call): string[] {
 /** A pattern sees no more of a line than this, and a longer line is `local` by no pattern. */
 const MAX_MATCHED_LENGTH = 4096;
 
-function natureOf(call: Call): Part["nature"] {
+export function natureOf(call: Call): Part["nature"] {
   const { nature, localWhen, outwardWhen } = call.usage;
   if (localWhen === undefined && outwardWhen === undefined) return nature;
   const line = call.words.map(({ text }) => text).join(" ");
@@ -71,7 +71,10 @@ export function leadsIntoWorkspace({ shell, scope }: Call, path: Word): boolean 
 }
 
 export function enter(scope: Scope, directory: Word): Scope {
-  const moved = scope.directories.map((cwd) => (isExact(directory) ? resolvePath(directory.text, cwd) : null));
+  const moved = scope.directories.flatMap((cwd) => {
+    const path = isExact(directory) ? resolvePath(directory.text, cwd) : null;
+    return (path === null ? undefined : scope.leads(path)) ?? path;
+  });
   return withDirectories(scope, moved);
 }
 

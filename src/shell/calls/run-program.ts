@@ -6,10 +6,12 @@ import { type Exit, type Scope, unchanged } from "../syntax/scope.ts";
 import { act, apart, doubt, LIST, READ, type Shell, spend, WRITE } from "../syntax/shell.ts";
 import { commandLine, isExact, type Word } from "../syntax/word.ts";
 import { parseArguments } from "./arguments.ts";
-import { access, doubtCall, enter, looksLikePath } from "./call.ts";
+import { access, doubtCall, enter, looksLikePath, natureOf } from "./call.ts";
 import { followUsage, reportPackage } from "./operands.ts";
-import { runScriptFile } from "./scripts.ts";
+import { readScriptFile, runScriptFile } from "./scripts.ts";
+import { readTasks } from "./tasks.ts";
 import { type Call, type CompiledUsage, compileUsage, type Option } from "./usage.ts";
+import { readWrapped } from "./wrapped.ts";
 
 const UNLISTED = compileUsage({ longOptions: true });
 
@@ -28,6 +30,9 @@ export function runProgram(shell: Shell, scope: Scope, words: readonly Word[]): 
   spend(shell, words.length + (line.length >> 10));
   if (!isExact(program)) {
     doubt(shell, line, "the program's name is not known");
+    const call: Call = { shell, scope, usage: UNLISTED, name: [], words: rest, line, options: [], operands: [] };
+    readScriptFile(call, program, rest);
+    readWrapped(call, isProgram);
     return unchanged(scope);
   }
 
@@ -38,9 +43,14 @@ export function runProgram(shell: Shell, scope: Scope, words: readonly Word[]): 
 
   const isInstalled = SYSTEM_PROGRAM.test(program.text) || isProjectProgram(shell, scope, program.text);
   if (!isInstalled) runScriptFile({ ...call, name: [] }, program, rest);
+  if (!isInstalled && usage === undefined) readWrapped(call, isProgram, false);
   // A file called `git` somewhere else is not trusted to be git, but what it would do as git is still ruled on.
   if (isInstalled || usage !== undefined) apart(shell, () => dispatch(call, usage ?? UNLISTED));
   return unchanged(scope);
+}
+
+function isProgram(name: string): boolean {
+  return USAGES.has(name);
 }
 
 function isProjectProgram({ findings }: Shell, scope: Scope, path: string): boolean {
@@ -58,7 +68,17 @@ function dispatch(outer: Call, usage: CompiledUsage): Exit {
     return unchanged(scope);
   }
 
-  const call: Call = { shell, scope, usage, name, words, line, ...parseArguments(usage, usage.inert ? [] : words) };
+  const leading = outer.options;
+  const call: Call = {
+    shell,
+    scope,
+    usage,
+    name,
+    words,
+    line,
+    leading,
+    ...parseArguments(usage, usage.inert ? [] : words),
+  };
   const unclear = call.unclear ?? usage.check?.(call);
   if (unclear !== undefined) doubtCall(call, unclear);
   for (const { role, value } of call.options) {
@@ -79,8 +99,11 @@ function dispatch(outer: Call, usage: CompiledUsage): Exit {
     }
   }
   const directories = scope.later ? [null] : call.scope.directories;
-  shell.findings.runs.push({ name, words, directories, leading: outer.options, listed: usage !== UNLISTED });
+  const [listed, precise] = [usage !== UNLISTED, usage.anywhere === true || usage.inert === true];
+  shell.findings.runs.push({ name, words, directories, leading, listed, precise, nature: natureOf(call) });
   const exit = (usage.handle ?? followUsage)(call);
+  readTasks(call);
+  if (!listed || (usage.nature === undefined && !USAGES.has(name.join(" ")))) readWrapped(call, isProgram);
   return exit === undefined || call.scope !== scope ? unchanged(scope) : exit;
 }
 

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
+import { isShellScript } from "../disk.ts";
 import { relativeTo, resolvePath } from "../paths.ts";
 import { throughline } from "../programs/throughline.ts";
 import { READ, touch } from "../syntax/shell.ts";
 import { isExact, literal, type Word, withText } from "../syntax/word.ts";
 import { access, doubtCall, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
+import { likelyDirectories, readScriptInside } from "./inside.ts";
 import type { Call } from "./usage.ts";
 
 const THROUGHLINE_MAIN = /(?:^|\/)throughline(?:\/(?:dist\/)?src\/cli\/main\.[jt]s)?$/;
@@ -45,11 +47,36 @@ export function runScriptFile(outer: Call, file: Word, rest: readonly Word[]): u
     if (!/^\/(?:private\/)?(?:var\/)?tmp\//.test(path)) return;
   } else if (path.endsWith("/dist/src/cli/main.js")) doubtCall(call, "it may be Throughline's own command line");
   access(call, READ, file);
-  if (!leadsIntoWorkspace(call, file)) return reportRun(call, [file.text]);
-  const relative = relativeTo(call.shell.findings.workspace, path) ?? "";
+  reportScript(call, file, path, rest);
+  readScriptFile(call, file, rest);
+}
+
+function reportScript(call: Call, file: Word, path: string, rest: readonly Word[]): undefined {
+  const real = call.scope.leads(path)?.[0] ?? path;
+  if (!leadsIntoWorkspace(call, real === path ? file : literal(real))) return reportRun(call, [file.text]);
+  const relative = relativeTo(call.shell.findings.workspace, real) ?? "";
   // A folder of tests says what its files are. A folder called `app` or `server` does not.
   const folder = /(?:^|\/)(tests?|spec|examples?|bench(?:marks?)?)\//.exec(relative)?.[1] ?? "";
   runTask(call, file, rest, TASK_FILE.test(relative) ? rest[0]?.text : `${folder} ${posix.parse(relative).name}`);
+}
+
+const SHELLS = /^(?:(?:ba|z|da|k|a)?sh|source|\.)$/;
+
+/** Reads a script's text, where the caller has sent it. */
+export function readScriptFile(call: Call, file: Word, rest: readonly Word[]): void {
+  // `"$ROOT/scripts/build.sh"` is known from its first slash on.
+  const name = file.known ? file.text : /(?:[)}]|\$\w+)"?\/([\w./-]+)$/.exec(file.text.slice(-300))?.[1];
+  if (name === undefined || file.glob) return;
+  const asShell = SHELLS.test(call.name[0] ?? "");
+  const directories = /^[/~]/.test(name) ? ["/"] : likelyDirectories(call, !file.known);
+  for (const path of directories.flatMap((cwd) => resolvePath(name, cwd) ?? [])) {
+    const script = call.shell.findings.disk.script(path, asShell);
+    // Code in another language is here because it is `fresh`, or to be shown to an approver.
+    const isShell =
+      script?.fresh !== true &&
+      (script?.unread || (script?.text !== undefined && isShellScript(path, script.text, asShell)));
+    if (isShell && script !== undefined) readScriptInside(call, path, script, rest, call.scope);
+  }
 }
 
 /** Code that cannot be read may still name a path that nothing is allowed to touch. */

@@ -93,6 +93,8 @@ export type Call = Arguments & {
   usage: CompiledUsage;
   /** The program and its subcommands. */
   name: string[];
+  /** The options that came before the last subcommand. */
+  leading?: Option[];
   /** The arguments that follow the name, as they came. */
   words: readonly Word[];
   line: string;

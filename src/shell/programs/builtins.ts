@@ -60,7 +60,7 @@ function changeDirectory(call: Call): Exit {
   const moved = enter(scope, isPlain ? directory : unknown(""));
   reportRun(call);
   shell.changed.push(DIRECTORY);
-  const cannotFail = moved.directories.every((each) => each !== null && shell.findings.isDirectory(each));
+  const cannotFail = moved.directories.every((each) => each !== null && shell.findings.disk.isDirectory(each));
   return { ok: moved, failed: cannotFail ? moved : scope };
 }
 

@@ -151,13 +151,19 @@ function discard(call: Call, paths: readonly Word[]): undefined {
   rewrite(call, paths);
 }
 
-/** One operand is a branch or a path, and only its look can tell. A path loses its uncommitted changes. */
+/** One operand is a branch or a path, and only its look or the disk can tell. A path loses its uncommitted changes. */
 function checkout(call: Call): undefined {
   reportRun(call);
   const isPath = ({ text, glob }: Word): boolean =>
     glob === true ||
     /^[./~:]|\/$|\*|\.[A-Za-z]\w*$|^(?:src|lib|app|packages|public|tests)(?:$|\/)|^(?:test|docs)$|file$/.test(text);
-  if (call.separator !== undefined || call.operands.length > 1 || call.operands.some(isPath))
+  const isChanged = ({ text }: Word): boolean =>
+    call.scope.directories.some((cwd) => cwd !== null && call.shell.findings.disk.is("changed", `${cwd}/${text}`));
+  if (
+    call.separator !== undefined ||
+    call.operands.length > 1 ||
+    call.operands.some((each) => isPath(each) || isChanged(each))
+  )
     discard(call, call.operands.slice(call.separator));
 }
 

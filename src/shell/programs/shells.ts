@@ -1,5 +1,5 @@
 import { access, doubtCall, has, reportRun, valuesOf } from "../calls/call.ts";
-import { runScriptFile } from "../calls/scripts.ts";
+import { readScriptFile, runScriptFile } from "../calls/scripts.ts";
 import type { Call, UsageTable } from "../calls/usage.ts";
 import { type Exit, forget, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
 import { apart, READ } from "../syntax/shell.ts";
@@ -54,4 +54,6 @@ function source(call: Call): undefined {
   const activates = isExact(file) && /^(?:\.\/)?(?:\w+\/)?\.?v?env\/bin\/activate$/.test(file.text);
   if (!activates) doubtCall(call, "the file that it reads can change what later commands mean");
   reportRun({ ...call, name: ["source"], usage: { ...call.usage, inert: false } }, activates ? ["activate"] : []);
+  // What else is sourced is most often a file of secrets.
+  if (file !== undefined && /\.(?:ba|z)?sh$/.test(file.text)) readScriptFile(call, file, call.words.slice(1));
 }

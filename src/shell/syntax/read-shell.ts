@@ -16,6 +16,7 @@ export function readShell(command: string, cwd: string | null, snapshot: Json, f
     snapshot,
     source: command,
     steps: 0,
+    scriptSteps: 0,
     depth: 0,
     changed: [],
     script: (text, scope, parsed) => readScript(shell, scope, text, parsed),
@@ -23,7 +24,9 @@ export function readShell(command: string, cwd: string | null, snapshot: Json, f
   };
   // Shells drop a NUL or stop at it, so the text that runs is not the text that was parsed.
   if (command.includes("\0")) doubt(shell, undefined, "it holds a NUL character");
-  shell.script(command, { directories: [cwd], variables: new Map() });
+  const { leads } = findings.disk;
+  const directories = (cwd === null ? undefined : leads(cwd)?.slice(0, 2)) ?? [cwd];
+  shell.script(command, { directories, variables: new Map(), leads });
 }
 
 function readScript(shell: Shell, scope: Scope, text: string, parsed?: () => ParsedScript | undefined): Exit {

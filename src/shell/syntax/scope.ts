@@ -1,3 +1,4 @@
+import type { Disk } from "../disk.ts";
 import { unknown, type Word } from "./word.ts";
 
 const MAX_DIRECTORIES = 8;
@@ -11,6 +12,10 @@ export type Scope = {
   input?: Stream | undefined;
   /** In a function or a trap, which runs wherever the shell is by then. */
   later?: boolean;
+  /** Among the arguments of a program that may or may not run them. */
+  guessed?: boolean;
+  /** Where a path leads through links, if its text does not tell. */
+  leads: Disk["leads"];
 };
 
 /** What a command prints, as far as that is known: its lines, or the whole text of a here-document. */

@@ -2,7 +2,7 @@ import type { ParsedScript } from "unbash";
 import type { Json } from "../../model/json.ts";
 import { type Findings, Overflow, report } from "../findings.ts";
 import { doubtful } from "../part.ts";
-import { type Access, filePart, unresolved } from "../paths.ts";
+import { type Access, filePart, unresolved, untidied } from "../paths.ts";
 import { type Exit, type Scope, withVariable } from "./scope.ts";
 import type { Word } from "./word.ts";
 
@@ -17,6 +17,8 @@ export type Shell = {
   /** The text that the positions in the current tree refer to. */
   source: string;
   steps: number;
+  /** The steps spent inside scripts, which are counted apart. */
+  scriptSteps: number;
   depth: number;
   /** The variables set so far, in order, so that a loop can tell what its body changes. */
   changed: string[];
@@ -72,8 +74,23 @@ export function touch(shell: Shell, scope: Scope, access: Access, path: Word): v
   if (access.action !== "fs.delete" && NOT_A_FILE.test(path.text)) return;
   if (access.action === "fs.read" && ONLY_A_SOURCE.test(path.text)) return;
   for (const cwd of scope.directories) {
-    report(findings, filePart(access, path.text, path.glob === true, { workspace: findings.workspace, cwd }));
+    for (const text of behindLinks(scope, access, path.text, cwd) ?? [path.text]) {
+      const part = filePart(access, text, path.glob === true, { workspace: findings.workspace, cwd });
+      const { file, targets } = part;
+      const isBulk = access.action === "fs.delete" && file?.relative !== undefined && (file.tree || file.glob);
+      if (isBulk && findings.disk.is("tracked", targets[0] ?? "")) file.tracked = true;
+      report(findings, part);
+    }
   }
+}
+
+/** Deleting a link leaves what it points to, so there only the directories above are followed. */
+function behindLinks({ leads }: Scope, { action }: Access, path: string, cwd: string | null): string[] | undefined {
+  const whole = untidied(path, cwd);
+  if (whole === undefined) return undefined;
+  const slash = whole.lastIndexOf("/");
+  if (action !== "fs.delete" || slash < 1 || /^\/\.{0,2}$/.test(whole.slice(slash))) return leads(whole);
+  return leads(whole.slice(0, slash))?.map((directory) => directory + whole.slice(slash));
 }
 
 /** Variables that list the directories from which a runtime loads code. */
