@@ -23,7 +23,9 @@ export function pathsBehind(path: string, { workspace, home }: Surroundings): st
   const named = written ?? (path.startsWith("~") ? `~${tidy.slice(resolve(home ?? "/").length)}` : tidy);
   const matches = WILDCARD.test(tidy) && !tidy.includes("/**") ? expandPattern(tidy).filter(isLink) : [];
   const real = [absolute, ...matches].flatMap((each) => fileTargets(each, "/"));
-  const others = real.filter((each) => each !== named && !(each === tidy && homeForm(each) === named));
+  const others = real.filter(
+    (each) => each !== named && !(each === tidy && (written !== undefined || homeForm(each) === named)),
+  );
   const paths = [...new Set([named, ...others.filter((each) => !matches.includes(each))])];
   return paths.length === 1 && (written === undefined || (written === tidy && absolute === path)) ? undefined : paths;
 }

@@ -53,8 +53,9 @@ export function justSteps(task: Task, cookbook: Cookbook): void {
   });
 
   const given = task.words.filter((word) => !/^\w+=/.test(word));
-  const wanted = task.name.replace(/^.*::/, "") || (recipes.keys().next().value ?? "");
-  visitAll([aliases.get(wanted) ?? wanted], (name) => {
+  const typed = task.name.replace(/^.*::/, "") || (recipes.keys().next().value ?? "");
+  const wanted = aliases.get(typed) ?? typed;
+  visitAll([wanted], (name) => {
     const recipe = recipes.get(name);
     if (recipe === undefined) return [];
     const own = recipe.parameters.flatMap((parameter, index): [string, string][] => {
