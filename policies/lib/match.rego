@@ -14,7 +14,7 @@ pattern(wanted, text) if {
 	contains(wanted, "*")
 	pieces := split(wanted, "*")
 
-	# A regular expression is compiled on every evaluation, so two cheap tests turn most texts away first.
+	# Two cheap tests turn most texts away first.
 	startswith(text, trim_suffix(pieces[0], "/"))
 	endswith(text, pieces[count(pieces) - 1])
 	_fits(wanted, pieces, text)
@@ -29,7 +29,8 @@ any_pattern(patterns, text) if {
 
 # METADATA
 # description: |
-#   Whether every field that the selector gives matches the part and the session.
+#   Whether the selector's `actions`, `targets`, `projects`, `agents` and `roles` match the part and the session.
+#   `lib.selector` reads a whole selector.
 #   A selector with `targets` matches only a part that has targets, and all of them must fit.
 selects(selector, part, session) if {
 	_field(selector, "actions", part, "action")
@@ -73,17 +74,112 @@ _fits(_, [head, "", tail], text) if {
 	text == concat("", [trim_suffix(head, "/"), tail])
 }
 
+# A literal between two `**`.
+_fits(_, ["", "", literal, "", ""], text) if contains(concat("", [text, _slash_of(literal)]), literal)
+
+# No regular expression is used: the compiled module corrupts its memory once it has compiled a hundred of them.
 _fits(wanted, pieces, text) if {
 	count(pieces) > 2
-	not _one_double_star(pieces)
-	regex.match(_expression(wanted), text)
+	not _simple(pieces)
+	every piece in pieces {
+		contains(text, trim_suffix(piece, "/"))
+	}
+
+	segments := split(text, "/")
+	steps := [step | some index, segment in split(wanted, "/"); some step in _steps(index, segment)]
+	[taken, places] := _take_1024(steps, segments, [0, {[0, segments[0]]}])
+	taken == count(steps)
+	[count(segments) - 1, ""] in places
 }
 
-_one_double_star([_, "", _])
+_simple([_, "", _])
 
-_expression(wanted) := $"(?s)^{body}$" if {
-	# `\E` would end the quoting, so a backslash is written outside it.
-	quoted := concat("", [`\Q`, replace(wanted, `\`, `\E\\\Q`), `\E`])
-	marked := replace(replace(quoted, `/**\E`, `\E(?:/.{0,})?`), "/**/", `\E(?:/.{0,})?/\Q`)
-	body := replace(replace(marked, "**", `\E.{0,}\Q`), "*", `\E[^/]{0,}\Q`)
+_simple(["", "", _, "", ""])
+
+_slash_of(literal) := "/" if endswith(literal, "/")
+
+else := ""
+
+# A step is a way to move on in the text, and the literal that must come next.
+_steps(index, segment) := [["/**", ""]] if {
+	index > 0
+	segment == "**"
+} else := [[_move(index, position, pieces), piece] | some position, piece in pieces] if {
+	pieces := split(segment, "*")
 }
+
+_move(index, position, pieces) := "" if {
+	[index, position] == [0, 0]
+} else := "/" if {
+	position == 0
+} else := "**" if {
+	pieces[position] == ""
+	position < count(pieces) - 1
+} else := "*"
+
+# A place is the index of a segment of the text, and what is left of that segment.
+_after(["", literal], _, places) := {[0, trim_prefix(rest, literal)] |
+	some [_, rest] in places
+	startswith(rest, literal)
+}
+
+_after(["/", literal], segments, places) := {[index + 1, trim_prefix(segments[index + 1], literal)] |
+	some [index, ""] in places
+	startswith(segments[index + 1], literal)
+}
+
+_after(["*", literal], _, places) := {[index, left] |
+	some [index, rest] in places
+	some left in _past(literal, rest)
+}
+
+_after(["**", _], segments, places) := places | {[index, segment] |
+	first := min({at | some [at, _] in places})
+	some index, segment in segments
+	index > first
+}
+
+_after(["/**", _], segments, places) := {[index, ""] |
+	first := min({at | some [at, ""] in places})
+	some index in numbers.range(first, count(segments) - 1)
+}
+
+# Before another wildcard the first occurrence is the best, and before the segment's end the last.
+_past("", _) := {""}
+
+_past(literal, rest) := {concat(literal, array.slice(pieces, 1, count(pieces)))} | {"" | endswith(rest, literal)} if {
+	literal != ""
+	contains(rest, literal)
+	pieces := split(rest, literal)
+}
+
+# Rego has no loop that carries a value, so each of these takes the steps of the one below it several times over.
+# They pass on how many steps are taken, and the places that those can lead to.
+_take_1024(steps, text, run) := _take_256(steps, text, _take_256(steps, text, half)) if {
+	steps[run[0]]
+	half := _take_256(steps, text, _take_256(steps, text, run))
+} else := run
+
+_take_256(steps, text, run) := _take_64(steps, text, _take_64(steps, text, half)) if {
+	steps[run[0]]
+	half := _take_64(steps, text, _take_64(steps, text, run))
+} else := run
+
+_take_64(steps, text, run) := _take_16(steps, text, _take_16(steps, text, half)) if {
+	steps[run[0]]
+	half := _take_16(steps, text, _take_16(steps, text, run))
+} else := run
+
+_take_16(steps, text, run) := _take_4(steps, text, _take_4(steps, text, half)) if {
+	steps[run[0]]
+	half := _take_4(steps, text, _take_4(steps, text, run))
+} else := run
+
+_take_4(steps, text, run) := _take_1(steps, text, _take_1(steps, text, half)) if {
+	steps[run[0]]
+	half := _take_1(steps, text, _take_1(steps, text, run))
+} else := run
+
+_take_1(steps, text, run) := [run[0] + 1, _after(steps[run[0]], text, run[1])] if {
+	steps[run[0]]
+} else := run

@@ -9,6 +9,7 @@ import type { CompiledRules, Provenance, PublishedRevision } from "../model/poli
 import type { Credential } from "../model/principal.ts";
 import { compile, findOpa } from "../policy/authoring/opa.ts";
 import { filesToCompile, requireTeamData } from "../policy/authoring/sources.ts";
+import { requireSupport } from "../policy/authoring/support.ts";
 import { type Bundle, revisionOf } from "../policy/runtime/policy.ts";
 import {
   type Files,
@@ -64,6 +65,7 @@ export async function checkDraft(
       ? await uploadedRules(gate, upload)
       : await storedRules(gate, rulesFrom ?? "built-in");
     requireTeamData(team, settings);
+    requireSupport({ builtIn, team }, settings);
     const problem = await smokeTest({ module, settings }, gate.limits);
     if (problem !== null) throw badInput(`The policy cannot serve. ${problem}`);
     const base = { module: baseModule, settings: gate.builtInPolicy.base.settings };

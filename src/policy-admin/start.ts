@@ -2,8 +2,11 @@
 
 import type { Gate } from "../gate/gate.ts";
 import { digestOf } from "../model/digest.ts";
+import { SetupError } from "../model/errors.ts";
+import { unknownActions } from "../policy/authoring/warnings.ts";
 import { shortRevision } from "../policy/runtime/policy.ts";
 import { findRevision, latestActivation, type Revision, storeBlobs } from "../policy/runtime/revisions.ts";
+import { smokeTest } from "../policy/runtime/smoke.ts";
 
 /**
  * Stores this server's built-in revision, and activates it unless a person chose the active one. Servers that differ
@@ -11,6 +14,7 @@ import { findRevision, latestActivation, type Revision, storeBlobs } from "../po
  */
 export async function installBuiltIn(gate: Gate): Promise<void> {
   const { revision: id, bundle, sources, base, version } = gate.builtInPolicy;
+  if (sources.settings !== "") await checkSettings(gate);
   const digests = await storeBlobs(gate.db, bundle, sources);
   const replaced = await gate.ledger.commit(async ({ db, append }) => {
     const [stored, active] = [await findRevision(db, id), await latestActivation(db)];
@@ -28,6 +32,13 @@ export async function installBuiltIn(gate: Gate): Promise<void> {
     );
   }
   for (const notice of await policyNotices(gate)) gate.log.warn({}, notice);
+}
+
+/** Like any other policy, `policySettings` must answer before it is active. */
+async function checkSettings({ builtInPolicy: { revision, bundle }, db, limits, log }: Gate): Promise<void> {
+  for (const warning of unknownActions(bundle.settings, "policySettings")) log.warn({}, warning);
+  const problem = (await findRevision(db, revision)) ? null : await smokeTest(bundle, limits);
+  if (problem !== null) throw new SetupError(`policySettings in the configuration cannot serve. ${problem}`);
 }
 
 /** Whether a revision adds to other built-in rules or settings than this server has. */

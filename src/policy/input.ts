@@ -3,6 +3,7 @@ import { z } from "zod";
 import { INVOCATION_RESULTS } from "../model/decision.ts";
 import { ASSURANCES } from "../model/principal.ts";
 import { partSchema } from "../shell/part.ts";
+import { clockSchema } from "./schedule.ts";
 
 const text = z.string();
 const maybeText = z.string().nullable();
@@ -87,6 +88,7 @@ const state = z.object({
 
 export const authorizeInputSchema = z.object({
   now: time,
+  clocks: z.record(text, clockSchema).optional().describe("`now` in each `timeZone` that the settings name."),
   server: z.object({ protectedPaths: z.array(text) }),
   principal: principal.describe("As proved on this call."),
   sessionId: text,
@@ -106,6 +108,8 @@ export const authorizeInputSchema = z.object({
 });
 
 export const voteInputSchema = z.object({
+  // What the request was judged on. A vote for a standing grant has only `clocks`.
+  ...authorizeInputSchema.omit({ approvals: true, standingGrants: true, retry: true }).partial().shape,
   now: time,
   session: session.describe("The session that asked, or that a standing grant is for."),
   parts: z.array(partSchema),

@@ -1,17 +1,7 @@
 import { z } from "zod";
+import { selectorShape, table } from "./selector.ts";
 
 const name = z.string().min(1);
-const patterns = z.array(name).min(1);
-
-/** Picks parts and sessions. A field that is left out matches anything; every field that is given must match. */
-export const selectorShape = {
-  actions: patterns.optional(),
-  targets: patterns.optional(),
-  projects: patterns.optional(),
-  agents: patterns.optional(),
-  roles: patterns.optional(),
-};
-
 const effect = z.enum(["allow", "ask", "deny"]);
 const allowOrAsk = z.enum(["allow", "ask"]);
 
@@ -20,15 +10,6 @@ const rule = z
   .refine((given) => given.effect !== "allow" || given.actions !== undefined, {
     error: 'an allow rule must list its actions; write actions: ["**"] to mean all of them',
   });
-
-/** A table that is looked up by exact key, where a key in any other form would silently never match. */
-function table<Value extends z.ZodType>(form: RegExp, remedy: string, value: Value): z.ZodRecord<z.ZodString, Value> {
-  return z.record(z.string(), value).superRefine((entries, context) => {
-    for (const key of Object.keys(entries)) {
-      if (!form.test(key)) context.addIssue({ code: "custom", path: [key], message: remedy });
-    }
-  });
-}
 
 /** `operations` in the settings, after a team's file has been laid over the built-in one. */
 export const operationSettingsSchema = z.strictObject({

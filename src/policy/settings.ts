@@ -8,7 +8,8 @@ import { packagePath } from "../model/package-root.ts";
 import { ASSURANCES } from "../model/principal.ts";
 import { whyNeverMatched } from "./command-entries.ts";
 import { checkData, parseData, placeOf, readDataFile } from "./data-file.ts";
-import { operationSettingsSchema, selectorShape } from "./operation-settings.ts";
+import { operationSettingsSchema } from "./operation-settings.ts";
+import { type Placed, type Selector, selectorShape, withExceptions } from "./selector.ts";
 import { secondsSchema } from "./verdict.ts";
 
 /** A server reads a draft on the thread that answers calls. */
@@ -63,6 +64,19 @@ export const settingsSchema = z.strictObject({
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
+
+/** Every selector in the settings, exceptions too. */
+export function selectorsIn({ operations, approvals, accounts, counters }: Settings): Placed[] {
+  const tables: Record<string, Record<string, Selector>> = {
+    "operations.rules": operations.rules,
+    "approvals.terms": approvals.terms,
+    "accounts.required": accounts.required,
+    counters,
+  };
+  return Object.entries(tables).flatMap(([table, entries]) =>
+    Object.entries(entries).flatMap(([key, selector]) => withExceptions(selector, [...table.split("."), key])),
+  );
+}
 
 /** The built-in settings with a team's laid over them: maps merge, anything else replaces, and null changes nothing. */
 export function resolveSettings(

@@ -70,15 +70,18 @@ test("settings go from a build to a backtest with no opa, and the exit code tell
 });
 
 test("a build warns of an action that looks built in and is not", async () => {
-  const settings = "counters:\n  a:\n    windowSeconds: 1\n    actions: [git.psuh, git.push, git.*, deploy, FS.Write]";
+  const settings =
+    "counters:\n  a:\n    windowSeconds: 1\n    actions: [git.psuh, git.push, git.*, deploy, FS.Write, gti.push, shel.*, db.read]";
   const { code, stderr } = await cliFor(undefined, { cwd: scratchWith({ "settings.yaml": settings }) })(
     "policy",
     "build",
   );
   expect(code).toBe(0);
   expect(stderr.trim().split("\n")).toEqual([
-    "settings.yaml:4: warning: only your own code could send git.psuh. Built in are git.push, git.discard.",
-    expect.stringContaining("could send FS.Write."),
+    "settings.yaml:4: warning: only your own code could send git.psuh. The nearest known action is git.push.",
+    expect.stringContaining("could send FS.Write. The nearest known action is fs.write."),
+    expect.stringContaining("could send gti.push. The nearest known action is git.push."),
+    expect.stringContaining("could send shel.*. The nearest known action is shell.exec."),
   ]);
   const page = readFileSync(new URL("../../docs/default-policy.md", import.meta.url), "utf8");
   const documented = page.match(/^\| `[a-z]+\.[a-z]+`[^|]*/gm).flatMap((cell) => cell.match(/[a-z]+\.[a-z]+/g));

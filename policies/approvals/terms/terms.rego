@@ -8,7 +8,7 @@
 #   - data.settings: schema.settings
 package throughline.approvals.terms
 
-import data.throughline.lib.match
+import data.throughline.approvals.entries
 
 current := {
 	"groups": {groups | some groups in _values("groups"); count(groups) > 0},
@@ -69,24 +69,10 @@ _names(principal) := {principal.caller} | {$"oidc:{principal.account.issuer}#{pr
 	principal.account.assurance == "VERIFIED"
 }
 
-_entries contains entries if {
-	some part in input.parts
-	some agent in _chain
-	entries := [entry |
-		some entry in data.settings.approvals.terms
-		match.selects(entry, part, agent)
-	]
-}
-
-# A vote is given no `input.ancestors`, and the delegation holds all that a selector reads of them.
-_chain := array.concat([input.session], [object.union(above, {"project": input.session.project}) |
-	some above in input.session.delegation
-])
-
 _values(term) := {value |
-	some entries in _entries
-	some value in _or_default({entry[term] | some entry in entries}, term)
-}
+	some selected in entries.sure
+	some value in _or_default({entry[term] | some entry in selected}, term)
+} | {entry[term] | some entry in entries.possible}
 
 _or_default(values, _) := values if count(values) > 0
 

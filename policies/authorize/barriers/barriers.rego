@@ -9,7 +9,7 @@ package throughline.authorize.barriers
 import data.throughline.approvals.state
 import data.throughline.authorize.effects
 import data.throughline.lib.identity
-import data.throughline.lib.match
+import data.throughline.lib.selector
 
 reasons contains effects.reason(ruling, "OPERATION_DENIED") if {
 	some ruling in effects.own
@@ -91,10 +91,10 @@ _requirements[name] := requirement if {
 	_selected(requirement)
 }
 
-_selected(selector) if {
+_selected(entry) if {
 	some part in input.parts
 	some session in array.concat([input.session], input.ancestors)
-	match.selects(selector, part, session)
+	selector.possibly(entry, part, session)
 }
 
 _kind(session) := [session.project, session.agent, session.role, session.task, session.delegation, session.contract.workspace]

@@ -5,7 +5,7 @@
 #   in `commands`, and a rule that asks or denies.
 package throughline.operations.rules.steps
 
-import data.throughline.lib.match
+import data.throughline.lib.selector
 
 rulings contains {"effect": "deny", "rule": "commands", "part": index, "message": message} if {
 	some index, part in input.parts
@@ -19,9 +19,9 @@ rulings contains {"effect": rule.effect, "rule": name, "part": index, "message":
 	count(part.steps) > 0
 	some name, rule in data.settings.operations.rules
 	rule.effect != "allow"
-	not match.selects(rule, part, input.session)
+	not selector.possibly(rule, part, input.session)
 	some step in part.steps
-	match.selects(rule, object.union(part, step), input.session)
+	selector.possibly(rule, object.union(part, step), input.session)
 	verdict := {"ask": "needs approval", "deny": "is denied"}[rule.effect]
 	advice := object.get(rule, "message", "")
 	message := trim_space($"{_subject(part, step)}, which {verdict} by the rule {name}. {advice}")

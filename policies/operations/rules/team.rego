@@ -5,9 +5,8 @@
 #   of asking, and never another rule's ask or deny.
 package throughline.operations.rules.team
 
-import data.throughline.lib.match
+import data.throughline.lib.selector
 import data.throughline.operations.explain
-import data.throughline.operations.files
 
 rulings contains {"effect": effect, "rule": "actions", "part": index, "message": _message(effect, part, "")} if {
 	some index, part in input.parts
@@ -23,32 +22,20 @@ rulings contains {"effect": effect, "rule": name, "part": index, "message": mess
 	message := trim_space(concat(" ", [_message(effect, part, $" by the rule {name}"), advice]))
 }
 
-_effect(rule, part) := rule.effect if {
-	some form in _forms(part)
-	match.selects(rule, form, input.session)
-} else := "ask" if {
+_effect(rule, part) := "allow" if {
+	rule.effect == "allow"
+	selector.surely(rule, part, input.session)
+}
+
+# What only could be among a rule's targets is asked, and not denied.
+_effect(rule, part) := _held_to(rule, part) if {
 	rule.effect != "allow"
-	_could_be_among(rule, part)
-	match.selects(object.remove(rule, ["targets"]), part, input.session)
+	selector.may_reach(rule, part, input.session)
 }
 
-# A push that names no branch, for one, could be to the branch that the rule protects.
-_could_be_among(rule, part) if {
-	rule.actions
-	count(part.targets) == 0
-}
+_held_to(rule, part) := rule.effect if selector.possibly(rule, part, input.session)
 
-_could_be_among(rule, part) if {
-	not part.file.namesOnly
-	some pattern in rule.targets
-	files.may_reach(pattern, part)
-}
-
-# A rule may write a path in full, from the workspace or from `~`.
-_forms(part) := array.concat([part], [{"action": part.action, "targets": [path]} |
-	some key in ["relative", "home"]
-	path := part.file[key]
-])
+else := "ask"
 
 _message("allow", _, by) := $"It is allowed{by}."
 

@@ -10,6 +10,7 @@ import {
   settingChanges,
 } from "../../policy/authoring/compare.ts";
 import { filesToCompile } from "../../policy/authoring/sources.ts";
+import { unknownActions } from "../../policy/authoring/warnings.ts";
 import { revisionOf, shortRevision } from "../../policy/runtime/policy.ts";
 import type { Revision } from "../../policy/runtime/revisions.ts";
 import { checkDraft, publishPolicy } from "../../policy-admin/publish.ts";
@@ -165,7 +166,7 @@ export const DraftInput = builder.inputType("PolicyDraftInput", {
   }),
 });
 
-type Check = { problem: string | null; revision: string | null; changes: SettingChange[] };
+type Check = { warnings: string[]; problem: string | null; revision: string | null; changes: SettingChange[] };
 
 const CheckType = builder.objectRef<Check>("PolicyCheck").implement({
   description: "What publishing a draft would find.",
@@ -178,6 +179,9 @@ const CheckType = builder.objectRef<Check>("PolicyCheck").implement({
       nullable: true,
       description: "The problem's line in the settings, if it has one.",
       resolve: ({ problem }) => Number(/^settings\.yaml:(\d+):/.exec(problem ?? "")?.[1]) || null,
+    }),
+    warnings: t.exposeStringList("warnings", {
+      description: "What is valid but looks like a slip, such as an action that nothing is known to send.",
     }),
     revision: t.exposeID("revision", { nullable: true, description: "The id that it would have." }),
     changes: t.expose("changes", {
@@ -237,10 +241,16 @@ builder.queryFields((t) => ({
       const active = await context.load.settings(await requireRevision(context.gate, "active"));
       try {
         const { bundle } = await checkDraft(context.gate, draft);
-        return { problem: null, revision: revisionOf(bundle), changes: settingChanges(active, bundle.settings) };
+        const warnings = unknownActions(bundle.settings, "settings.yaml", draft.settings);
+        return {
+          problem: null,
+          warnings,
+          revision: revisionOf(bundle),
+          changes: settingChanges(active, bundle.settings),
+        };
       } catch (error) {
         if (!(error instanceof ThroughlineError && error.code === "BAD_USER_INPUT")) throw error;
-        return { problem: error.message, revision: null, changes: [] };
+        return { problem: error.message, warnings: [], revision: null, changes: [] };
       }
     },
   }),

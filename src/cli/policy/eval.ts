@@ -3,7 +3,6 @@ import { QUESTIONS } from "../../model/decision.ts";
 import type { Json } from "../../model/json.ts";
 import { badInput, DEFAULT_LIMITS } from "../../model/limits.ts";
 import { compileProject } from "../../policy/authoring/build.ts";
-import { readProject } from "../../policy/authoring/read.ts";
 import { parseData, readTextFile } from "../../policy/data-file.ts";
 import { readInput } from "../../policy/example.ts";
 import type { AuthorizeInput } from "../../policy/input.ts";
@@ -15,7 +14,7 @@ import { type Detail, details, shorten, table } from "../terminal/layout.ts";
 import { type JsonOptions, print, printJson, safeJson, say } from "../terminal/print.ts";
 import { outcomeText } from "../terminal/words.ts";
 import { EVALUATE, SLOW } from "./documents.ts";
-import { namesRevision, withProblems } from "./project.ts";
+import { namesRevision, readAndWarn, withProblems } from "./project.ts";
 
 type Options = JsonOptions & { command?: string; input?: string; decision?: string };
 
@@ -45,7 +44,7 @@ async function resultOf(
     (await request(connect(), EVALUATE, { ...variables, decision, input: input as Json }, SLOW))
       .evaluatePolicy as Result;
   if (namesRevision(name)) return ask({ revision: name });
-  const project = readProject(name);
+  const project = readAndWarn(name);
   const { bundle, rules } = await withProblems(compileProject(project, { test: false }));
   if (!input) return ask({ draft: { settings: project.settingsText, rules } });
   const policy = loadPolicy(bundle, DEFAULT_LIMITS);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { graphql } from "../../client/graphql.ts";
 import { type ResultOf, request } from "../../client/transport.ts";
@@ -7,7 +8,7 @@ import type { CompiledRules } from "../../model/policy.ts";
 import { type Build, BuildError, buildProject, requireNoFailures } from "../../policy/authoring/build.ts";
 import { failuresOf, standardCases } from "../../policy/authoring/cases.ts";
 import { initProject, replaceBuiltIn } from "../../policy/authoring/init.ts";
-import { type Project, readProject } from "../../policy/authoring/read.ts";
+import { type Project, readProject, SETTINGS_FILE } from "../../policy/authoring/read.ts";
 import { unknownActions } from "../../policy/authoring/warnings.ts";
 import { builtInSources } from "../../policy/runtime/built-in.ts";
 import { shortRevision } from "../../policy/runtime/policy.ts";
@@ -100,9 +101,11 @@ export async function publishProject(
   return (await request(connect(), PUBLISH, { draft, comment }, SLOW)).publishPolicy;
 }
 
-function readAndWarn(directory: string): Project {
+export function readAndWarn(directory: string): Project {
   const project = readProject(directory);
-  for (const warning of unknownActions(project)) note(warning);
+  const { settings, settingsText, cases } = project;
+  const sent = [...new Set(cases.map(({ input }) => input.operation.action))];
+  for (const warning of unknownActions(settings, join(directory, SETTINGS_FILE), settingsText, sent)) note(warning);
   return project;
 }
 

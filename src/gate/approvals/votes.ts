@@ -47,10 +47,11 @@ export function approve(gate: Gate, credential: Credential, input: ApproveInput)
     }));
     const vote = { ...voter, offer };
     const policy = await view.policy();
+    const { approvals: _, standingGrants: _grants, retry: _retry, ...call } = asked.input;
     const { terms, grant: given } = await acceptedVote(policy, {
+      ...call,
       now,
       session: await knownSession(view, approval.sessionId),
-      parts: asked.input.parts,
       vote,
       earlier: votes.filter(({ caller }) => caller !== voter.caller),
       standingSeconds: null,
@@ -153,7 +154,7 @@ export function voterOf({ caller, groups }: Credential, content: Comment | null)
 }
 
 export async function acceptedVote(policy: Policy, input: VoteInput): Promise<VoteVerdict> {
-  const verdict = await policy.vote(input).catch((error: unknown) => {
+  const verdict = await policy.vote({ ...input, ...policy.clocksAt(input.now) }).catch((error: unknown) => {
     throw new ThroughlineError("UNAVAILABLE", `The policy could not judge the vote: ${messageOf(error)}.`);
   });
   if (!verdict.accepted) throw forbidden(`The terms do not allow this: ${verdict.refusals.join("; ")}.`);

@@ -13,6 +13,7 @@ export type Judgement = Facts & { verdict: AuthorizeVerdict; state: State | null
 export async function judgeCall(gate: Gate, view: View, call: Call, now: number): Promise<Judgement> {
   const { session, input } = await gatherFacts(gate, view, call, now);
   const policy = await view.policy();
+  Object.assign(input, policy.clocksAt(now));
   const verdict = await policy.authorize(input);
   return { session, input, verdict, state: null, policy: policy.revision, control: view.control };
 }
@@ -26,10 +27,11 @@ export async function judgeWithState(
   now: number,
 ): Promise<Judgement> {
   if (first.session === null) return first;
-  const known = { ...first.input, now };
+  const policy = await view.policy();
+  const known = { ...first.input, now, ...policy.clocksAt(now) };
   const state = await gatherState(db, view, call, first.session, known, first.verdict.counters);
   const input = { ...known, ...state.facts };
-  const verdict = await (await view.policy()).authorize(input);
+  const verdict = await policy.authorize(input);
   // The session, a deny and a freeze come before a retry. Whatever concerns an approval comes after it.
   const barred =
     verdict.outcome === "DENY" &&

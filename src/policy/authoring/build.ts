@@ -16,6 +16,7 @@ import { compile, findOpa } from "./opa.ts";
 import type { Project } from "./read.ts";
 import { misshapenRulings } from "./rulings.ts";
 import { filesToCompile, replacedPaths, requireTeamData } from "./sources.ts";
+import { requireSupport } from "./support.ts";
 
 /** Everything that one step of a build found wrong, a line each. */
 export class BuildError extends SetupError {
@@ -68,6 +69,7 @@ export async function compileProject(project: Project, { test }: { test: boolean
   const files = filesToCompile({ builtIn: builtIn.sources.builtIn, team: rego }, directory);
   requireNone(misplacedRules(project, builtIn.sources.builtIn));
   requireTeamData(rego, settings, directory);
+  requireSupport({ builtIn: builtIn.sources.builtIn, team: rego }, settings);
 
   const hasRego = Object.keys(rego).length > 0;
   let rules = hasRego ? lastBuild(project, builtIn) : null;

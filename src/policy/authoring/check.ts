@@ -25,11 +25,11 @@ const ANNOTATIONS: Files = Object.fromEntries(
   ]),
 );
 
-/** A rule in any other package, or under any other name than `rulings`, would compile and never be asked. */
+/** A rule in any other package, or under any other name, would compile and never be asked. */
 export function misplacedRules({ directory, rego }: Project, builtIn: Files): string[] {
   const taken = new Set(Object.values(builtIn).map((text) => packageOf(text).name));
   const ruling = new Set(
-    Object.values(rego).flatMap((text) => (/^rulings\b/m.test(text) ? [packageOf(text).name] : [])),
+    Object.values(rego).flatMap((text) => (/^(?:rulings|approval_terms)\b/m.test(text) ? [packageOf(text).name] : [])),
   );
   return Object.entries(rego).flatMap(([path, text]) => {
     const { name, line } = packageOf(text);
@@ -40,7 +40,9 @@ export function misplacedRules({ directory, rego }: Project, builtIn: Files): st
     if (!/^throughline\.operations\.rules(\.\w+|\["[^"]+"\])$/.test(name))
       return problem(`a package under rules/ must be named ${RULES}.NAME.`);
     if (taken.has(name)) return problem(`${name} is a built-in package. Give yours another name.`);
-    return ruling.has(name) ? [] : problem("this package defines no `rulings`. Shared functions go under lib/.");
+    return ruling.has(name)
+      ? []
+      : problem("this package defines no `rulings` or `approval_terms`. Shared functions go under lib/.");
   });
 }
 

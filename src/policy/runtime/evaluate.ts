@@ -12,11 +12,12 @@ export const NO_COUNTS = { allowed: 0, denied: 0, asked: 0 } as const;
  * they could matter. Approvals that the input does not hold are taken not to exist.
  */
 export async function evaluate(
-  policy: Pick<Policy, "authorize">,
+  policy: Pick<Policy, "authorize" | "clocksAt">,
   given: AuthorizeInput,
   historyOf: HistorySource = statedHistory(given),
 ): Promise<Evaluation> {
-  const { approvals, standingGrants = [], retry = null, history: _, ...call } = given;
+  const { approvals, standingGrants = [], retry = null, history: _, ...stated } = given;
+  const call = { ...stated, ...policy.clocksAt(given.now) };
   let input: AuthorizeInput = call;
   let verdict = await policy.authorize(input);
   if (call.session !== null && (approvals !== undefined || needsState({ input, verdict }))) {

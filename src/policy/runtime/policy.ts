@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { digestOf, digestOfBytes } from "../../model/digest.ts";
 import type { AuthorizeInput, BindingInput, VoteInput } from "../input.ts";
+import { type ClockReader, clockReader } from "../schedule.ts";
 import type { Settings } from "../settings.ts";
 import {
   type AuthorizeVerdict,
@@ -19,6 +20,7 @@ export type Bundle = { module: Uint8Array; settings: Settings };
 /** One revision, ready to ask. `authorize` and `binding` answer a failure with POLICY_ERROR; `vote` rejects. */
 export type Policy = {
   revision: string;
+  clocksAt: ClockReader;
   authorize(input: AuthorizeInput): Promise<AuthorizeVerdict>;
   vote(input: VoteInput): Promise<VoteVerdict>;
   binding(input: BindingInput): Promise<BindingVerdict>;
@@ -55,6 +57,7 @@ export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
 
   return {
     revision: revisionOf(bundle),
+    clocksAt: clockReader(bundle.settings),
     authorize: (input) => ask("authorize", input, authorizeVerdictSchema).catch(failedVerdict),
     vote: (input) => ask("vote", input, voteVerdictSchema),
     binding: (input) =>

@@ -14,7 +14,7 @@ import { Comparison } from "./try-page.tsx";
 const START = graphql("query ($id: String!) { policyRevision(id: $id) { id shortId settingsFile settingsYaml } }");
 
 const CHECK = graphql(`query ($draft: PolicyDraftInput!) {
-  checkPolicy(draft: $draft) { problem line changes { setting before after } }
+  checkPolicy(draft: $draft) { problem line warnings changes { setting before after } }
 }`);
 
 const PUBLISH = graphql(`mutation ($draft: PolicyDraftInput!, $comment: String) {
@@ -117,6 +117,11 @@ function Editor({ start: latest }: { start: Start }): ReactNode {
                 <Prose>{check.problem}</Prose>
               </Notice>
             )}
+            {check?.warnings.map((warning) => (
+              <Notice key={warning} tone="warn">
+                <Prose>{warning}</Prose>
+              </Notice>
+            ))}
             {isValid && (
               <Notice tone="good">
                 Valid. {plural(check.changes.length, "setting differs", "settings differ")} from the active revision.
