@@ -30,9 +30,18 @@ export function useLiveApprovals(enabled: boolean): Connection {
     const poll = setInterval(refreshLive, POLL_MS);
     const mounted = new AbortController();
     document.addEventListener("visibilitychange", restart, mounted);
-    addEventListener("offline", restart, mounted);
+    // A stream that is opened in the instant that the network goes may hang, and seem alive.
+    let retry: ReturnType<typeof setTimeout> | undefined;
+    const pause = (): void => {
+      stream.abort();
+      setConnection("lost");
+      clearTimeout(retry);
+      retry = setTimeout(restart, RETRY_MS);
+    };
+    addEventListener("offline", pause, mounted);
     return () => {
       clearInterval(poll);
+      clearTimeout(retry);
       mounted.abort();
       stream.abort();
     };
