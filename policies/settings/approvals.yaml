@@ -10,7 +10,10 @@ approvals:
     maxUses: 10 # the most that an approver may offer; a grant has one use unless widened
     otherAccounts: true # whether an approver may name other accounts
     standingSeconds: 28800 # the longest standing grant; 0 forbids them
+    # `always` is on unless set: what is merely unknown may be remembered for the project.
+    # `terminal`, unless set, is on for what is merely unknown in the balanced profile, and off otherwise.
   terms: {}
+  remembered: {} # by project and action, the patterns that `throughline grants export` prints
   sameConversation: false
 
 accounts:

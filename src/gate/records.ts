@@ -113,12 +113,32 @@ export async function findHolders(db: Db, decisionIds: string[]): Promise<{ id: 
 }
 
 export function toStandingGrant(row: Tables["standing_grants"]): StandingGrant {
-  const { at, session_id, expires_at, revoked_at, ...grant } = row;
-  return { ...grant, sessionId: session_id, grantedAt: at, expiresAt: expires_at, revokedAt: revoked_at };
+  const { at, session_id, expires_at, revoked_at, remembered, ...grant } = row;
+  return {
+    ...grant,
+    ...(remembered && { remembered }),
+    sessionId: session_id,
+    grantedAt: at,
+    expiresAt: expires_at,
+    revokedAt: revoked_at,
+  };
 }
 
 export async function findStandingGrants(db: Db, ids: readonly string[]): Promise<StandingGrant[]> {
   return (await db.selectFrom("standing_grants").selectAll().where("id", "in", ids).execute()).map(toStandingGrant);
+}
+
+export type GrantUses = { id: string; uses: number; last: string };
+
+/** A grant that was never used has no row. */
+export function findGrantUses(db: Db, ids: readonly string[]): Promise<GrantUses[]> {
+  return db
+    .selectFrom("mentions")
+    .select(["subject as id", db.fn.countAll<number>().as("uses"), db.fn.max("at").as("last")])
+    .where("kind", "=", "grant.used")
+    .where("subject", "in", ids)
+    .groupBy("subject")
+    .execute();
 }
 
 export function grantInForce(now: number): RawBuilder<boolean> {

@@ -80,8 +80,8 @@ export function changesOf(entry: Entry): Change[] {
         { table: "standing_grants", ids: entry.standingGrants, set: { revoked_at: at } },
       ];
     case "grant.issued": {
-      const { sessionId, expiresAt, ...grant } = entry.grant;
-      const row = { ...grant, index, at, session_id: sessionId, expires_at: expiresAt, revoked_at: null };
+      const { sessionId, expiresAt, remembered = null, ...grant } = entry.grant;
+      const row = { ...grant, remembered, index, at, session_id: sessionId, expires_at: expiresAt, revoked_at: null };
       return [{ table: "standing_grants", row }];
     }
     case "grant.revoked":

@@ -1,4 +1,5 @@
 import type { Digests } from "./decision.ts";
+import type { RememberedBy } from "./kind.ts";
 import type { NamedAccount } from "./principal.ts";
 import type { Owner } from "./session.ts";
 
@@ -29,6 +30,8 @@ export type Terms = {
   maxUses: number;
   otherAccounts: boolean;
   standingSeconds: number;
+  /** Set when a host's word may answer the request. */
+  terminal?: true;
 };
 
 /** An approver, as the terms see one. */
@@ -67,6 +70,11 @@ export function statusAt({ status, expiresAt }: Approval, now: number): Approval
   return (status === "PENDING" || status === "APPROVED") && Date.parse(expiresAt) <= now ? "EXPIRED" : status;
 }
 
+/** Such a request went from pending to spent with no vote, so it was never granted. */
+export function wasAnsweredInTerminal({ usesSpent, grantedAt }: Approval): boolean {
+  return usesSpent > 0 && grantedAt === null;
+}
+
 /** Leave to repeat one action on matching targets, for the task, principal and workspace of one session. */
 export type IssuedGrant = {
   id: string;
@@ -80,6 +88,8 @@ export type IssuedGrant = {
   targets: string[];
   grantor: Voter;
   expiresAt: string;
+  /** Set for a remembered kind. Its one target is the kind's pattern, and it holds in every task of the project. */
+  remembered?: RememberedBy;
 };
 
 export type StandingGrant = IssuedGrant & { index: number; grantedAt: string; revokedAt: string | null };

@@ -41,6 +41,8 @@ export type DecisionRecord = {
   reference: string | null;
   approval: string | null;
   standingGrants: string[];
+  /** Set when it was allowed on a host's word, given now or remembered. */
+  terminal?: true;
   /** The policy's counters that this decision adds to. */
   counters: string[];
   /** The task that they count it under, where that is not the owner's: a sub-agent's outermost ancestor's. */

@@ -11,7 +11,7 @@ type Ruling = AuthorizeVerdict["rulings"][number];
 const FREEDOM: Record<Outcome, number> = { DENY: 0, REQUIRE_APPROVAL: 1, ALLOW: 2 };
 
 /** For each term, whether the second terms permit something that the first do not. */
-const LOOSENS: Record<keyof Terms, (from: Terms, to: Terms) => boolean> = {
+const LOOSENS: Record<Exclude<keyof Terms, "terminal">, (from: Terms, to: Terms) => boolean> = {
   // An approver must be in a group of each list, so a list still binds if some new one lies within it.
   groups: (from, to) => !from.groups.every((old) => to.groups.some((list) => list.every((name) => old.includes(name)))),
   approvers: (from, to) => to.approvers < from.approvers,
@@ -63,7 +63,8 @@ export function differenceOf(first: Evaluation, second: Evaluation): Omit<Differ
 
 function loosenedTerms({ step: from }: AuthorizeVerdict, { step: to }: AuthorizeVerdict): string[] {
   if (from.kind !== "request" || to.kind !== "request") return [];
-  return Object.entries(LOOSENS).flatMap(([term, loosens]) => (loosens(from.terms, to.terms) ? [term] : []));
+  const terms = Object.entries(LOOSENS).flatMap(([term, loosens]) => (loosens(from.terms, to.terms) ? [term] : []));
+  return to.terminal && !from.terminal ? [...terms, "terminal"] : terms;
 }
 
 /** The rulings that make the stricter answer so, and that the other answer lacks. */

@@ -66,6 +66,14 @@ const standingGrant = z.object({
   expiresAt: time,
 });
 
+const remembered = z.object({
+  id: text,
+  action: text,
+  pattern: text,
+  grantor: voter,
+  terminal: z.boolean().describe("It rests on a host's word, and the grantor is that host's caller."),
+});
+
 const freeze = z.object({
   id: text,
   project: maybeText,
@@ -82,6 +90,7 @@ const retry = z.object({ approval: text, operation: text, at: time, reworked: z.
 const state = z.object({
   approvals: z.array(approval).describe("Those that may bear on this call, newest first."),
   standingGrants: z.array(standingGrant),
+  remembered: z.array(remembered).optional().describe("The project's grants that may take in this call's kinds."),
   retry: retry.nullable().describe("The spend that this call's idempotency key pins."),
   history: z.record(text, z.object({ task: counts, principal: counts })).describe("By the name of a counter."),
 });
@@ -103,6 +112,7 @@ export const authorizeInputSchema = z.object({
     .optional()
     .describe("By session id, the parts as read in the workspace of each ancestor that has another."),
   approvalId: maybeText,
+  answeredInTerminal: z.boolean().optional().describe("The host says that its person agreed to the named request."),
   freezes: z.array(freeze),
   ...state.partial().shape,
 });
@@ -139,6 +149,7 @@ export const bindingInputSchema = z.object({
 
 export type SessionFacts = z.infer<typeof session>;
 export type ApprovalFacts = z.infer<typeof approval>;
+export type RememberedFacts = z.infer<typeof remembered>;
 export type RetryFacts = z.infer<typeof retry>;
 export type StateFacts = z.infer<typeof state>;
 export type AuthorizeInput = z.infer<typeof authorizeInputSchema>;

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { SetupError } from "../model/errors.ts";
 import { isJsonObject } from "../model/json.ts";
+import { KIND_ACTIONS } from "../model/kind.ts";
 import { packagePath } from "../model/package-root.ts";
 import { ASSURANCES } from "../model/principal.ts";
 import { whyNeverMatched } from "./command-entries.ts";
@@ -28,6 +29,8 @@ const terms = z.strictObject({
   maxUses: count,
   otherAccounts: z.boolean(),
   standingSeconds: z.union([z.literal(0), secondsSchema]),
+  always: z.boolean().optional(),
+  terminal: z.boolean().optional(),
 });
 
 /** A policy's data, `data.settings` in Rego. */
@@ -37,6 +40,7 @@ export const settingsSchema = z.strictObject({
     defaults: terms,
     terms: z.record(name, terms.partial().extend(selectorShape)),
     sameConversation: z.boolean(),
+    remembered: z.record(name, z.partialRecord(z.enum(KIND_ACTIONS), z.array(name))).optional(),
   }),
   accounts: z.strictObject({
     required: z.record(name, z.strictObject({ ...selectorShape, assurance: z.enum(ASSURANCES).optional() })),

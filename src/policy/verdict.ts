@@ -25,14 +25,20 @@ export const termsSchema = z.object({
   standingSeconds: z.int().min(0).max(TEN_YEARS),
 });
 
+/** What "always" would remember, and whether a host's word may answer the request. */
+const shortcuts = {
+  remembers: z.array(z.object({ action: name, pattern: z.string() })).optional(),
+  terminal: z.boolean().optional(),
+};
+
 /** What the gate must do for the outcome to be true. */
 const step = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("allow") }),
-  z.object({ kind: z.literal("spend"), approval: name }),
+  z.object({ kind: z.literal("spend"), approval: name, ...shortcuts }),
   z.object({ kind: z.literal("replay"), approval: name }),
   z.object({ kind: z.literal("stand"), grants: z.array(name).min(1) }),
-  z.object({ kind: z.literal("await"), approval: name }),
-  z.object({ kind: z.literal("request"), replaces: name.nullable(), terms: termsSchema }),
+  z.object({ kind: z.literal("await"), approval: name, ...shortcuts }),
+  z.object({ kind: z.literal("request"), replaces: name.nullable(), terms: termsSchema, ...shortcuts }),
   z.object({ kind: z.literal("refuse"), approval: name.nullable() }),
 ]);
 

@@ -1,6 +1,7 @@
 import type { Generated, Kysely } from "kysely";
 import type { Offer, StoredStatus, Terms, VoteKind, Voter } from "../model/approval.ts";
 import type { Binding, ContinuityStatus, Digests, InvocationResult, Outcome, Question } from "../model/decision.ts";
+import type { RememberedBy } from "../model/kind.ts";
 import type { Difference, Provenance, Switch, TrialFilter, TrialKind } from "../model/policy.ts";
 import type { NamedAccount, Scope } from "../model/principal.ts";
 import type { Owner } from "../model/session.ts";
@@ -79,6 +80,7 @@ export type Projections = {
       action: string;
       targets: string[];
       grantor: Voter;
+      remembered: RememberedBy | null;
       expires_at: string;
       revoked_at: string | null;
     };

@@ -6,9 +6,12 @@
 #   - data.settings: schema.settings
 package throughline.authorize.answer
 
+import data.throughline.approvals.kinds
 import data.throughline.approvals.lookup
+import data.throughline.approvals.remembered
 import data.throughline.approvals.standing
 import data.throughline.approvals.state
+import data.throughline.approvals.terminal
 import data.throughline.approvals.terms
 import data.throughline.authorize.effects
 import data.throughline.continuity.authority
@@ -32,9 +35,21 @@ _about(approval, answer) := object.union(answer, {"session": approval.session, "
 
 _named(approval) := _found("usable", approval) if {
 	lookup.usable(approval)
+} else := _answered(approval) if {
+	input.answeredInTerminal
+	lookup.awaited(approval)
+	_shortcuts.terminal
 } else := _found("awaited", approval) if {
 	lookup.awaited(approval)
 } else := _refuse(approval.id, _obstacles(approval) | lookup.differences(approval))
+
+_answered(approval) := {
+	"step": object.union({"kind": "spend", "approval": approval.id}, _shortcuts),
+	"reasons": {{
+		"code": "ANSWERED_IN_TERMINAL",
+		"message": $"The host says that the person at its keyboard agreed to {approval.id}. No approver voted.",
+	}},
+}
 
 _unknown := _refuse(null, {{
 	"code": "APPROVAL_UNKNOWN",
@@ -48,7 +63,10 @@ _found("usable", approval) := {
 	cover := principal.cover(approval)
 }
 
-_found("awaited", approval) := {"step": {"kind": "await", "approval": approval.id}, "reasons": state.obstacles(approval)}
+_found("awaited", approval) := {
+	"step": object.union({"kind": "await", "approval": approval.id}, _shortcuts),
+	"reasons": state.obstacles(approval),
+}
 
 _found("rejected", approval) := _refuse(approval.id, state.obstacles(approval))
 
@@ -68,11 +86,28 @@ _standing := {
 	"reasons": reasons,
 	"authority": {"status": "HOLDS", "reasons": reasons},
 } if {
-	grants := standing.covering({ruling.part | some ruling in effects.asks})
+	grants := remembered.grants | _covering(kinds.asking - remembered.lifted)
+	count(grants) > 0
 	reasons := {{"code": "STANDING_GRANT", "message": $"Standing grant {id} covers this."} | some id in grants}
+} else := {
+	"step": {"kind": "allow"},
+	"reasons": {{"code": "OPERATION_ALLOWED", "message": "The settings remember this for the project."}},
+} if {
+	remembered.lifted == kinds.asking
 }
 
-_request(replaces, reasons) := {"step": {"kind": "request", "replaces": replaces, "terms": terms.current}, "reasons": reasons}
+_covering(indexes) := set() if {
+	count(indexes) == 0
+} else := standing.covering(indexes)
+
+_shortcuts["remembers"] := remembered.offered if count(remembered.offered) > 0
+
+_shortcuts["terminal"] if terminal.answers(kinds.asking)
+
+_request(replaces, reasons) := {
+	"step": object.union({"kind": "request", "replaces": replaces, "terms": terms.current}, _shortcuts),
+	"reasons": reasons,
+}
 
 _refuse(id, reasons) := {"step": {"kind": "refuse", "approval": id}, "reasons": reasons}
 

@@ -1,4 +1,5 @@
 import { changesBetween, type Shown } from "../../gate/approvals/changes.ts";
+import { kindsIn } from "../../gate/approvals/remembered.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import { findSpent } from "../../gate/lists.ts";
 import type { Run } from "../../gate/records.ts";
@@ -9,6 +10,7 @@ import {
   type Terms,
   type Vote,
   type VoteKind,
+  wasAnsweredInTerminal,
 } from "../../model/approval.ts";
 import type { InvocationResult } from "../../model/decision.ts";
 import type { FieldChange } from "../../model/json-changes.ts";
@@ -16,6 +18,7 @@ import type { Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { NamedAccountType } from "./identity.ts";
+import { KindType } from "./kinds.ts";
 import { goalOf, SessionType } from "./sessions.ts";
 import { ContinuityType, continuityOf, OperationType, ReasonType, RulingType } from "./verdicts.ts";
 
@@ -51,6 +54,10 @@ const TermsType = builder.objectRef<Terms>("Terms").implement({
     maxUses: t.exposeInt("maxUses", { description: "The most uses that an approver may offer." }),
     otherAccounts: t.exposeBoolean("otherAccounts", { description: "Whether an approver may name other accounts." }),
     standingSeconds: t.exposeInt("standingSeconds", { description: "The longest standing grant. 0 forbids them." }),
+    terminal: t.boolean({
+      description: "Whether the person at the host's keyboard may answer. A vote ends that.",
+      resolve: ({ terminal }) => terminal === true,
+    }),
   }),
 });
 
@@ -172,6 +179,18 @@ ApprovalType.implement({
       },
     }),
     terms: t.expose("terms", { type: TermsType, description: "As of the request or its latest vote." }),
+    remembers: t.field({
+      type: [KindType],
+      description: "What `always` would remember. Empty unless all that it asks for is merely unknown.",
+      resolve: async (approval, _, context) => {
+        const content = await askedIn(approval, context);
+        return content ? kindsIn(content.verdict) : [];
+      },
+    }),
+    answeredInTerminal: t.boolean({
+      description: "Whether it was spent on the host's word that a person agreed. That is no vote.",
+      resolve: wasAnsweredInTerminal,
+    }),
     votes: t.field({
       type: [VoteType],
       description: "Oldest first.",

@@ -1,24 +1,48 @@
 import { createStandingGrant, revokeStandingGrant } from "../../gate/approvals/standing-grants.ts";
 import { listStandingGrants } from "../../gate/lists.ts";
+import { findGrantUses, type GrantUses } from "../../gate/records.ts";
 import type { StandingGrant } from "../../model/approval.ts";
 import type { Session } from "../../model/session.ts";
+import type { Context } from "../context.ts";
 import { builder } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
+import { RememberedByType } from "./kinds.ts";
 import { SessionType } from "./sessions.ts";
 
 export const StandingGrantType = builder.objectRef<StandingGrant>("StandingGrant").implement({
-  description: "Leave to repeat one action on matching targets, for a time. It never beats a deny or a rejection.",
+  description:
+    "Leave to repeat one action on matching targets, for a time; or a kind that is remembered for the project. It never beats a deny or a rejection.",
   fields: (t) => ({
     id: t.exposeID("id", { description: "Names the grant." }),
     session: t.field({
       type: SessionType,
       description:
-        "It covers any session with this one's project, agent, role, task, principal, parents and workspace.",
+        "It covers any session with this one's project, agent, role, task, principal, parents and workspace. For a remembered kind, it is the session that asked.",
       resolve: ({ sessionId }, _, { load }) => load.session(sessionId) as Promise<Session>,
     }),
     action: t.exposeString("action", { description: "The action that it covers." }),
     targets: t.exposeStringList("targets", { description: "Patterns. `*` stays within a `/` segment, `**` does not." }),
-    grantedBy: t.string({ description: "Who gave it.", resolve: ({ grantor }) => grantor.caller }),
+    rememberedBy: t.field({
+      type: RememberedByType,
+      nullable: true,
+      description: "Set for a remembered kind, whose one target is the kind's pattern. It lasts until it is revoked.",
+      resolve: ({ remembered }) => remembered,
+    }),
+    uses: t.int({
+      description: "How many calls it has allowed.",
+      resolve: async (grant, _, context) => (await usesOf(grant, context))?.uses ?? 0,
+    }),
+    lastUsedAt: t.field({
+      type: "DateTime",
+      nullable: true,
+      description: "When it last allowed one.",
+      resolve: async (grant, _, context) => (await usesOf(grant, context))?.last,
+    }),
+    grantedBy: t.string({
+      description: "Who gave it. On a host's word, `the terminal of` and that host's caller.",
+      resolve: ({ grantor, remembered }) =>
+        remembered === "TERMINAL" ? `the terminal of ${grantor.caller}` : grantor.caller,
+    }),
     grantedAt: t.expose("grantedAt", { type: "DateTime", description: "When." }),
     comment: t.string({
       nullable: true,
@@ -37,6 +61,10 @@ export const StandingGrantType = builder.objectRef<StandingGrant>("StandingGrant
     }),
   }),
 });
+
+async function usesOf({ id }: StandingGrant, { load }: Context): Promise<GrantUses | undefined> {
+  return (await load.rows("grant uses", id, findGrantUses, (row) => row.id))[0];
+}
 
 const CreateStandingGrantInput = builder.inputType("CreateStandingGrantInput", {
   description: "This action on targets like these, for one session's task and principal, for a time.",

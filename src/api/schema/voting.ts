@@ -20,6 +20,9 @@ const ApproveInput = builder.inputType("ApproveInput", {
     comment: t.string({ description: "Kept with the vote. The terms may require one." }),
     validForSeconds: t.int({ description: "May shorten the lifetime that the policy sets, never extend it." }),
     uses: t.int({ description: "How often it may be spent, up to the terms' `maxUses`. Once by default." }),
+    always: t.boolean({
+      description: "Also remember the request's `remembers` for the project. Refused if that is empty.",
+    }),
     accounts: t.field({
       type: [NamedAccountInput],
       description: "Other accounts of the same caller that may spend it.",

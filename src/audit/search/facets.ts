@@ -122,7 +122,7 @@ const CONTINUITY: Record<string, Facet> = Object.fromEntries(
 const approver = related(sql`
   select spends.index, votes.caller as value from spends join votes using (approval_id) where votes.kind = 'APPROVE'
   union all select mentions.index, grantor ->> 'caller' from mentions join standing_grants on id = subject
-    where kind = 'grant.used'`);
+    where kind = 'grant.used' and remembered is distinct from 'TERMINAL'`);
 
 /** What an approval has from the decision that asked for it. */
 const ASKED: Record<string, Facet> = {

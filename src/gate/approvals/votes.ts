@@ -17,12 +17,14 @@ import { knownSession } from "../decide/facts.ts";
 import { approvalsAmong, type Comment, rivalsOf } from "../decide/state.ts";
 import type { Gate } from "../gate.ts";
 import { findApprovals, findVotes, grantInForce, toApproval } from "../records.ts";
+import { kindsToRemember, remember } from "./remembered.ts";
 
 export type ApproveInput = {
   id: string;
   comment?: string | null;
   validForSeconds?: number | null;
   uses?: number | null;
+  always?: boolean | null;
   accounts?: { provider: string; id: string; organization?: string | null }[] | null;
 };
 
@@ -34,10 +36,12 @@ export function approve(gate: Gate, credential: Credential, input: ApproveInput)
   const offer = offerOf(input, gate.limits.identifierLength);
   const content = commentOf(input.comment);
   const voter = voterOf(credential, content);
-  return commitAs(gate, credential, async ({ db, now, append }, view) => {
+  return commitAs(gate, credential, async (transaction, view) => {
+    const { db, now, append } = transaction;
     const approval = await approvalFor(gate, db, credential, input.id);
-    if (statusAt(approval, now) === "APPROVED") return approval;
-    requireStatus(approval, now, ["PENDING"], "approved");
+    const isGranted = statusAt(approval, now) === "APPROVED";
+    if (isGranted && !input.always) return approval;
+    requireStatus(approval, now, ["PENDING", "APPROVED"], "approved");
     const asked = await readContent<DecisionContent>(db, approval.index);
     if (!asked) throw conflict("The request's operation has been erased, so nobody can see what they would approve.");
 
@@ -56,6 +60,16 @@ export function approve(gate: Gate, credential: Credential, input: ApproveInput)
       earlier: votes.filter(({ caller }) => caller !== voter.caller),
       standingSeconds: null,
     });
+    if (input.always) {
+      const kinds = await kindsToRemember(policy, credential, asked, now);
+      await remember(transaction, approval, kinds, {
+        grantor: voter,
+        remembered: "APPROVER",
+        policy: policy.revision,
+        content,
+      });
+    }
+    if (isGranted) return approval;
     if (!given && votes.some((earlier) => digestOf(earlier) === digestOf(vote))) return approval;
 
     const grant = given && {
@@ -132,6 +146,7 @@ export function reworkTask(
       .selectFrom("standing_grants")
       .select("id")
       .where((where) => where.and({ project, task }))
+      .where("remembered", "is", null)
       .where(grantInForce(now))
       .execute();
     const live = open.filter(({ status }) => status !== "REJECTED");

@@ -5,7 +5,7 @@ import { newId } from "../../model/ids.ts";
 import type { Operation } from "../../model/operation.ts";
 import { ownerOf } from "../../model/session.ts";
 import type { AuthorizeInput } from "../../policy/input.ts";
-import type { AuthorizeVerdict } from "../../policy/verdict.ts";
+import type { AuthorizeVerdict, Step } from "../../policy/verdict.ts";
 import { redact } from "../../redact/redact.ts";
 import { READER_VERSION } from "../../shell/version.ts";
 import { type Call, type Facts, partFacts } from "./facts.ts";
@@ -54,11 +54,17 @@ export function decisionRecord(
     reference: verdict.reference,
     approval: "approval" in step ? step.approval : requestId,
     standingGrants: step.kind === "stand" ? step.grants : [],
+    ...(restsOnTerminal(input, step) && { terminal: true }),
     counters: isOwn ? Object.keys(verdict.counters) : [],
     ...(countedTask !== undefined && countedTask !== session?.task && { countedTask }),
     policy,
     reader: READER_VERSION,
   };
+}
+
+function restsOnTerminal({ remembered = [] }: AuthorizeInput, step: Step): boolean {
+  if (step.kind === "stand") return remembered.some(({ id, terminal }) => terminal && step.grants.includes(id));
+  return step.kind === "spend" && step.terminal === true;
 }
 
 export function decisionContent(call: Call, input: AuthorizeInput, verdict: AuthorizeVerdict): DecisionContent {
@@ -85,8 +91,11 @@ function scrub(verdict: AuthorizeVerdict, secrets: string[]): AuthorizeVerdict {
   });
   const finding = ({ status, reasons }: Finding): Finding => ({ status, reasons: reasons.map(clean) });
   const { conversation, authority, principal, attribution } = verdict.continuity;
+  // A pattern stays in the ledger for good, so nothing is remembered of a call that holds a secret.
+  const step = "remembers" in verdict.step ? { ...verdict.step, remembers: [] } : verdict.step;
   return {
     ...verdict,
+    step,
     reasons: verdict.reasons.map(clean),
     rulings: verdict.rulings.map(clean),
     continuity: {

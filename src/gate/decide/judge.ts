@@ -2,6 +2,7 @@ import { conflict } from "../../model/errors.ts";
 import { heldToGuarantees } from "../../policy/runtime/guarantees.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
 import type { Db } from "../../store/tables.ts";
+import { findRemembered, kindsIn } from "../approvals/remembered.ts";
 import type { Gate } from "../gate.ts";
 import type { View } from "../view.ts";
 import { type Call, type Facts, gatherFacts } from "./facts.ts";
@@ -30,7 +31,8 @@ export async function judgeWithState(
   const policy = await view.policy();
   const known = { ...first.input, now, ...policy.clocksAt(now) };
   const state = await gatherState(db, view, call, first.session, known, first.verdict.counters);
-  const input = { ...known, ...state.facts };
+  const remembered = await findRemembered(db, first.session.project, call.principal.caller, kindsIn(first.verdict));
+  const input = { ...known, ...state.facts, ...(remembered.length > 0 && { remembered }) };
   const verdict = await policy.authorize(input);
   // The session, a deny and a freeze come before a retry. Whatever concerns an approval comes after it.
   const barred =

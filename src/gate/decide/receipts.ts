@@ -8,6 +8,8 @@ import type { Gate } from "../gate.ts";
 import type { Decision } from "./authorize.ts";
 
 const RECEIPT_TYPE = "throughline-receipt+jwt";
+/** Another type, so that a verifier which knows of no such receipt refuses it. */
+const TERMINAL_RECEIPT_TYPE = "throughline-terminal-receipt+jwt";
 
 /** The receipt as a JWT. Its lifetime runs from the decision, so asking again never extends it. */
 export async function receiptToken(gate: Gate, { entry, fresh }: Decision): Promise<string | null> {
@@ -22,10 +24,15 @@ export async function receiptToken(gate: Gate, { entry, fresh }: Decision): Prom
   const { session, operation, contract, approval, standingGrants, policy, owner, principal } = decision;
   return new SignJWT({
     account: principal.account,
+    terminal: decision.terminal,
     ...{ session, project: owner?.project, agent: owner?.agent, task: owner?.task },
     ...{ operation, contract, approval, standingGrants, policy, index },
   })
-    .setProtectedHeader({ alg: "EdDSA", typ: RECEIPT_TYPE, kid: signer.keyId.toString("hex") })
+    .setProtectedHeader({
+      alg: "EdDSA",
+      typ: decision.terminal ? TERMINAL_RECEIPT_TYPE : RECEIPT_TYPE,
+      kid: signer.keyId.toString("hex"),
+    })
     .setIssuer(signer.name)
     .setJti(receiptIdOf(decision.id))
     .setSubject(principal.caller)

@@ -150,6 +150,7 @@ async function standingGrants(
     .where("task", "=", session.task)
     .where("project", "=", session.project)
     .where("caller", "=", session.principal.caller)
+    .where("remembered", "is", null)
     .where(grantInForce(now))
     .orderBy("index", "desc")
     .limit(MAX_STANDING_GRANTS)

@@ -30,12 +30,18 @@ function breach(input: AuthorizeInput, { step, continuity }: AuthorizeVerdict): 
   switch (step.kind) {
     case "spend":
       if (input.retry) return "it spent a second approval on one idempotency key";
+      if (step.terminal) {
+        const isAnswered = input.answeredInTerminal && input.approvalId === step.approval && status === "PENDING";
+        return isAnswered ? null : "it took a host's word that was not given for a pending request";
+      }
       // The spend of the last use makes an approval CONSUMED, so one that is APPROVED has a use left.
       return status === "APPROVED" ? null : "it spent an approval that is not granted";
     case "replay":
       return input.retry?.operation === input.digests.operation ? null : "it repeated an answer that was never given";
     case "stand":
-      return step.grants.every((id) => input.standingGrants?.some((grant) => grant.id === id))
+      return step.grants.every((id) =>
+        [input.standingGrants, input.remembered].flat().some((grant) => grant?.id === id),
+      )
         ? null
         : "it used a standing grant that is not in force";
     case "await":

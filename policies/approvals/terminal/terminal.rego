@@ -1,0 +1,41 @@
+# METADATA
+# title: An answer in the terminal
+# description: Whether the host's word, that the person at its keyboard said yes, may stand for an approval.
+# schemas:
+#   - input: schema.authorize
+#   - data.settings: schema.settings
+package throughline.approvals.terminal
+
+import data.throughline.approvals.entries
+import data.throughline.approvals.kinds
+import data.throughline.approvals.terms
+
+# METADATA
+# description: Whether the term `terminal` is on for each of these parts, and nothing asks for more than a bare yes.
+answers(indexes) if {
+	terms.current.approvers == 1
+	count(terms.current.groups) == 0
+	terms.current.comment == false
+	every entry in entries.possible {
+		not entry.terminal == false
+	}
+	every index in indexes {
+		part := input.parts[index]
+
+		# regal ignore:with-outside-test-context
+		chain := entries.sure with input.parts as [part]
+		every selected in chain {
+			_stated(selected, index) == {true}
+		}
+	}
+}
+
+_stated(selected, index) := values if {
+	values := {entry.terminal | some entry in selected}
+	count(values) > 0
+} else := {data.settings.approvals.defaults.terminal} if {
+	is_boolean(data.settings.approvals.defaults.terminal)
+} else := {true} if {
+	object.get(data.settings.operations, "profile", "strict") == "balanced"
+	kinds.found[index]
+}
