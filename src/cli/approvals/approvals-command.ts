@@ -18,6 +18,7 @@ With this machine's admin key, the request is shown and you confirm at a termina
 
 Examples:
   throughline approvals approve ID --comment "Release is signed off"
+  throughline approvals approve ID --always
   throughline approvals approve ID --uses 3 --for 30m --account anthropic:team-b`;
 
 export function register(program: Command): void {
@@ -43,6 +44,7 @@ export function register(program: Command): void {
     .description("Say yes to a request")
     .argument("<id>", "the request's id")
     .option("-m, --comment <text>", "kept with your vote; the terms may require one")
+    .option("--always", "also remember its kind for the whole project, if it is merely unknown")
     .option("--for <duration>", "a shorter life than the policy gives, such as 15m", parseDuration)
     .option("--uses <count>", "how often it may be spent (default: 1)", parseCount)
     .option("--account <provider:id>", "another account that may spend it; repeatable", repeated(parseAccount))

@@ -9,7 +9,12 @@ import { findApproval } from "./documents.ts";
 
 export type CommentOptions = JsonOptions & { comment?: string };
 
-export type ApproveOptions = CommentOptions & { for?: number; uses?: number; account?: AccountName[] };
+export type ApproveOptions = CommentOptions & {
+  always?: boolean;
+  for?: number;
+  uses?: number;
+  account?: AccountName[];
+};
 
 export type ReworkOptions = JsonOptions & { project: string; task: string; reason: string };
 
@@ -36,12 +41,16 @@ const REWORK = graphql(`
 export async function approve(id: string, options: ApproveOptions): Promise<void> {
   const connection = connect();
   const before = await findApproval(connection, id);
+  const kinds = options.always ? before.remembers.map(({ description }) => description).join("; ") : "";
+  const always = kinds && `${kinds} in ${before.requestedIn.project}`;
   // Only a pending request can be granted, and none ever becomes pending again.
-  if (before.status === "PENDING") {
-    await confirmAdminKey(connection, `Approve this ${offerOf(options)}?`, describeApproval(before));
+  // The server refuses "always" where there is nothing to remember.
+  if (options.always ? always : before.status === "PENDING") {
+    const question = `Approve this ${offerOf(options)}${always && `, and always allow ${always}`}?`;
+    await confirmAdminKey(connection, question, describeApproval(before));
   }
   const { comment, uses, account: accounts } = options;
-  const input = { id: before.id, comment, uses, accounts, validForSeconds: options.for };
+  const input = { id: before.id, comment, uses, accounts, validForSeconds: options.for, always: options.always };
   const approval = (await request(connection, APPROVE, { input })).approve;
   if (options.json) return printJson(approval);
 
@@ -50,7 +59,8 @@ export async function approve(id: string, options: ApproveOptions): Promise<void
   }
   const grant = `${usesText(approval.usesGranted)}${alsoOn(approval.accounts)}. It expires ${fromNow(approval.expiresAt)}.`;
   if (before.status === "PENDING") say(`Approved ${approval.id} for ${grant}`);
-  else say(`Nothing was changed: ${approval.id} is already approved, for ${grant}`);
+  else say(`${always ? "" : "Nothing was changed: "}${approval.id} is already approved, for ${grant}`);
+  if (always) say(`Remembered: ${always}. \`throughline grants list\` shows it, and \`grants revoke\` ends it.`);
 }
 
 export async function reject(id: string, { comment, json }: CommentOptions): Promise<void> {

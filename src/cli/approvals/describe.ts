@@ -40,6 +40,7 @@ export function describeApproval(approval: FullApproval): string[] {
     ...section("Asked by", details(askerRows(approval), INDENT)),
     ...section("The agent's own words, unchecked", details([["justification", lines(justification)]], INDENT)),
     ...section("Why it needs a person", details(reasonRows(approval), INDENT)),
+    ...section("What --always would remember", status === "PENDING" ? details(kindRows(approval), INDENT) : []),
     ...section("Continuity", continuity && replaces ? findingLines(continuity, INDENT) : []),
     ...section("Terms", details(termRows(approval), INDENT)),
     ...section("History", details(historyRows(approval), INDENT)),
@@ -164,6 +165,14 @@ function reasonRows({ reasons, rulings }: FullApproval): Detail[] {
   ];
 }
 
+function kindRows({ remembers, requestedIn }: FullApproval): Detail[] {
+  if (remembers.length === 0) return [];
+  return [
+    ["allows", remembers.map(({ description }) => description)],
+    ["for", `every agent and task in ${requestedIn.project}, until it is revoked`],
+  ];
+}
+
 function termRows({ status, terms, usesGranted, usesSpent, accounts, votes }: FullApproval): Detail[] {
   const groups = terms.groups.map((anyOf) => anyOf.join(" or ")).join(", and in ");
   const approvers = new Set(votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller));
@@ -175,13 +184,14 @@ function termRows({ status, terms, usesGranted, usesSpent, accounts, votes }: Fu
   return [
     ["approvals", `${approvers.size} of ${terms.approvers}${groups && `, from people in ${groups}`}`],
     ["comment", terms.comment ? "required" : null],
+    ["terminal", terms.terminal && status === "PENDING" ? "the person at the agent's keyboard may answer" : null],
     ["at most", status === "PENDING" ? limits.join("; ") : null],
     ["uses", usesGranted > 0 ? `${usesSpent} of ${usesGranted} spent` : null],
     ["also covers", accounts.map(accountName)],
   ];
 }
 
-function historyRows({ status, requestedAt, expiresAt, votes, runs, url }: FullApproval): Detail[] {
+function historyRows({ answeredInTerminal, status, requestedAt, expiresAt, votes, runs, url }: FullApproval): Detail[] {
   const verbs = { APPROVE: "approved", REJECT: "rejected", REVOKE: "revoked" };
   const events: [at: string, row: Detail][] = [
     ...votes.map(({ kind, caller, at, comment }): [string, Detail] => [
@@ -193,6 +203,7 @@ function historyRows({ status, requestedAt, expiresAt, votes, runs, url }: FullA
   const lapses = ["PENDING", "APPROVED", "REJECTED", "EXPIRED"].includes(status);
   return [
     ["asked", when(requestedAt)],
+    ["answered", answeredInTerminal ? "in the terminal, on the host's word. No approver voted." : null],
     ...events.sort(([a], [b]) => a.localeCompare(b)).map(([, row]) => row),
     ["expiry", lapses ? when(expiresAt) : null],
     ["page", url],

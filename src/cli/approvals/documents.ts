@@ -16,10 +16,11 @@ const APPROVAL = graphql(`
       }
       replaces { id status }
       changes { field before after }
+      remembers { action pattern description } answeredInTerminal
       reasons { code message }
       rulings { rule effect part message }
       continuity { conversation { status } authority { status } principal { status } attribution { status } }
-      terms { groups approvers comment selfApproval validSeconds maxUses otherAccounts standingSeconds }
+      terms { groups approvers comment selfApproval validSeconds maxUses otherAccounts standingSeconds terminal }
       votes { kind caller at comment }
       accounts { provider id organization }
       runs { at receiptId result }

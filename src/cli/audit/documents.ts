@@ -7,7 +7,7 @@ export const DECISIONS = graphql(`
         id index at outcome policyRevision readerVersion reasons { code }
         principal { caller account { provider id } } session { id project task }
         operation { action targets params digest erased }
-        receipt { id approval { id votes { kind caller } } standingGrants { id grantedBy } }
+        receipt { id approval { id answeredInTerminal votes { kind caller } } standingGrants { id grantedBy } }
       }
       pageInfo { hasNextPage endCursor }
     }

@@ -63,6 +63,7 @@ export async function history(name: ListName, options: ListOptions): Promise<voi
       const voters =
         receipt?.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller) ?? [];
       const approvers = new Set([...voters, ...(receipt?.standingGrants.map(({ grantedBy }) => grantedBy) ?? [])]);
+      if (receipt?.approval?.answeredInTerminal) approvers.add(`the terminal of ${principal.caller}`);
       const people = [who(principal), [...approvers].join(", ") || "-"];
       return [id, when(at), outcomeText(outcome), codes(decision), where(session), ...people, what(operation)];
     });

@@ -12,12 +12,12 @@ import { TextArea, textIn } from "../../ui/form.tsx";
 import { Page, StatusTabs } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
-import { Code, Prose } from "../../ui/text.tsx";
-import { AgoBy, TimeLeft } from "../../ui/time.tsx";
+import { Code, Prose, plural, Text } from "../../ui/text.tsx";
+import { Ago, AgoBy, TimeLeft } from "../../ui/time.tsx";
 
 const GRANTS = graphql(`query ($active: Boolean, $after: String) {
   page: standingGrants(filter: { active: $active }, after: $after) {
-    nodes { id action targets comment active grantedAt grantedBy expiresAt revokedAt
+    nodes { id action targets comment active grantedAt grantedBy expiresAt revokedAt rememberedBy uses lastUsedAt
       session { project task agent ${PRINCIPAL} } }
     ${PAGE_INFO}
   }
@@ -28,6 +28,8 @@ const REVOKE = graphql(
 );
 
 type Grant = RowOf<typeof GRANTS>;
+
+const REACH = { APPROVER: "Any", TERMINAL: "Any, on that machine" };
 
 const COLUMNS: Column<Grant>[] = [
   {
@@ -43,13 +45,39 @@ const COLUMNS: Column<Grant>[] = [
       </>
     ),
   },
-  { name: "Work", cell: ({ session }) => <Work of={session} /> },
-  { name: "Account", cell: ({ session }) => <Executor principal={session.principal} /> },
+  {
+    name: "Work",
+    cell: ({ session, rememberedBy }) =>
+      rememberedBy ? (
+        <>
+          <Text>{session.project}</Text>
+          <small>every task</small>
+        </>
+      ) : (
+        <Work of={session} />
+      ),
+  },
+  {
+    name: "Account",
+    cell: ({ session, rememberedBy }) =>
+      rememberedBy ? REACH[rememberedBy] : <Executor principal={session.principal} />,
+  },
   { name: "Given", cell: ({ grantedAt, grantedBy }) => <AgoBy at={grantedAt} by={grantedBy} /> },
   {
+    name: "Used",
+    cell: ({ uses, lastUsedAt }) => (
+      <>
+        {plural(uses, "time")}
+        <small>{lastUsedAt && <Ago at={lastUsedAt} />}</small>
+      </>
+    ),
+  },
+  {
     name: "Lasts",
-    cell: ({ active, expiresAt, revokedAt }) =>
-      active ? <TimeLeft until={expiresAt} /> : <State of={revokedAt ? "REVOKED" : "EXPIRED"} />,
+    cell: ({ active, expiresAt, revokedAt, rememberedBy }) => {
+      if (!active) return <State of={revokedAt ? "REVOKED" : "EXPIRED"} />;
+      return rememberedBy ? "Until revoked" : <TimeLeft until={expiresAt} />;
+    },
   },
   { name: "Actions", cell: (grant) => grant.active && <Revoke id={grant.id} /> },
 ];
@@ -60,7 +88,7 @@ export function GrantsPage(): ReactNode {
   return (
     <Page
       title="Standing grants"
-      summary="Leave to repeat one action on matching targets, for one task and for a time."
+      summary="Leave to repeat one action: for one task and for a time, or remembered for a project."
     >
       <StatusTabs path="/grants" live="In force" ended="Ended" />
       <PagedTable
@@ -69,7 +97,7 @@ export function GrantsPage(): ReactNode {
         columns={COLUMNS}
         empty={
           <Empty icon={Repeat} title={active ? "No standing grant is in force" : "No standing grant has ended"}>
-            When an agent keeps asking for the same thing, open one of its requests and choose Allow repeats.
+            When an agent keeps asking for the same thing, open one of its requests and choose Always or Allow repeats.
           </Empty>
         }
       />

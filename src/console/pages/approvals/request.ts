@@ -6,14 +6,15 @@ export const ASKED = graphql(`query ($id: ID!) {
   approval(id: $id) {
     id url requestedAt justification ${OPERATION} ${RULINGS} ${REASONS} ${CONTINUITY} requestedIn ${SESSION}
     changes { field before after }
+    remembers { action pattern }
     replaces { id operation { digest } requestedIn { ${PRINCIPAL} } }
   }
 }`);
 
 export const STANDING = graphql(`query ($id: ID!) {
   approval(id: $id) {
-    status expiresAt usesGranted usesSpent accounts { provider id organization }
-    terms { approvers groups comment maxUses otherAccounts standingSeconds validSeconds waitSeconds }
+    status answeredInTerminal expiresAt usesGranted usesSpent accounts { provider id organization }
+    terms { approvers groups comment maxUses otherAccounts standingSeconds terminal validSeconds waitSeconds }
     votes { caller kind at comment commented }
     runs { at receiptId result }
     earlierRuns { at receiptId result operationDigest }

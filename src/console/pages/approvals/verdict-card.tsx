@@ -25,6 +25,9 @@ const MEANINGS: Record<Standing["status"], string> = {
   STALE: "Its task was sent back, or another approval of the same work took its place.",
 };
 
+const ANSWERED_IN_TERMINAL =
+  "It was answered in the terminal. That is the host's word that a person agreed: no approver voted.";
+
 const VERBS = { APPROVE: "approved", REJECT: "rejected", REVOKE: "revoked" } as const;
 
 export function VerdictCard({ asked, standing }: Props): ReactNode {
@@ -48,7 +51,7 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
               <Text>{last.caller}</Text> {VERBS[last.kind]} it while you had it open.
             </p>
           )}
-          {MEANINGS[status]}
+          {standing.answeredInTerminal ? ANSWERED_IN_TERMINAL : MEANINGS[status]}
         </Notice>
       )}
       {status === "PENDING" && (
@@ -57,11 +60,12 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
           {terms.groups.length > 0 && (
             <Text>{`, from ${terms.groups.map((groups) => groups.join(" or ")).join(", and also ")}`}</Text>
           )}
-          .
+          .{terms.terminal && " The person at the agent's keyboard may also answer it there."}
         </p>
       )}
       {votes.length > 0 && <Votes votes={votes} />}
       {standing.usesGranted > 0 && <Grant standing={standing} />}
+      {standing.answeredInTerminal && <Runs runs={standing.runs} />}
       {isOpen && may(viewer, "APPROVE") && <VoteForm asked={asked} standing={standing} />}
       {isOpen && !may(viewer, "APPROVE") && <p className="muted">To decide it, you need the permission APPROVE.</p>}
       {!isOpen && may(viewer, "APPROVE") && <Next after={asked.id} takesFocus={wasOpen && hasVoted} />}

@@ -1,6 +1,7 @@
-import { Check, X } from "lucide-react";
+import { Check, CheckCheck, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import type { ApproveInput, NamedAccountInput } from "../../../client/schema.generated.ts";
+import { verbOf } from "../../../model/kind.ts";
 import { badInput } from "../../../model/limits.ts";
 import { useChange } from "../../api/queries.ts";
 import { graphql, request } from "../../api/transport.ts";
@@ -9,7 +10,7 @@ import { Checkbox, Input, lifetimesUpTo, listIn, Select, TextArea, textIn } from
 import { Notice } from "../../ui/layout.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import { Failure } from "../../ui/states.tsx";
-import { plural, Text } from "../../ui/text.tsx";
+import { Code, plural, Text } from "../../ui/text.tsx";
 import { duration } from "../../ui/time.tsx";
 import type { Asked, Standing } from "./request.ts";
 
@@ -22,9 +23,9 @@ export function VoteForm({ asked, standing: { terms } }: { asked: Asked; standin
   const form = useRef<HTMLFormElement>(null);
   const [offer, setOffer] = useState({ uses: 1, seconds: terms.validSeconds, isShared: false });
   const field = (name: string): HTMLInputElement => form.current?.elements.namedItem(name) as HTMLInputElement;
-  const vote = useChange(async (kind: "approve" | "reject"): Promise<unknown> => {
+  const vote = useChange(async (kind: "approve" | "always" | "reject"): Promise<unknown> => {
     const data = new FormData(form.current as HTMLFormElement);
-    if (kind === "approve") return request(APPROVE, { input: inputOf(asked, data) });
+    if (kind !== "reject") return request(APPROVE, { input: { ...inputOf(asked, data), always: kind === "always" } });
     return request(REJECT, { id: asked.id, comment: textIn(data, "comment") });
   });
   const missing = terms.groups.find((anyOf) => !anyOf.some((group) => groups.includes(group)));
@@ -116,6 +117,30 @@ export function VoteForm({ asked, standing: { terms } }: { asked: Asked; standin
           <X /> Reject
         </button>
       </div>
+      {asked.remembers.length > 0 && (
+        <div className="piece stack tight">
+          <p className="muted">
+            Always also allows this for every agent and task in <Text>{asked.requestedIn.project}</Text>, until it is
+            revoked:
+          </p>
+          <ul className="items" aria-label="What Always remembers">
+            {asked.remembers.map((kind) => (
+              <li key={`${kind.action} ${kind.pattern}`}>
+                <span>
+                  {verbOf(kind)} <Code>{kind.pattern}</Code>
+                </span>
+              </li>
+            ))}
+          </ul>
+          <button
+            type="button"
+            disabled={vote.isPending || missing !== undefined}
+            onClick={({ detail }) => detail < 2 && form.current?.reportValidity() && vote.mutate("always")}
+          >
+            <CheckCheck /> Always
+          </button>
+        </div>
+      )}
       <p className="keys">
         <kbd>A</kbd> or <kbd>R</kbd>, then <kbd>Enter</kbd>. <kbd>C</kbd> comments, <kbd>Esc</kbd> leaves.
       </p>

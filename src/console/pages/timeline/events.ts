@@ -19,8 +19,8 @@ export const TIMELINE = graphql(`query ($project: String!, $task: String!, $afte
     nodes { id: index kind at actor comment accountChangedFrom { id } vote { kind }
       session { id agent closedAt resumes { id } parent { id } ${PRINCIPAL} }
       approval { id requestedIn { id } ${OPERATION_SUMMARY} }
-      decision { id outcome ${OPERATION_SUMMARY} receipt { approval { id } } }
-      standingGrant { action targets }
+      decision { id outcome ${OPERATION_SUMMARY} receipt { approval { id answeredInTerminal } } }
+      standingGrant { action targets rememberedBy }
       invocation { name result binding } }
     ${PAGE_INFO}
   }
@@ -38,7 +38,15 @@ const RUNS: Record<"SUCCEEDED" | "FAILED" | "UNKNOWN", Look> = {
   UNKNOWN: ["Ran, result unknown", "warn", STATES.UNKNOWN[2]],
 };
 
-export function lookOf({ kind, session, accountChangedFrom, decision, vote, invocation }: TaskEvent): Look {
+export function lookOf({
+  kind,
+  session,
+  accountChangedFrom,
+  decision,
+  vote,
+  invocation,
+  standingGrant,
+}: TaskEvent): Look {
   switch (kind) {
     case "SESSION_OPENED":
       if (accountChangedFrom) return ["Account changed", "warn", ArrowRightLeft];
@@ -49,6 +57,8 @@ export function lookOf({ kind, session, accountChangedFrom, decision, vote, invo
     case "REQUESTED":
       return ["Asked a person", "warn", STATES.PENDING[2]];
     case "DECIDED":
+      if (decision?.receipt?.approval?.answeredInTerminal)
+        return ["Answered in the terminal", "info", STATES.CONSUMED[2]];
       if (decision?.receipt?.approval) return ["Used an approval", "good", STATES.CONSUMED[2]];
       return STATES[decision?.outcome ?? "UNKNOWN"];
     case "REPLAYED":
@@ -58,6 +68,8 @@ export function lookOf({ kind, session, accountChangedFrom, decision, vote, invo
     case "INVOKED":
       return invocation?.binding === "INVALID_CLAIM" ? STATES.INVALID_CLAIM : RUNS[invocation?.result ?? "UNKNOWN"];
     case "GRANT_ISSUED":
+      if (standingGrant?.rememberedBy === "TERMINAL") return ["Remembered from the terminal", "info", Repeat];
+      if (standingGrant?.rememberedBy) return ["Always", "good", Repeat];
       return ["Standing grant", "good", Repeat];
     case "GRANT_REVOKED":
       return ["Standing grant revoked", "bad", STATES.REVOKED[2]];
