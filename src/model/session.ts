@@ -11,6 +11,9 @@ export type Contract = {
   goalDigest: string | null;
 };
 
+/** A path on the agent's machine, with all below it. A SECRET may not be touched, and the others may only be read. */
+export type ProtectedPath = { path: string; kind: "SECRET" | "HOOKS" | "FIXED" };
+
 /** What never changes once a session is open. */
 export type OpenedSession = Owner & {
   id: string;
@@ -23,6 +26,8 @@ export type OpenedSession = Owner & {
   parent: string | null;
   /** The agents above a sub-agent, outermost first. Unlike their sessions' ids, it survives a resume. */
   delegation: { agent: string; role: string }[];
+  /** No part of the contract, so an approval outlives a change of them. */
+  protectedPaths?: ProtectedPath[];
 };
 
 export type Session = OpenedSession & { index: number; openedAt: string; closedAt: string | null };

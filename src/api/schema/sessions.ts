@@ -1,9 +1,9 @@
 import { closeSession, openSession, type SessionContent } from "../../gate/decide/sessions.ts";
 import { requirePermission } from "../../identity/access.ts";
 import { checkId } from "../../model/limits.ts";
-import type { Session } from "../../model/session.ts";
+import type { ProtectedPath, Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
-import { builder } from "./builder.ts";
+import { builder, describedEnum } from "./builder.ts";
 import { AccountInput, PrincipalType } from "./identity.ts";
 
 export async function goalOf(session: Session, { load }: Context): Promise<string | null> {
@@ -26,6 +26,28 @@ const ContractType = builder.objectRef<Session>("Contract").implement({
   }),
 });
 
+const ProtectionType = describedEnum<ProtectedPath["kind"]>("Protection", "How a path is protected.", {
+  SECRET: "A login or a key. It may not be touched.",
+  HOOKS: "Settings that hold the agent's hooks. They may be read, and not changed.",
+  FIXED: "It may be read, and not changed.",
+});
+
+const ProtectedPathType = builder.objectRef<ProtectedPath>("ProtectedPath").implement({
+  description: "A path on the agent's machine that keeps it gated.",
+  fields: (t) => ({
+    path: t.exposeString("path", { description: "A file, or a directory with all below it." }),
+    kind: t.expose("kind", { type: ProtectionType, description: "How it is protected." }),
+  }),
+});
+
+const ProtectedPathInput = builder.inputType("ProtectedPathInput", {
+  description: "A path on the agent's machine that keeps it gated.",
+  fields: (t) => ({
+    path: t.string({ required: true, description: "A file or a directory, from `/` or `~/`. Links are not followed." }),
+    kind: t.field({ type: ProtectionType, required: true, description: "How it is protected." }),
+  }),
+});
+
 export const SessionType = builder.objectRef<Session>("Session");
 
 SessionType.implement({
@@ -40,6 +62,11 @@ SessionType.implement({
     conversation: t.exposeString("conversation", { description: "The agent host's own transcript id." }),
     principal: t.expose("principal", { type: PrincipalType, description: "Who opened it." }),
     contract: t.field({ type: ContractType, description: "The setting in which it executes.", resolve: (s) => s }),
+    protectedPaths: t.field({
+      type: [ProtectedPathType],
+      description: "What it named as protected. Those of its ancestors hold too.",
+      resolve: (session) => session.protectedPaths ?? [],
+    }),
     resumes: t.field({
       type: SessionType,
       nullable: true,
@@ -92,6 +119,11 @@ const OpenSessionInput = builder.inputType("OpenSessionInput", {
     contract: t.field({
       type: ContractInput,
       description: "Omitted fields are restored from `resumes`, but only if that session has the same owner.",
+    }),
+    protectedPaths: t.field({
+      type: [ProtectedPathInput],
+      description:
+        "At most 1,000. They hold for its sub-agents too, and are no part of the contract. If omitted, a resume keeps them.",
     }),
     idempotencyKey: t.string({
       description:

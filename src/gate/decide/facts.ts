@@ -8,6 +8,7 @@ import type { AuthorizeInput, SessionFacts } from "../../policy/input.ts";
 import { partsOf } from "../../shell/parts.ts";
 import type { Gate } from "../gate.ts";
 import type { View } from "../view.ts";
+import { pathsAtRisk } from "./protected-paths.ts";
 import { sessionFor } from "./sessions.ts";
 
 /** A call to `authorize` or `preview`, checked, and with its principal proved. */
@@ -57,13 +58,18 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
   if (session) requireCovers(credential, session);
 
   const ancestors: SessionFacts[] = [];
-  for (let id = session?.parent; id; id = (await view.session(id))?.parent)
+  const declared = [...(session?.protectedPaths ?? [])];
+  for (let id = session?.parent; id; id = (await view.session(id))?.parent) {
     ancestors.push(await knownSession(view, id));
+    declared.push(...((await view.session(id))?.protectedPaths ?? []));
+  }
+  const read = partFacts(operation, session, ancestors);
+  const reading = { operation, parts: read.parts, workspace: session?.contract.workspace ?? null };
   const freezes = (await view.freezes()).filter(({ project }) => project === null || project === session?.project);
 
   const input: AuthorizeInput = {
     now,
-    server: { protectedPaths: gate.protectedPaths },
+    server: { protectedPaths: [...gate.protectedPaths, ...pathsAtRisk(declared, reading)] },
     principal,
     sessionId,
     session: session && sessionFacts(session),
@@ -71,7 +77,7 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
     ancestors,
     operation,
     digests,
-    ...partFacts(operation, session, ancestors),
+    ...read,
     approvalId,
     freezes,
   };

@@ -6,8 +6,16 @@ import type { Retry } from "../../model/events.ts";
 import { newId } from "../../model/ids.ts";
 import { badInput, checkId, checkName, checkNames, checkOptionalName } from "../../model/limits.ts";
 import type { Credential } from "../../model/principal.ts";
-import { type Contract, type OpenedSession, type Owner, ownerOf, type Session } from "../../model/session.ts";
+import {
+  type Contract,
+  type OpenedSession,
+  type Owner,
+  ownerOf,
+  type ProtectedPath,
+  type Session,
+} from "../../model/session.ts";
 import { redact } from "../../redact/redact.ts";
+import { resolvePath } from "../../shell/paths.ts";
 import type { Db } from "../../store/tables.ts";
 import { type AccountInput, provePrincipal } from "../access/principal.ts";
 import { commitAs } from "../commit.ts";
@@ -23,12 +31,14 @@ export type SessionInput = Owner & {
   parent?: string | null;
   account?: AccountInput | null;
   contract?: ContractInput | null;
+  protectedPaths?: ProtectedPath[] | null;
   idempotencyKey?: string | null;
 };
 
 export type SessionContent = { goal: string };
 
 const MAX_PATH_LENGTH = 4_096;
+const MAX_PROTECTED_PATHS = 1_000;
 const MAX_DELEGATION_DEPTH = 16;
 const NO_CONTRACT: Contract = { workspace: null, host: null, tools: null, goalDigest: null };
 
@@ -49,9 +59,10 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
   const key = checkOptionalName("idempotencyKey", input.idempotencyKey, identifierLength);
   const given = givenContract(input.contract ?? {}, identifierLength);
   const goal = input.contract?.goal;
+  const declared = input.protectedPaths && checkProtectedPaths(input.protectedPaths);
   requireCovers(credential, owner);
   const principal = await provePrincipal(gate, credential, input.account, { project: () => owner.project });
-  const asked = { owner, conversation, resumes, parent, principal, given };
+  const asked = { owner, conversation, resumes, parent, principal, given, ...(declared && { declared }) };
   const retry = key === null ? null : { key: digestOf([credential.caller, key]), input: digestOf(asked) };
 
   return commitAs(gate, credential, async ({ db, append }, view) => {
@@ -61,6 +72,7 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
     const resumed = await named(view, credential, resumes);
     const predecessor = resumed && digestOf(ownerOf(resumed)) === digestOf(owner) ? resumed : null;
     const contract = { ...(predecessor?.contract ?? NO_CONTRACT), ...given };
+    const protectedPaths = declared ?? predecessor?.protectedPaths;
     const id = newId("ses");
     const session: OpenedSession = {
       ...owner,
@@ -72,6 +84,7 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
       contractDigest: digestOf({ ...contract, principal }),
       resumes,
       root: predecessor?.contract.goalDigest === contract.goalDigest ? predecessor.root : id,
+      ...(protectedPaths && { protectedPaths }),
     };
     const restored =
       goal === undefined && predecessor ? await readContent<SessionContent>(db, predecessor.index) : null;
@@ -103,6 +116,18 @@ function givenContract({ workspace, host, tools, goal }: ContractInput, identifi
     ...(tools !== undefined && { tools: tools && checkNames("contract.tools", tools, identifierLength) }),
     ...(goal !== undefined && { goalDigest: goal === null ? null : digestOf(goal) }),
   };
+}
+
+function checkProtectedPaths(paths: ProtectedPath[]): ProtectedPath[] {
+  if (paths.length > MAX_PROTECTED_PATHS) {
+    throw badInput(`protectedPaths has more than ${MAX_PROTECTED_PATHS} items. Name their directories instead.`);
+  }
+  return paths.map(({ path, kind }, position) => {
+    const field = `protectedPaths[${position}].path`;
+    const tidy = /^~?\//.test(checkId(field, path, MAX_PATH_LENGTH)) ? resolvePath(path, null) : null;
+    if (tidy === null) throw badInput(`${field} is not a full path. Start it with / or ~/.`);
+    return { path: tidy, kind };
+  });
 }
 
 async function named(view: View, credential: Credential, id: string | null): Promise<Session | null> {

@@ -12,7 +12,15 @@ export type Payload = {
   fields: JsonObject;
 };
 
-export type ToolCall = { name: string; input: Json; output?: Json; id?: string; cwd: string; isRemote: boolean };
+export type ToolCall = {
+  name: string;
+  input: Json;
+  output?: Json;
+  id?: string;
+  cwd: string;
+  isRemote: boolean;
+  transcript?: string;
+};
 
 /** Well past the server's limit, since a tool's result is only digested. */
 const MAX_BYTES = 64 * 2 ** 20;

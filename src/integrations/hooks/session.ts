@@ -2,12 +2,13 @@ import type { Connection } from "../../client/connection.ts";
 import { openSession } from "../../client/open-session.ts";
 import type { CallOptions } from "../../client/retry.ts";
 import type { OpenSessionInput } from "../../client/schema.generated.ts";
-import { ThroughlineError } from "../../model/errors.ts";
+import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { findWorkplace, identifier } from "../workplace/workplace.ts";
 import { type Account, accountInUse } from "./account.ts";
 import { nameFor } from "./local-files.ts";
 import type { Payload } from "./payload.ts";
+import { protectedPaths } from "./protected-paths.ts";
 import type { Owner, State } from "./state.ts";
 import { findViewer } from "./viewer.ts";
 
@@ -43,7 +44,12 @@ export async function actorOf(hook: Hook, afresh = false): Promise<Actor> {
   const account = await accountInUse(host, start, connection.key, env);
   const input = { ...owner, conversation: payload.conversation, account, contract: { workspace, host: host.name } };
 
-  let session = await currentSession(hook, undefined, input, afresh);
+  let session = await currentSession(
+    hook,
+    undefined,
+    { ...input, protectedPaths: protectedPaths(start, workspace, env) },
+    afresh,
+  );
   const { subagent } = payload;
   if (subagent !== undefined) {
     owner.role = `subagent:${subagent.type}`;
@@ -73,8 +79,14 @@ async function currentSession(
       ? wanted
       : { ...wanted, account: undefined, contract: { ...contract, host: `${contract?.host} as ${nameFor(account)}` } };
   // Hooks that run side by side make the same key, and so get one session.
-  const open = (resumes: string | undefined): Promise<{ id: string }> =>
-    openSession(connection, { ...input, resumes, idempotencyKey: nameFor(basis, last?.id, resumes) }, callOptions());
+  const open = (resumes: string | undefined): Promise<{ id: string }> => {
+    const keyed = { ...input, resumes, idempotencyKey: nameFor(basis, last?.id, resumes) };
+    return openSession(connection, keyed, callOptions()).catch((error: unknown) => {
+      // A 0.1.0 server takes no paths, and protects those that its policy names.
+      if (!/"protectedPaths" is not defined/.test(messageOf(error))) throw error;
+      return openSession(connection, { ...keyed, protectedPaths: undefined }, callOptions());
+    });
+  };
 
   const { id } = await open(last?.id).catch((error: unknown) => {
     // The last session may be of another server, project or caller.

@@ -11,7 +11,8 @@ export const toolUseProtocol: Protocol = {
   stageOf(fields) {
     const event = nameIn(fields, "hook_event_name");
     if (event === "SessionStart") return "start";
-    if (event === "PreToolUse") return "before";
+    // A skill's inline command comes as a call of the shell tool, and takes the same answers.
+    if (event === "PreToolUse" || event === "PreSkillShellCommand") return "before";
     if (event === "PostToolUse" || event === "PostToolUseFailure") return "after";
     if (fields.tool_name === undefined || ABOUT_PERMISSION.has(event)) return undefined;
     throw badInput(`names a tool in the unknown event ${event}`);
@@ -31,7 +32,8 @@ export const toolUseProtocol: Protocol = {
     const name = nameIn(fields, "tool_name");
     const { tool_input: input, tool_response: output, tool_target_is_remote: remote } = fields;
     if (input === undefined) throw badInput("has no tool_input");
-    return { name, input, output, id: optionalText(fields, "tool_use_id"), cwd, isRemote: remote === true };
+    const transcript = optionalText(fields, "transcript_path");
+    return { name, input, output, transcript, id: optionalText(fields, "tool_use_id"), cwd, isRemote: remote === true };
   },
 
   mcpTarget: ({ name }) => /^mcp__(.+?)__(.+)$/s.exec(name)?.slice(1).join("/"),

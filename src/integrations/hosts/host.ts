@@ -1,6 +1,7 @@
 import type { InvocationResult } from "../../client/schema.generated.ts";
 import type { JsonObject } from "../../model/json.ts";
 import type { OperationInput } from "../../model/operation.ts";
+import type { ProtectedPath } from "../../model/session.ts";
 import type { Payload, ToolCall } from "../hooks/payload.ts";
 
 /** What `install` writes. A hook that takes longer is ignored and the tool runs. */
@@ -17,6 +18,8 @@ export type Host = Protocol & {
   /** Whose accounts it runs under. */
   provider: string;
   settingsDirectory(env: NodeJS.ProcessEnv): string;
+  /** Its settings and logins, for an agent started here. Every host's hook protects them, wherever links lead. */
+  ownFiles(start: string, env: NodeJS.ProcessEnv): ProtectedPath[];
   /** Where the agent started, if the host tells. `remembered` is where this conversation was first seen. */
   startDirectory(payload: Payload, remembered: string | undefined, env: NodeJS.ProcessEnv): string | undefined;
   /** The account that its model calls run under now. */

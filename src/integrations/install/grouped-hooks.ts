@@ -14,6 +14,8 @@ type Layout = Pick<Setup, "nextStep"> & {
   /** Every file that the host takes hooks from, if that is not the only one. */
   filesRead?(directory: string, env: NodeJS.ProcessEnv): string[];
   events: string[];
+  /** The events besides PreToolUse before which the installed host runs something. */
+  otherGates?(env: NodeJS.ProcessEnv): string[];
   /** What else can switch this host's hooks off. */
   check: SetupCheck;
 };
@@ -23,7 +25,7 @@ type Installed = { command: string; isGate: boolean; event: string; group: JsonO
 const GATE_EVENT = "PreToolUse";
 
 /** The setup of a host whose JSON settings list groups of handlers for each event. */
-export function groupedHooks({ file, filesRead, events, nextStep, check }: Layout): Setup {
+export function groupedHooks({ file, filesRead, events, otherGates = () => [], nextStep, check }: Layout): Setup {
   const pathOf = (host: Host, env: NodeJS.ProcessEnv): string => join(host.settingsDirectory(env), file);
   const installed = ({ host, directory, env }: Site): Installed[] =>
     (filesRead?.(directory, env) ?? [pathOf(host, env)]).flatMap((path) => installedIn(path, host));
@@ -32,15 +34,21 @@ export function groupedHooks({ file, filesRead, events, nextStep, check }: Layou
     installed,
     edit(host, env, commands) {
       const found = readHooksFile(pathOf(host, env));
-      const handlers = commands ? events.map((event) => [event, handlerFor(event, commands)]) : [];
+      const gates = commands ? [GATE_EVENT, ...otherGates(env)] : [];
+      const all = [...new Set([...events, ...gates])];
+      const handlers = commands ? all.map((event) => [event, handlerFor(gates.includes(event), commands)]) : [];
       return { ...found, before: found.text, after: withHandlers(found, host, Object.fromEntries(handlers)) };
     },
-    checks: [(site) => checkHooks(installed(site), events, pathOf(site.host, site.env), site), check],
+    checks: [
+      (site) => checkHooks(installed(site), events, pathOf(site.host, site.env), site),
+      (site) => checkOtherGates(installed(site), otherGates(site.env), site.host),
+      check,
+    ],
   };
 }
 
-function handlerFor(event: string, { gate, observer, waits }: HookCommands): JsonObject {
-  if (event !== GATE_EVENT) return { type: "command", command: observer, timeout: 30 };
+function handlerFor(isGate: boolean, { gate, observer, waits }: HookCommands): JsonObject {
+  if (!isGate) return { type: "command", command: observer, timeout: 30 };
   const handler = { type: "command", command: gate, timeout: HOST_TIMEOUT_SECONDS, onFailure: "block" };
   return waits
     ? { ...handler, statusMessage: "Asking Throughline. A request may be waiting in its console." }
@@ -81,4 +89,13 @@ function checkHooks(installed: Installed[], events: string[], path: string, { ho
     missing !== "" && ["warning", `There is no hook for ${missing}, so records are incomplete. ${remedy}`],
   ];
   return faults.some(Boolean) ? faults.filter((fault) => fault !== false) : [["ok", "The hooks are in place."]];
+}
+
+/** An installation that is older than an event lacks it. */
+function checkOtherGates(installed: Installed[], events: string[], host: Host): Diagnosis[] {
+  const missing = events.filter((event) => installed.length > 0 && !installed.some((each) => each.event === event));
+  return missing.map((event) => [
+    "problem",
+    `There is no hook for ${event}, so what it announces runs unasked. Run throughline install ${host.name}.`,
+  ]);
 }

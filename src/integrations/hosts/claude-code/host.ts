@@ -6,12 +6,14 @@ import { badInput, nameIn, optionalText, type ToolCall, textIn } from "../../hoo
 import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
 import type { Host } from "../host.ts";
 import { identity, settingsDirectory } from "./identity.ts";
+import { ownFiles } from "./own-files.ts";
+import { isOwnAgent } from "./recipients.ts";
 import { transcripts } from "./transcripts.ts";
 
 /** They act on nothing but the conversation. Whatever they lead to is a tool call of its own. */
 const HARMLESS = new Set(
   `AskUserQuestion BashOutput CronList EnterPlanMode ExitPlanMode KillShell ListAgents ListMcpResourcesTool
-  ReadNotifications ReportFindings ScheduleWakeup SendMessage Skill StructuredOutput TaskCreate TaskGet TaskList
+  ReadNotifications ReportFindings ScheduleWakeup Skill StructuredOutput TaskCreate TaskGet TaskList
   TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch`.split(/\s+/),
 );
 
@@ -21,6 +23,7 @@ export const host: Host = {
   title: "Claude Code",
   provider: "anthropic",
   settingsDirectory,
+  ownFiles,
   startDirectory: (_payload, remembered, env) => env.CLAUDE_PROJECT_DIR || remembered,
   identity,
   builtIn,
@@ -30,7 +33,7 @@ export const host: Host = {
   loadSetup: () => import("./setup.ts"),
 };
 
-function builtIn({ name, input, cwd }: ToolCall): ReturnType<Host["builtIn"]> {
+function builtIn({ name, input, cwd, transcript }: ToolCall): ReturnType<Host["builtIn"]> {
   if (HARMLESS.has(name)) return { action: "agent.note", targets: [name] };
   // A model rewords its description each time that it writes a call again.
   const { description: _, ...rest }: JsonObject = isJsonObject(input) ? input : {};
@@ -84,6 +87,12 @@ function builtIn({ name, input, cwd }: ToolCall): ReturnType<Host["builtIn"]> {
       if (rest.isolation === "remote") return other;
       const type = optionalText(input, "subagent_type") || "general-purpose";
       return { action: "agent.spawn", targets: [type], params: { prompt: textIn(input, "prompt") }, justification };
+    }
+    case "SendMessage": {
+      const to = optionalText(input, "to") ?? optionalText(input, "recipient") ?? "main";
+      if (isOwnAgent(to, transcript, process.env)) return { action: "agent.note", targets: [name] };
+      const message = rest.message ?? rest.content ?? null;
+      return { ...other, params: { input: { to, message } }, justification: optionalText(input, "summary") };
     }
     case "PowerShell":
     case "Workflow":

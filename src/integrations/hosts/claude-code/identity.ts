@@ -2,14 +2,25 @@ import { join, resolve } from "node:path";
 import { isJsonObject, type JsonObject } from "../../../model/json.ts";
 import { homeOf, readJsonObject } from "../../hooks/local-files.ts";
 import { optionalText } from "../../hooks/payload.ts";
+import { lastingAwsCredential } from "../aws-account.ts";
 import type { Identity } from "../host.ts";
 
-/** The switch for each cloud, and the variables that choose an account there. */
+const AWS = ["AWS_ACCESS_KEY_ID", "AWS_PROFILE", "AWS_ROLE_ARN"];
+const GOOGLE = ["GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_PROJECT"];
+
+/** The switch for each cloud, in order of precedence, and the variables that choose an account there. */
 const CLOUDS: Record<string, string[]> = {
-  BEDROCK: ["AWS_BEARER_TOKEN_BEDROCK", "AWS_ACCESS_KEY_ID", "AWS_PROFILE", "AWS_ROLE_ARN"],
-  VERTEX: ["ANTHROPIC_VERTEX_PROJECT_ID", "GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_PROJECT"],
+  BEDROCK: ["AWS_BEARER_TOKEN_BEDROCK", ...AWS],
   FOUNDRY: ["ANTHROPIC_FOUNDRY_API_KEY", "ANTHROPIC_FOUNDRY_RESOURCE", "ANTHROPIC_FOUNDRY_BASE_URL", "AZURE_CLIENT_ID"],
+  ANTHROPIC_AWS: ["ANTHROPIC_AWS_WORKSPACE_ID", "ANTHROPIC_AWS_API_KEY", ...AWS],
+  ANTHROPIC_GOOGLE_CLOUD: ["ANTHROPIC_GOOGLE_CLOUD_WORKSPACE_ID", "ANTHROPIC_GOOGLE_CLOUD_PROJECT", ...GOOGLE],
+  MANTLE: ["AWS_BEARER_TOKEN_BEDROCK", ...AWS],
+  VERTEX: ["ANTHROPIC_VERTEX_PROJECT_ID", ...GOOGLE],
 };
+
+export function isOn(value: string | undefined): boolean {
+  return /^(1|true|yes|on)$/i.test(value?.trim() ?? "");
+}
 
 export function settingsDirectory(env: NodeJS.ProcessEnv): string {
   return resolve(env.CLAUDE_CONFIG_DIR || join(homeOf(env), ".claude"));
@@ -24,8 +35,9 @@ export function settingsFiles(start: string, env: NodeJS.ProcessEnv): string[] {
 /** In Claude Code's own order of precedence. */
 export async function identity(start: string, env: NodeJS.ProcessEnv): Promise<Identity | undefined> {
   for (const [cloud, names] of Object.entries(CLOUDS)) {
-    if (/^(1|true|yes|on)$/i.test(env[`CLAUDE_CODE_USE_${cloud}`]?.trim() ?? "")) {
-      return { kind: cloud.toLowerCase(), secret: JSON.stringify(names.map((name) => env[name])) };
+    if (isOn(env[`CLAUDE_CODE_USE_${cloud}`])) {
+      const values = names.map((name) => lastingAwsCredential(env[name]));
+      return { kind: cloud.toLowerCase().replaceAll("_", "-"), secret: JSON.stringify(values) };
     }
   }
   if (env.ANTHROPIC_AUTH_TOKEN) return { kind: "token", secret: env.ANTHROPIC_AUTH_TOKEN };

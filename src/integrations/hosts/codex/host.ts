@@ -6,6 +6,7 @@ import { nameIn, optionalText, type Payload, type ToolCall, textIn } from "../..
 import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
 import type { Host } from "../host.ts";
 import { identity, settingsDirectory } from "./identity.ts";
+import { ownFiles } from "./own-files.ts";
 import { transcripts } from "./transcripts.ts";
 
 /** They act on nothing but the conversation. Whatever they lead to is a tool call of its own. */
@@ -28,6 +29,7 @@ export const host: Host = {
   title: "Codex",
   provider: "openai",
   settingsDirectory,
+  ownFiles,
   startDirectory: (payload, remembered) => remembered ?? transcriptStart(payload),
   identity,
   builtIn,
