@@ -93,7 +93,9 @@ function exactPush({ directories, leading, words }: Run, home: string | undefine
       throw unclearPush("it takes settings from elsewhere");
     }
     // Other settings can name programs, and nothing that the agent wrote may run before it is allowed.
-    return name === "--git-dir" || (name === "-c" && /^(remote|url|push|branch)\./i.test(text)) ? [name, text] : [];
+    return name === "--git-dir" || (name === "-c" && /^(remote|url|push|branch|submodule)\./i.test(text))
+      ? [name, text]
+      : [];
   });
   return { directory, gitOptions, args: words.map((word) => exactly(word, "one of its arguments")) };
 }

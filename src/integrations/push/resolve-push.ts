@@ -1,24 +1,16 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { digestOf } from "../../model/digest.ts";
 import { git } from "../workplace/git.ts";
+import { realPath } from "../workplace/repository.ts";
 import { type Push, unclearPush } from "./find-pushes.ts";
+import { type Flags, followedTags, isTrue, type Ref, type Repository, refsOf, refspecsOf } from "./pushed-refs.ts";
 
 export type ShellOptions = { env?: NodeJS.ProcessEnv | undefined; signal?: AbortSignal | undefined };
 
-/** `commit` is null for a deletion, and for a name that means nothing yet. */
-type Ref = { ref: string; commit: string | null };
-
-export type Update = Ref & { remote: string; address: string };
-
-type Repository = {
-  /** The lines that git prints, or none if it fails. */
-  ask(...args: string[]): Promise<string[]>;
-  /** Every value of a setting, the one that wins last. */
-  setting(name: string): string[];
-  branch: string | undefined;
-};
-
-type Flags = Record<string, unknown>;
+/** `otherTags` binds the tags that would follow too if the remote held commits that this repository has not heard of. */
+export type Update = Ref & { remote: string; address: string; otherTags?: string };
 
 /** More refs than this are named by one digest, which binds them as well and keeps the request small. */
 const MAX_LISTED = 100;
@@ -33,7 +25,7 @@ const OPTIONS = {
 } as const;
 
 /** The options that change which refs go where. Git also accepts them abbreviated. */
-const DECISIVE = [...Object.keys(OPTIONS), "all", "branches", "mirror", "tags", "follow-tags"];
+const DECISIVE = [...Object.keys(OPTIONS), "all", "branches", "mirror", "tags", "follow-tags", "prune"];
 
 /**
  * What a push would send, from the local repository alone: `git push --dry-run` would call the remote and run hooks.
@@ -43,28 +35,85 @@ export async function resolvePush(
   push: Push,
   options: ShellOptions,
 ): Promise<{ updates: Update[]; root: string | undefined }> {
-  const { values: flags, positionals } = parseArgs({ args: push.args, options: OPTIONS, strict: false });
-  const short = Object.keys(flags).find(isAbbreviation);
-  if (short !== undefined) throw unclearPush(`--${short} is abbreviated`);
-
+  const { flags, positionals } = readArguments(push.args);
   const repository = await openRepository(push, options);
-  const [named, ...refspecs] = positionals;
+  const [named, ...words] = positionals;
   const remotes = await repository.ask("remote");
   const remote = named ?? (typeof flags.repo === "string" ? flags.repo : defaultRemote(repository, remotes));
-  const [addresses, refs, [root]] = await Promise.all([
-    addressesOf(repository, remote, remotes.includes(remote)),
+  const isNamed = remotes.includes(remote);
+  const refspecs = await refspecsOf(repository, remote, words, flags);
+  const [addresses, sent, [root]] = await Promise.all([
+    addressesOf(repository, remote, isNamed),
     refsOf(repository, remote, refspecs, flags),
     repository.ask("rev-parse", "--show-toplevel"),
   ]);
+  const follows = flags["follow-tags"] ?? isTrue(repository.setting("push.followtags").at(-1));
+  const { tags, others } = follows ? await followedTags(repository, remote, sent) : { tags: [], others: [] };
+  const refs = [...new Map([...sent, ...tags].map((each) => [`${each.ref} ${each.commit}`, each])).values()];
   const listed = refs.length > MAX_LISTED ? [{ ref: `${refs.length} refs`, commit: digestOf(refs) }] : refs;
+  const rest = others.length > 0 && { otherTags: digestOf(others) };
+  const own = addresses.flatMap((address) =>
+    listed.map((ref, at) => ({ remote: withoutLogin(remote), address, ...ref, ...(at === 0 && rest) })),
+  );
+
+  const recursion = recursionOf(repository, flags);
+  const inner: Update[] = [];
+  if (root !== undefined && (recursion === "on-demand" || recursion === "only")) {
+    // Git hands a submodule the remote and the refspecs, and none of the options.
+    const args = isNamed ? [remote, ...refspecs] : [];
+    const gitOptions = push.gitOptions.filter((word, at, all) => word === "-c" || all[at - 1] === "-c");
+    for (const path of await unpushedSubmodules(repository, root, remote, sent)) {
+      const { updates } = await resolvePush({ ...push, directory: join(root, path), gitOptions, args }, options);
+      inner.push(...updates.map((update) => ({ ...update, remote: `${path}:${update.remote}` })));
+    }
+  }
   return {
-    updates: addresses.flatMap((address) => listed.map((ref) => ({ remote: withoutLogin(remote), address, ...ref }))),
-    root: remotes.includes(remote) ? root : undefined,
+    updates: recursion === "only" && inner.length > 0 ? inner : [...own, ...inner],
+    root: isNamed ? root : undefined,
   };
 }
 
-function isAbbreviation(flag: string): boolean {
-  return flag.length > 1 && !DECISIVE.includes(flag) && DECISIVE.some((name) => name.startsWith(flag));
+/** Of an option and its `--no-` form, the later one counts. */
+function readArguments(args: string[]): { flags: Flags; positionals: string[] } {
+  const { tokens, positionals } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
+  const flags: Flags = {};
+  for (const token of tokens) {
+    if (token.kind !== "option") continue;
+    const name = token.name.replace(/^no-/, "");
+    if (token.rawName.startsWith("--") && !DECISIVE.includes(name) && DECISIVE.some((each) => each.startsWith(name))) {
+      throw unclearPush(`--${token.name} is abbreviated`);
+    }
+    flags[name === "branches" ? "all" : name] = name === token.name && (token.value ?? true);
+  }
+  return { flags, positionals };
+}
+
+function recursionOf({ setting }: Repository, flags: Flags): string | boolean | undefined {
+  const last = setting("push.recursesubmodules", "submodule.recurse").at(-1);
+  return flags["recurse-submodules"] ?? (isTrue(last) ? "on-demand" : last);
+}
+
+/** Those in which the commits that are sent record a commit that none of the submodule's remotes is known to have. */
+async function unpushedSubmodules({ ask }: Repository, root: string, remote: string, sent: Ref[]): Promise<string[]> {
+  const tips = sent.flatMap(({ commit }) => commit ?? []);
+  if (tips.length === 0 || !existsSync(join(root, ".gitmodules"))) return [];
+  const plain = ["--format=", "--raw", "--root", "-m", "--no-abbrev", "--no-relative", "--no-show-signature"];
+  const [changes, declared] = await Promise.all([
+    ask("log", ...plain, "--no-color", "--ignore-submodules=none", ...tips, "--not", `--remotes=${remote}`, "--"),
+    ask("config", "--file", join(root, ".gitmodules"), "--null", "--get-regexp", "^submodule\\..*\\.path$"),
+  ]);
+  const recorded = new Set(changes.flatMap((line) => /^:\d+ 160000 \w+ (\w+)/.exec(line)?.[1] ?? []));
+  const found: string[] = [];
+  for (const [path = ""] of declared.slice(1).map((line) => line.split("\0"))) {
+    // Git refuses such a path, and one that led back here would never end.
+    const isBelow = realPath(join(root, path)) === `${root}/${path}`;
+    if (recorded.size === 0 || !isBelow || !existsSync(join(root, path, ".git"))) continue;
+    const inside = ["--git-dir", join(root, path, ".git")];
+    const unpushed = await ask(...inside, "rev-list", "-n1", "--ignore-missing", ...recorded, "--not", "--remotes");
+    if (unpushed.length > 0 && (await ask(...inside, "for-each-ref", "--count=1", "refs/remotes")).length > 0)
+      found.push(path);
+  }
+  return found;
 }
 
 async function openRepository({ directory, gitOptions }: Push, { env, signal }: ShellOptions): Promise<Repository> {
@@ -84,7 +133,7 @@ async function openRepository({ directory, gitOptions }: Push, { env, signal }: 
   const entries = config.split("\0").map((entry) => entry.split(/\n(.*)/s));
   return {
     ask,
-    setting: (name) => entries.filter(([key]) => key === name).map(([, value]) => value ?? "true"),
+    setting: (...names) => entries.filter(([key = ""]) => names.includes(key)).map(([, value]) => value ?? "true"),
     branch: head?.replace(/^refs\/heads\//, ""),
   };
 }
@@ -109,70 +158,4 @@ async function addressesOf({ ask }: Repository, remote: string, isNamed: boolean
 /** A token in an address is a secret, and in CI a new one for each job. */
 function withoutLogin(address: string): string {
   return address.replace(/^(https?:\/\/)[^/]*@/i, "$1");
-}
-
-async function refsOf(repository: Repository, remote: string, words: string[], flags: Flags): Promise<Ref[]> {
-  const isOn = (name: string): boolean => /^(true|yes|on|1)$/i.test(repository.setting(name).at(-1) ?? "");
-  const refspecs = words.flatMap((word, at) => {
-    if (word === "tag" && at + 1 < words.length) return [];
-    return words[at - 1] === "tag" ? `refs/tags/${word}` : word;
-  });
-  if (flags.delete) return refspecs.map((ref) => ({ ref, commit: null }));
-  if (flags.mirror || isOn(`remote.${remote}.mirror`)) refspecs.push("refs/*");
-  if (flags.all || flags.branches) refspecs.push("refs/heads/*");
-  if (flags.tags) refspecs.push("refs/tags/*");
-  if (refspecs.length === 0) refspecs.push(...repository.setting(`remote.${remote}.push`));
-  if (refspecs.length === 0) {
-    refspecs.push(repository.setting("push.default").at(-1) === "matching" ? ":" : (repository.branch ?? "HEAD"));
-  }
-
-  const refs: Ref[] = [];
-  for (const refspec of refspecs) refs.push(...(await expand(repository, remote, refspec)));
-  const merged = refs.flatMap(({ commit }) => (commit === null ? [] : `--merged=${commit}`));
-  if ((flags["follow-tags"] || isOn("push.followtags")) && merged.length > 0) {
-    refs.push(...(await listRefs(repository, ...merged, "refs/tags")));
-  }
-  return [...new Map(refs.map((each) => [`${each.ref} ${each.commit}`, each])).values()];
-}
-
-async function expand(repository: Repository, remote: string, refspec: string): Promise<Ref[]> {
-  if (refspec.startsWith("^")) return [];
-  const spec = refspec.replace(/^\+/, "").replace(/^:$/, "refs/heads/*");
-  const [source = "", destination] = spec.split(/:(?=[^:]*$)/);
-  if (source === "") return [{ ref: destination ?? "", commit: null }];
-  if (source.includes("*")) {
-    return (await listRefs(repository)).flatMap(({ ref, commit }) => {
-      const mapped = mapRef(ref, source, destination ?? source);
-      return mapped === undefined ? [] : { ref: mapped, commit };
-    });
-  }
-  const [[commit = null], [name = source]] = await Promise.all([
-    repository.ask("rev-parse", "--verify", "--quiet", "--end-of-options", source),
-    repository.ask("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", source),
-  ]);
-  return [{ ref: destination ?? impliedDestination(repository, remote, name, source), commit }];
-}
-
-/** Where a ref goes when the command does not say: settings can send it to a branch of another name. */
-function impliedDestination({ setting }: Repository, remote: string, ref: string, source: string): string {
-  if (source === "HEAD") return ref;
-  for (const refspec of setting(`remote.${remote}.push`)) {
-    const [from = "", to = from] = refspec.replace(/^\+/, "").split(":");
-    const mapped = mapRef(ref, from, to);
-    if (mapped !== undefined) return mapped;
-  }
-  const followsUpstream = /^(upstream|tracking)$/.test(setting("push.default").at(-1) ?? "");
-  return (followsUpstream ? setting(`branch.${ref.replace(/^refs\/heads\//, "")}.merge`).at(-1) : undefined) ?? ref;
-}
-
-function mapRef(ref: string, from: string, to: string): string | undefined {
-  const [prefix = "", suffix] = from.split("*");
-  if (suffix === undefined) return ref === from ? to : undefined;
-  if (!ref.startsWith(prefix) || !ref.endsWith(suffix)) return undefined;
-  return to.replace("*", () => ref.slice(prefix.length, ref.length - suffix.length));
-}
-
-async function listRefs({ ask }: Repository, ...filters: string[]): Promise<Ref[]> {
-  const lines = await ask("for-each-ref", "--format=%(refname) %(objectname)", ...filters);
-  return lines.map((line) => line.split(" ")).map(([ref = "", commit = null]) => ({ ref, commit }));
 }
