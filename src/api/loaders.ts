@@ -1,5 +1,6 @@
 import DataLoader from "dataloader";
 import type { Comment } from "../gate/decide/state.ts";
+import { withinScope } from "../gate/decide/within-scope.ts";
 import type { Gate } from "../gate/gate.ts";
 import {
   findApprovals,
@@ -104,7 +105,10 @@ export class Loaders {
     return this.rows("runs", id, findRuns, (run) => run.approvalId);
   }
 
-  /** The content of an entry that the caller has been found able to read. Null when there is none, or it was erased. */
+  /**
+   * The content of an entry that the caller has been found able to read, less what it quotes of records that the caller
+   * may not. Null when there is none, or it was erased.
+   */
   async content<Content>(index: number): Promise<Content | null> {
     const { answerBytes } = this.#gate.limits;
     const find: Find<number, SizedContent> = (db, indexes) => findContents(db, indexes, answerBytes);
@@ -114,7 +118,7 @@ export class Loaders {
     if (row && (row.value === null || this.#contentBytes > answerBytes)) {
       throw badInput(`The answer would hold over ${answerBytes} bytes of content. Ask for less.`);
     }
-    return (row?.value as Content | undefined) ?? null;
+    return row ? withinScope(this.#credential, row.value as Content) : null;
   }
 
   /** What a person wrote with an entry. */

@@ -30,10 +30,11 @@ export function listFreezes(
   args: ListArgs<{ active: boolean }>,
 ): Promise<Page<Freeze>> {
   requirePermission(credential, "ADMIN", "AUDIT", "APPROVE");
-  const { projects } = credential;
+  const { projects, agents } = credential;
   let query = gate.db.selectFrom("freezes").selectAll();
   if (args.active != null) query = query.where("lifted_at", args.active ? "is" : "is not", null);
   if (projects !== null) query = query.where(sql<boolean>`(project is null or project = any(${projects}))`);
+  if (agents !== null) query = query.where(sql<boolean>`(agent is null or agent = any(${agents}))`);
   return pageOf(query, args, gate.limits, toFreeze);
 }
 

@@ -42,12 +42,15 @@ export function covers({ projects, agents, roles }: Credential, { project, agent
   return allows(projects, project) && allows(agents, agent) && allows(roles, role);
 }
 
-/** Checks those of the three that are given. */
+/** Checks those of the three that are given. The refusal leaves the name out, since it may be from another's record. */
 export function requireCovers(credential: Credential, place: Partial<Record<keyof Place, string>>): void {
   for (const field of ["project", "agent", "role"] as const) {
-    const name = place[field];
-    if (name !== undefined && !allows(credential[`${field}s`], name)) {
-      throw forbidden(`${credential.caller} is not allowed the ${field} ${name}. Use a credential that is.`);
+    const [name, allowed] = [place[field], credential[`${field}s`]];
+    if (name !== undefined && !allows(allowed, name)) {
+      const own = allowed?.join(", ") || "none";
+      throw forbidden(
+        `${credential.caller} is not allowed that ${field}. Its own are: ${own}. Use a credential that is.`,
+      );
     }
   }
 }

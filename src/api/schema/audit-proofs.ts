@@ -2,6 +2,10 @@
 import type { ObjectRef } from "@pothos/core";
 import { type Erased, type Erasure, erase, findErasures } from "../../audit/erase.ts";
 import { checkRecords, type Integrity, type RecordTable } from "../../audit/integrity.ts";
+import type { Decision } from "../../gate/decide/authorize.ts";
+import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
+import { forbidden, has } from "../../identity/access.ts";
+import type { Context } from "../context.ts";
 import { ApprovalType } from "./approvals.ts";
 import { builder, type Types } from "./builder.ts";
 import { DecisionType } from "./decisions.ts";
@@ -30,12 +34,20 @@ const ErasureType = builder.objectRef<Erasure>("Erasure").implement({
   }),
 });
 
-function addProofs<Shape>(type: ObjectRef<Types, Shape>, table: RecordTable, indexOf: (record: Shape) => number): void {
+function addProofs<Shape>(
+  type: ObjectRef<Types, Shape>,
+  table: RecordTable,
+  indexOf: (record: Shape) => number,
+  requireEntry?: (record: Shape, context: Context) => Promise<void>,
+): void {
   builder.objectFields(type as ObjectRef<Types, unknown>, (t) => ({
     proof: t.field({
       type: InclusionProofType,
       description: "The entry that made it, and what it takes to check that entry without trusting the server.",
-      resolve: (record, _, context) => loadProof(indexOf(record as Shape), context.gate.ledger.head, context),
+      resolve: async (record, _, context) => {
+        await requireEntry?.(record as Shape, context);
+        return loadProof(indexOf(record as Shape), context.gate.ledger.head, context);
+      },
     }),
     integrity: t.field({
       type: IntegrityType,
@@ -56,7 +68,16 @@ function addProofs<Shape>(type: ObjectRef<Types, Shape>, table: RecordTable, ind
   }));
 }
 
-addProofs(DecisionType, "decisions", ({ entry }) => entry.index);
+/** The entry of a call that named another caller's session says whose work that is. */
+async function requireOwnSession({ entry, fresh }: Decision, { credential, load }: Context): Promise<void> {
+  const { owner, session } = entry.decision;
+  if (owner === null || session !== null || !has(credential, "ACT")) return;
+  const content = fresh?.content ?? (await load.content<DecisionContent>(entry.index));
+  if (await load.session(content?.input.sessionId ?? null)) return;
+  throw forbidden("This call named another caller's session, so its entry takes AUDIT.");
+}
+
+addProofs(DecisionType, "decisions", ({ entry }) => entry.index, requireOwnSession);
 addProofs(ApprovalType, "approvals", ({ index }) => index);
 addProofs(SessionType, "sessions", ({ index }) => index);
 addProofs(InvocationType, "invocations", ({ index }) => index);

@@ -1,6 +1,7 @@
 import type { Decision } from "../../gate/decide/authorize.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import { receiptToken } from "../../gate/decide/receipts.ts";
+import { withinScope } from "../../gate/decide/within-scope.ts";
 import { requirePermission } from "../../identity/access.ts";
 import type { Approval } from "../../model/approval.ts";
 import type { Finding, Question } from "../../model/decision.ts";
@@ -145,8 +146,11 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
 
 // A fresh decision is answered from memory, so that nothing can fail between its commit and its answer.
 
-function contentOf({ entry, fresh }: Decision, { load }: Context): Promise<DecisionContent | null> | DecisionContent {
-  return fresh?.content ?? load.content<DecisionContent>(entry.index);
+function contentOf(
+  { entry, fresh }: Decision,
+  { credential, load }: Context,
+): Promise<DecisionContent | null> | DecisionContent {
+  return fresh ? withinScope(credential, fresh.content) : load.content<DecisionContent>(entry.index);
 }
 
 function sessionOf({ entry, fresh }: Decision, { load }: Context): Promise<Session | null> | Session | null {

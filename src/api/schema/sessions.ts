@@ -118,7 +118,8 @@ const OpenSessionInput = builder.inputType("OpenSessionInput", {
     account: t.field({ type: AccountInput, description: "The account that executes." }),
     contract: t.field({
       type: ContractInput,
-      description: "Omitted fields are restored from `resumes`, but only if that session has the same owner.",
+      description:
+        "Omitted fields are restored from `resumes`, but only if that session has the same owner and caller.",
     }),
     protectedPaths: t.field({
       type: [ProtectedPathInput],

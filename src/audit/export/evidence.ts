@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
-import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
-import type { InvocationContent } from "../../gate/decide/invocations.ts";
+import { staysWithin } from "../../gate/decide/within-scope.ts";
 import type { Gate } from "../../gate/gate.ts";
-import { covers, isUnlimited } from "../../identity/access.ts";
+import { isUnlimited } from "../../identity/access.ts";
 import type { Head } from "../../ledger/head.ts";
 import { signNote } from "../../ledger/note.ts";
 import { consistencyProof, findProvedEntries, inclusionProofs } from "../../ledger/proofs.ts";
@@ -65,7 +64,7 @@ async function* evidenceLines(gate: Gate, job: Export, batches: AsyncIterable<St
       lines = lines.map(({ salt, content, ...line }, offset) => ({
         ...line,
         ...(content !== undefined &&
-          (unlimited || staysWithin(content, credential) ? { salt, content } : { withheld: true })),
+          (unlimited || staysWithin(credential, JSON.parse(content)) ? { salt, content } : { withheld: true })),
         position: position++,
         proof: proofs[offset]?.map(toBase64),
       }));
@@ -88,18 +87,4 @@ async function* erasureLines({ db, ledger }: Gate, indexes: Set<number>, head: H
     for (const { hashes, ...entry } of await findProvedEntries(db, [index], size))
       yield [{ kind: "erasure", ...entry, proof: hashes.map(toBase64), checkpoint, extends: extension }];
   }
-}
-
-/** A call can name another project's session, approval or receipt, whose facts are then in its stored input. */
-function staysWithin(content: string, credential: Credential): boolean {
-  const { input } = JSON.parse(content) as { input?: Partial<DecisionContent["input"] & InvocationContent["input"]> };
-  const { session, resumed, receipt, ancestors = [], approvals = [], standingGrants = [] } = input ?? {};
-  const named = [
-    session,
-    resumed,
-    receipt,
-    ...ancestors,
-    ...[...approvals, ...standingGrants].map((each) => each.session),
-  ];
-  return named.every((place) => !place || covers(credential, place));
 }

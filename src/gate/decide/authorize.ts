@@ -25,6 +25,7 @@ import type { Call } from "./facts.ts";
 import { enforced, type Judgement, judgeCall, judgeWithState } from "./judge.ts";
 import { sessionFor } from "./sessions.ts";
 import { rivalsOf, workOf } from "./state.ts";
+import { withinScope } from "./within-scope.ts";
 
 export type CallInput = {
   sessionId: string;
@@ -91,7 +92,7 @@ export async function preview(gate: Gate, credential: Credential, input: CallInp
   const now = gate.now();
   const first = await judgeCall(gate, view, call, now);
   const { input: facts, verdict } = enforced(await judgeWithState(gate.db, view, call, first, now));
-  return decisionContent(call, facts, verdict).verdict;
+  return withinScope(credential, decisionContent(call, facts, verdict)).verdict;
 }
 
 async function toCall(gate: Gate, credential: Credential, input: CallInput, records: boolean): Promise<Call> {

@@ -71,12 +71,14 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
 
     const resumed = await named(view, credential, resumes);
     const predecessor = resumed && digestOf(ownerOf(resumed)) === digestOf(owner) ? resumed : null;
-    const contract = { ...(predecessor?.contract ?? NO_CONTRACT), ...given };
-    const protectedPaths = declared ?? predecessor?.protectedPaths;
+    // Another caller may take up the work, but is handed nothing that it could not read.
+    const own = predecessor?.principal.caller === credential.caller ? predecessor : null;
+    const contract = { ...(own?.contract ?? NO_CONTRACT), ...given };
+    const protectedPaths = declared ?? own?.protectedPaths;
     const id = newId("ses");
     const session: OpenedSession = {
       ...owner,
-      ...lineage(await named(view, credential, parent), predecessor, owner, credential),
+      ...lineage(await named(view, credential, parent), own, owner, credential),
       id,
       conversation,
       principal,
@@ -86,8 +88,7 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
       root: predecessor?.contract.goalDigest === contract.goalDigest ? predecessor.root : id,
       ...(protectedPaths && { protectedPaths }),
     };
-    const restored =
-      goal === undefined && predecessor ? await readContent<SessionContent>(db, predecessor.index) : null;
+    const restored = goal === undefined && own ? await readContent<SessionContent>(db, own.index) : null;
     const content = goal == null ? restored : { goal: redact(goal).value };
     return toSession(append({ type: "session.opened", session, retry }, credential.caller, content), null);
   });
