@@ -357,7 +357,7 @@ export type OpenSessionInput = {
   account?: AccountInput | null;
   /** The agent that runs. */
   agent: string;
-  /** Omitted fields are restored from `resumes`, but only if that session has the same owner. */
+  /** Omitted fields are restored from `resumes`, but only if that session has the same owner and caller. */
   contract?: ContractInput | null;
   /** The agent host's own transcript id, which survives a resume. Defaults to `thread`. */
   conversation?: string | null;
