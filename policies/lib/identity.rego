@@ -9,6 +9,7 @@ same_principal(now, before) if now == before
 
 same_principal(now, before) if {
 	now.caller == before.caller
+	object.get(now, "person", null) == object.get(before, "person", null)
 	now.account.provider == before.account.provider
 	now.account.id == before.account.id
 	now.account.organization == before.account.organization
@@ -32,13 +33,15 @@ owner(session) := [session.project, session.agent, session.role, session.task, s
 # METADATA
 # description: A principal in words, with all that a comparison looks at.
 # scope: document
-describe(principal) := $"{principal.caller} with no account" if principal.account == null
+describe(principal) := $"{_who(principal)} with no account" if principal.account == null
 
-describe(principal) := $"{principal.caller} on {account.provider} account {account.id} ({detail})" if {
+describe(principal) := $"{_who(principal)} on {account.provider} account {account.id} ({detail})" if {
 	account := principal.account
 	is_object(account)
 	detail := concat("", [_clause("organization ", account.organization, ", "), account.assurance, _clause(" by ", account.issuer, "")])
 }
+
+_who(principal) := concat("", [principal.caller, _clause(" of ", object.get(principal, "person", null), "")])
 
 _clause(_, null, _) := ""
 

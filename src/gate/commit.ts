@@ -1,10 +1,11 @@
 import type { Transaction } from "../ledger/ledger.ts";
+import { personField } from "../model/person.ts";
 import type { Credential } from "../model/principal.ts";
 import { requireStillValid } from "./access/authenticate.ts";
 import type { Gate } from "./gate.ts";
 import type { View } from "./view.ts";
 
-/** Runs a job under the ledger's lock, if the credential is still good there. */
+/** Runs a job under the ledger's lock, if the credential is still good there. Its entries name the credential's person. */
 export function commitAs<Result>(
   gate: Gate,
   credential: Credential,
@@ -13,6 +14,8 @@ export function commitAs<Result>(
   return gate.ledger.commit(async (transaction) => {
     const view = gate.views.within(transaction);
     await requireStillValid(view, credential, transaction.now);
-    return job(transaction, view);
+    const append: Transaction["append"] = (event, ...rest) =>
+      transaction.append({ ...event, ...personField(credential) }, ...rest);
+    return job({ ...transaction, append }, view);
   }, credential.caller);
 }

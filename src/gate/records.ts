@@ -6,6 +6,7 @@ import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
 import type { InvocationResult } from "../model/decision.ts";
 import type { Entry } from "../model/events.ts";
 import type { Freeze, FreezeTarget } from "../model/freeze.ts";
+import { personField } from "../model/person.ts";
 import { ownerOf, type Session } from "../model/session.ts";
 import { timestamp } from "../model/time.ts";
 import type { Db, Tables } from "../store/tables.ts";
@@ -58,7 +59,11 @@ export async function findVotes(db: Db, approvalIds: readonly string[]): Promise
     .where("approval_id", "in", approvalIds)
     .orderBy("index")
     .execute();
-  return rows.map(({ approval_id, ...vote }) => ({ ...vote, approvalId: approval_id }));
+  return rows.map(({ approval_id, person, ...vote }) => ({
+    ...vote,
+    ...personField({ person }),
+    approvalId: approval_id,
+  }));
 }
 
 /** One use of an approval, and the latest result that was recorded against its receipt. */
@@ -148,7 +153,7 @@ export function grantInForce(now: number): RawBuilder<boolean> {
 function toFreezeTarget({ id, project, agent, caller, ...row }: Tables["freezes"]): FreezeTarget {
   const account =
     row.account_provider === null ? null : { provider: row.account_provider, id: row.account_id as string };
-  return { id, project, agent, caller, account };
+  return { id, project, agent, caller, ...personField(row), account };
 }
 
 export function toFreeze(row: Tables["freezes"]): Freeze {
@@ -164,4 +169,9 @@ export function toFreeze(row: Tables["freezes"]): Freeze {
 export async function freezesInForce(db: Db): Promise<FreezeTarget[]> {
   const rows = await db.selectFrom("freezes").selectAll().where("lifted_at", "is", null).orderBy("index").execute();
   return rows.map(toFreezeTarget);
+}
+
+export async function removedNames(db: Db): Promise<Set<string>> {
+  const rows = await db.selectFrom("removals").select("name").where("restored_at", "is", null).execute();
+  return new Set(rows.map(({ name }) => name));
 }

@@ -6,7 +6,7 @@ import type { ApiKey } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
 import type { Policy } from "../policy/runtime/policy.ts";
 import type { Db } from "../store/tables.ts";
-import { findSessions, freezesInForce } from "./records.ts";
+import { findSessions, freezesInForce, removedNames } from "./records.ts";
 
 /**
  * Keys, sessions, freezes and the policy, as they were at one value of the control counter or later. An answer that
@@ -17,6 +17,8 @@ export type View = {
   key(column: "id" | "secret_digest", value: string): Promise<ApiKey | null>;
   session(id: string): Promise<Session | null>;
   freezes(): Promise<FreezeTarget[]>;
+  /** The persons and callers who have been removed. */
+  removed(): Promise<Set<string>>;
   policy(): Promise<Policy>;
 };
 
@@ -78,6 +80,7 @@ export class Views {
       key: (column, value) => cached(`key ${column} ${value}`, () => findApiKey(db, column, value)),
       session: (id) => cached(`session ${id}`, async () => (await findSessions(db, [id]))[0] ?? null),
       freezes: () => cached("freezes", () => freezesInForce(db)),
+      removed: () => cached("removed", () => removedNames(db)),
       policy: () => cached("policy", () => this.#source.activePolicy(db)),
     };
   }

@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
+import { type RawBuilder, sql } from "kysely";
 import { digestOfBytes } from "../model/digest.ts";
 import type { ApiKey, Credential, Scope } from "../model/principal.ts";
+import { timestamp } from "../model/time.ts";
 import type { Db, Tables } from "../store/tables.ts";
 
 const PREFIX = "tl_";
@@ -19,8 +21,17 @@ export function secretDigest(secret: string): string {
 }
 
 export function toApiKey(row: Tables["api_keys"]): ApiKey {
-  const { id, subject } = row;
-  return { id, subject, ...scopeOf(row), createdAt: row.at, createdBy: row.created_by, revokedAt: row.revoked_at };
+  const { id, index, subject, person } = row;
+  const times = { createdAt: row.at, expiresAt: row.expires_at, revokedAt: row.revoked_at };
+  return { id, index, subject, person, ...scopeOf(row), ...times, createdBy: row.created_by };
+}
+
+export function isInForce({ revokedAt, expiresAt }: ApiKey, now: number): boolean {
+  return revokedAt === null && (expiresAt === null || Date.parse(expiresAt) > now);
+}
+
+export function keyInForce(now: number): RawBuilder<boolean> {
+  return sql`(revoked_at is null and (expires_at is null or expires_at > ${timestamp(now)}))`;
 }
 
 export async function findApiKey(db: Db, column: "id" | "secret_digest", value: string): Promise<ApiKey | null> {
@@ -29,9 +40,10 @@ export async function findApiKey(db: Db, column: "id" | "secret_digest", value: 
 }
 
 export function credentialOf(key: ApiKey): Credential {
-  return { caller: `key:${key.subject}`, keyId: key.id, expiresAt: null, ...scopeOf(key) };
+  const expiresAt = key.expiresAt === null ? null : Date.parse(key.expiresAt);
+  return { caller: `key:${key.subject}`, person: key.person, keyId: key.id, expiresAt, ...scopeOf(key) };
 }
 
-function scopeOf({ permissions, groups, projects, agents, roles, attests }: Scope): Scope {
+export function scopeOf({ permissions, groups, projects, agents, roles, attests }: Scope): Scope {
   return { permissions, groups, projects, agents, roles, attests };
 }

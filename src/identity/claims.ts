@@ -1,6 +1,7 @@
 // From a verified token's claims to a caller or an account.
 import type { JWTPayload } from "jose";
 import { isJsonObject } from "../model/json.ts";
+import { isReserved, toPerson } from "../model/person.ts";
 import type { Account, Credential } from "../model/principal.ts";
 import { forbidden, unauthenticated } from "./access.ts";
 import type { CallerRule, IssuerSettings } from "./issuer-settings.ts";
@@ -17,7 +18,7 @@ export function accountFrom({ issuer, provider, organizationClaim }: IssuerSetti
 }
 
 /** The first rule that matches decides. Adding rules together could give one's permissions in another's projects. */
-export function callerFrom({ issuer, callers = [] }: IssuerSettings, claims: Claims): Credential {
+export function callerFrom({ issuer, personClaim, callers = [] }: IssuerSettings, claims: Claims): Credential {
   const caller = `oidc:${issuer}#${nameFrom(claims.sub, "sub")}`;
   const rule = callers.find(({ when }) => matches(when, claims));
   if (!rule) throw forbidden(`The token is valid, but no rule under this issuer's callers matches ${caller}.`);
@@ -31,6 +32,7 @@ export function callerFrom({ issuer, callers = [] }: IssuerSettings, claims: Cla
   };
   return {
     caller,
+    person: personClaim === undefined ? null : personFrom(claims, personClaim),
     keyId: null,
     expiresAt: claims.exp * 1000,
     permissions: rule.permissions,
@@ -40,6 +42,18 @@ export function callerFrom({ issuer, callers = [] }: IssuerSettings, claims: Cla
     roles: list("roles"),
     attests: rule.attests ?? [],
   };
+}
+
+/** Anyone can type an address into their profile, so one that the issuer marks as unverified names nobody. */
+function personFrom(claims: Claims, claim: string): string | null {
+  const value = claimAt(claims, claim);
+  if (typeof value !== "string" || !KEEPABLE.test(value.trim())) return null;
+  const person = toPerson(value);
+  const isEmail = typeof claims.email === "string" && toPerson(claims.email) === person;
+  // Cognito sends the mark as a string, and Entra ID's is xms_edov.
+  const marks = [claimAt(claims, `${claim}_verified`), ...(isEmail ? [claims.email_verified, claims.xms_edov] : [])];
+  const isUnverified = marks.some((mark) => mark != null && !/^(true|1)$/i.test(String(mark)));
+  return isUnverified || isReserved(person) ? null : person;
 }
 
 function matches(when: CallerRule["when"], claims: Claims): boolean {

@@ -34,6 +34,7 @@ export const issuerSchema = z
     keyCacheSeconds: z.int().min(1).max(86_400).default(600),
     provider: name.optional(),
     organizationClaim: name.optional(),
+    personClaim: name.optional(),
     callers: z.array(callerRuleSchema).min(1).optional(),
     signIn: z
       .strictObject({
@@ -46,6 +47,10 @@ export const issuerSchema = z
       .optional(),
   })
   .refine(({ provider, callers }) => provider || callers, "give it a provider, or callers, or both")
+  .refine(
+    ({ personClaim, callers }) => !personClaim || callers,
+    "personClaim names callers' persons, so it needs callers",
+  )
   .refine(({ jwks, jwksUri }) => !(jwks && jwksUri), "give jwks or jwksUri, not both")
   .refine(({ signIn, callers }) => !signIn || callers, "signIn needs callers, to say what those who sign in may do");
 

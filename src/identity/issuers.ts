@@ -11,6 +11,8 @@ export type Issuers = {
   callerOf(token: string): Promise<Credential>;
   accountOf(token: string): Promise<Account>;
   signIn: SignIn[];
+  /** Whether any of them says who the person behind a caller is. */
+  namePeople: boolean;
 };
 
 const MAX_TOKEN_LENGTH = 16 * 1024;
@@ -43,6 +45,7 @@ export function trustIssuers(settings: IssuerSettings[], now: () => number, env:
       const issuer = issuerOf(token, "provider");
       return accountFrom(issuer.settings, await issuer.verify(token));
     },
+    namePeople: settings.some(({ personClaim }) => personClaim !== undefined),
     signIn: issuers.flatMap((issuer) =>
       issuer.settings.signIn ? [signInWith(issuer, issuer.settings.signIn, env)] : [],
     ),

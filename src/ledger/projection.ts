@@ -22,12 +22,16 @@ export function changesOf(entry: Entry): Change[] {
   const { index, at } = entry;
   switch (entry.type) {
     case "key.created": {
-      const { secretDigest, ...key } = entry.key;
-      const row = { ...key, index, at, created_by: entry.actor, secret_digest: secretDigest, revoked_at: null };
-      return [{ table: "api_keys", row }];
+      const { secretDigest, person = null, expiresAt = null, ...key } = entry.key;
+      const row = { ...key, index, at, person, created_by: entry.actor, secret_digest: secretDigest };
+      return [{ table: "api_keys", row: { ...row, expires_at: expiresAt, revoked_at: null } }];
     }
     case "key.revoked":
       return [{ table: "api_keys", ids: [entry.key], set: { revoked_at: at } }];
+    case "person.removed":
+      return [{ table: "removals", row: { index, at, id: entry.removal, name: entry.name, restored_at: null } }];
+    case "person.restored":
+      return [{ table: "removals", ids: [entry.removal], set: { restored_at: at } }];
     case "session.opened": {
       const { session, retry } = entry;
       const { id, conversation } = session;
@@ -90,8 +94,8 @@ export function changesOf(entry: Entry): Change[] {
         mention(entry, entry.type, entry.grant),
       ];
     case "freeze.set": {
-      const { account, ...freeze } = entry.freeze;
-      const columns = { account_provider: account?.provider ?? null, account_id: account?.id ?? null };
+      const { account, person = null, ...freeze } = entry.freeze;
+      const columns = { person, account_provider: account?.provider ?? null, account_id: account?.id ?? null };
       return [{ table: "freezes", row: { ...freeze, ...columns, index, at, frozen_by: entry.actor, lifted_at: null } }];
     }
     case "freeze.lifted":
@@ -132,14 +136,20 @@ export function tallyKeys(
   principal: Principal,
   task: string = owner.task,
 ): { task: string; principal: string } {
+  const { person, ...counted } = principalColumns(principal);
   return {
     task: digestOf([counter, owner.project, task]),
-    principal: digestOf([counter, principalColumns(principal)]),
+    principal: digestOf([counter, counted]),
   };
 }
 
-function principalColumns({ caller, account }: Principal): PrincipalColumns {
-  return { caller, account_provider: account?.provider ?? null, account_id: account?.id ?? null };
+function principalColumns({ caller, person, account }: Principal): PrincipalColumns {
+  return {
+    caller,
+    person: person ?? null,
+    account_provider: account?.provider ?? null,
+    account_id: account?.id ?? null,
+  };
 }
 
 function mention({ index, at }: Entry, kind: Projections["mentions"]["kind"], subject: string): Change {
@@ -228,7 +238,7 @@ function switchRow(entry: Entry<"policy.proposed" | "policy.activated">): Switch
 type VoteEntry = { index: number; at: string; approval: string; voter: Voter };
 
 function voteRow({ index, at, approval, voter }: VoteEntry, kind: VoteKind, offer: Offer | null): Change {
-  return { table: "votes", row: { ...voter, index, at, approval_id: approval, kind, offer } };
+  return { table: "votes", row: { person: null, ...voter, index, at, approval_id: approval, kind, offer } };
 }
 
 function invocationRow({ index, at, invocation, retry }: Entry<"invocation.recorded">): Change {

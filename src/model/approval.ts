@@ -25,6 +25,8 @@ export type Terms = {
   approvers: number;
   comment: boolean;
   selfApproval: boolean;
+  /** Set when only the person behind the agent may approve. */
+  ownPerson?: boolean | undefined;
   waitSeconds: number;
   validSeconds: number;
   maxUses: number;
@@ -35,7 +37,7 @@ export type Terms = {
 };
 
 /** An approver, as the terms see one. */
-export type Voter = { caller: string; groups: string[]; commented: boolean };
+export type Voter = { caller: string; person?: string; groups: string[]; commented: boolean };
 
 /** What one approver offers. A grant is the narrowest of its approvers' offers. */
 export type Offer = { validSeconds: number | null; uses: number; accounts: NamedAccount[] };

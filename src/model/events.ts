@@ -32,8 +32,13 @@ export type Grant = { expiresAt: string; uses: number; accounts: NamedAccount[];
 
 /** Each event carries its results, so that the tables can be rebuilt from the ledger without running any rule. */
 type Events = {
-  "key.created": { key: Scope & { id: string; subject: string; secretDigest: string } };
+  "key.created": {
+    key: Scope & { id: string; subject: string; secretDigest: string; person?: string; expiresAt?: string };
+  };
   "key.revoked": { key: string };
+  /** `name` is a person, or the caller of someone who has none. */
+  "person.removed": { removal: string; name: string };
+  "person.restored": { removal: string; name: string };
   "account.refused": { provider: string; account: string; project: string | null };
   "session.opened": { session: OpenedSession; retry: Retry | null };
   "session.closed": { session: string };
@@ -50,7 +55,7 @@ type Events = {
   "policy.published": { revision: PublishedRevision };
   "policy.proposed": Switch & { proposal: string; expiresAt: string };
   "policy.withdrawn": { proposal: string };
-  "policy.activated": Switch & { proposer: string | null };
+  "policy.activated": Switch & { proposer: string | null; proposerPerson?: string };
   /** Each range holds the first and the last index of a run of entries whose content is gone. */
   "content.erased": { cause: "decision" | "age"; ranges: [first: number, last: number][] };
   /** Two verifier keys, and a note that both have signed. */
@@ -68,6 +73,8 @@ export type Entry<Type extends EventType = EventType> = Event<Type> & {
   at: string;
   /** The caller who caused it, or `server`. */
   actor: string;
+  /** The person behind that caller, if it has one. */
+  person?: string;
   /** The digest of a salt and the content that is stored beside the entry, if there is any. */
   content: string | null;
 };

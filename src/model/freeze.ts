@@ -4,6 +4,7 @@ export type FreezeTarget = {
   project: string | null;
   agent: string | null;
   caller: string | null;
+  person?: string;
   account: { provider: string; id: string } | null;
 };
 

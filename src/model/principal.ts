@@ -19,7 +19,7 @@ export type Account = {
 export type NamedAccount = { provider: string; id: string; organization: string | null };
 
 /** Who executes. A caller's name starts with its source: `key:SUBJECT` or `oidc:ISSUER#SUB`. */
-export type Principal = { caller: string; account: Account | null };
+export type Principal = { caller: string; person?: string; account: Account | null };
 
 /** What a credential may do. For projects, agents and roles, null means any and an empty list means none. */
 export type Scope = {
@@ -34,6 +34,8 @@ export type Scope = {
 /** An authenticated caller. */
 export type Credential = Scope & {
   caller: string;
+  /** Who holds it or, for an agent, who is behind it. */
+  person: string | null;
   /** The API key behind it, which can be revoked. Null for an issuer's token. */
   keyId: string | null;
   /** In milliseconds. Null for one that lasts until it is revoked. */
@@ -42,7 +44,10 @@ export type Credential = Scope & {
 
 export type ApiKey = Scope & {
   id: string;
+  index: number;
   subject: string;
+  person: string | null;
+  expiresAt: string | null;
   createdAt: string;
   createdBy: string;
   revokedAt: string | null;

@@ -14,6 +14,8 @@ type Trait =
 const TRAITS = {
   "key.created": ["Create"],
   "key.revoked": ["Update", "control"],
+  "person.removed": ["Delete", "control"],
+  "person.restored": ["Update", "control"],
   "account.refused": ["Other"],
   "session.opened": ["Create", "task"],
   "session.closed": ["Update", "task", "control"],

@@ -2,8 +2,10 @@ import { commentOf } from "../gate/approvals/votes.ts";
 import { commitAs } from "../gate/commit.ts";
 import type { Gate } from "../gate/gate.ts";
 import { requireUnlimited } from "../identity/access.ts";
+import { readEntry } from "../ledger/read.ts";
 import { conflict } from "../model/errors.ts";
 import { newId } from "../model/ids.ts";
+import { isSamePerson } from "../model/person.ts";
 import type { Switch } from "../model/policy.ts";
 import type { Credential } from "../model/principal.ts";
 import { secondsAfter } from "../model/time.ts";
@@ -110,9 +112,14 @@ async function requestSwitch(
       throw conflict(`${current.actor} has just activated ${shortRevision(current.revision)}. Look again first.`);
 
     const proposal = await openProposal({ db }, current, now);
-    if (proposal?.revision === change.revision && proposal.actor !== caller) {
+    const proposerPerson = proposal && (await readEntry(db, proposal.index)).person;
+    if (
+      proposal?.revision === change.revision &&
+      !isSamePerson({ caller: proposal.actor, person: proposerPerson }, credential)
+    ) {
       const { revision, pinned, rollback, previous, actor: proposer } = proposal;
-      append({ type: "policy.activated", revision, pinned, rollback, previous, proposer }, caller, content);
+      const first = { proposer, ...(proposerPerson && { proposerPerson }) };
+      append({ type: "policy.activated", revision, pinned, rollback, previous, ...first }, caller, content);
       return "ACTIVATED";
     }
     if (gate.secondPersonActivates) {

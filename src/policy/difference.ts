@@ -17,6 +17,7 @@ const LOOSENS: Record<Exclude<keyof Terms, "terminal">, (from: Terms, to: Terms)
   approvers: (from, to) => to.approvers < from.approvers,
   comment: (from, to) => from.comment && !to.comment,
   selfApproval: (from, to) => to.selfApproval && !from.selfApproval,
+  ownPerson: (from, to) => Boolean(from.ownPerson && !to.ownPerson),
   otherAccounts: (from, to) => to.otherAccounts && !from.otherAccounts,
   waitSeconds: (from, to) => to.waitSeconds > from.waitSeconds,
   validSeconds: (from, to) => to.validSeconds > from.validSeconds,

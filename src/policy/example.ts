@@ -3,6 +3,7 @@ import { z } from "zod";
 import { digestOf } from "../model/digest.ts";
 import { isJsonObject } from "../model/json.ts";
 import { digestsOf, type Operation, toOperation } from "../model/operation.ts";
+import { personField, toPerson } from "../model/person.ts";
 import { ASSURANCES } from "../model/principal.ts";
 import { partsOf } from "../shell/parts.ts";
 import { checkData } from "./data-file.ts";
@@ -11,6 +12,8 @@ import { NO_COUNTS } from "./runtime/evaluate.ts";
 
 const text = z.string();
 const count = z.int().min(0).optional();
+
+const person = text.overwrite(toPerson);
 
 const namedAccount = z.strictObject({ provider: text, id: text, organization: text.nullable().default(null) });
 
@@ -28,6 +31,7 @@ const session = z
     thread: text,
     conversation: text,
     caller: text,
+    person: person.nullable(),
     account: account.nullable(),
     workspace: text.nullable(),
     host: text.nullable(),
@@ -51,7 +55,9 @@ const approval = z.strictObject({
   status: z.enum(["PENDING", "APPROVED", "REJECTED", "CONSUMED", "REVOKED", "STALE", "EXPIRED"]).default("APPROVED"),
   named: z.boolean().default(false),
   session: session.optional(),
-  approvers: z.array(z.strictObject({ caller: text, groups: z.array(text).default([]) })).optional(),
+  approvers: z
+    .array(z.strictObject({ caller: text, person: person.exactOptional(), groups: z.array(text).default([]) }))
+    .optional(),
   accounts: z.array(namedAccount).default([]),
 });
 
@@ -96,6 +102,7 @@ const USUAL_SESSION: DescribedSession = {
   thread: "thread-1",
   conversation: "conversation-1",
   caller: "key:host",
+  person: null,
   account: null,
   workspace: "/srv/shop",
   host: null,
@@ -129,7 +136,7 @@ export function inputOf(example: Example): AuthorizeInput {
   return {
     now,
     server: { protectedPaths: ["/var/lib/throughline"] },
-    principal: { caller, account },
+    principal: { caller, ...personField(described), account },
     sessionId: "ses_example",
     session: example.session === null ? null : factsOf("ses_example", described),
     resumed: example.resumes ? factsOf("ses_resumed", { ...described, ...example.resumes }) : null,
@@ -161,9 +168,9 @@ function operationOf({
 }
 
 function factsOf(id: string, described: DescribedSession): SessionFacts {
-  const { caller, account, workspace, host, tools, goal, parents, ...rest } = described;
+  const { caller, person, account, workspace, host, tools, goal, parents, ...rest } = described;
   const contract = { workspace, host, tools, goalDigest: goal === null ? null : digestOf(goal) };
-  return { id, ...rest, principal: { caller, account }, contract, delegation: parents };
+  return { id, ...rest, principal: { caller, ...personField({ person }), account }, contract, delegation: parents };
 }
 
 /** Asked for a minute ago, and the same as the call in whatever it does not state. */

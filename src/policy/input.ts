@@ -11,8 +11,11 @@ const time = z.number().describe("Milliseconds since 1970.");
 
 export const namedAccountSchema = z.object({ provider: text, id: text, organization: maybeText });
 
+const person = text.exactOptional().describe("The person behind the caller, in lower case. Left out when it has none.");
+
 const principal = z.object({
   caller: text,
+  person,
   account: namedAccountSchema.extend({ assurance: z.enum(ASSURANCES), issuer: maybeText }).nullable(),
 });
 
@@ -35,7 +38,7 @@ const digests = z.object({
   snapshot: text,
 });
 
-const voter = z.object({ caller: text, groups: z.array(text), commented: z.boolean() });
+const voter = z.object({ caller: text, person, groups: z.array(text), commented: z.boolean() });
 
 const vote = voter.extend({
   offer: z.object({ validSeconds: z.number().nullable(), uses: z.number(), accounts: z.array(namedAccountSchema) }),
@@ -79,6 +82,7 @@ const freeze = z.object({
   project: maybeText,
   agent: maybeText,
   caller: maybeText,
+  person: text.exactOptional().describe("Only freezes of the caller's own person are given."),
   account: z.object({ provider: text, id: text }).nullable(),
 });
 
@@ -123,6 +127,7 @@ export const voteInputSchema = z.object({
   now: time,
   session: session.describe("The session that asked, or that a standing grant is for."),
   parts: z.array(partSchema),
+  asking: z.array(z.number()).optional().describe("The indexes of the parts that need the approval. Left out, all do."),
   vote,
   earlier: z.array(vote).describe("The other approvers' votes."),
   standingSeconds: z.number().nullable().describe("Set when the vote is for a standing grant."),

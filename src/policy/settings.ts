@@ -24,6 +24,7 @@ const terms = z.strictObject({
   approvers: count,
   comment: z.boolean(),
   selfApproval: z.boolean(),
+  ownPerson: z.boolean().optional(),
   waitSeconds: secondsSchema,
   validSeconds: secondsSchema,
   maxUses: count,

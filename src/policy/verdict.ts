@@ -18,6 +18,7 @@ export const termsSchema = z.object({
   approvers: count,
   comment: z.boolean(),
   selfApproval: z.boolean(),
+  ownPerson: z.boolean().optional(),
   waitSeconds: secondsSchema,
   validSeconds: secondsSchema,
   maxUses: count,

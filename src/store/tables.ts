@@ -13,14 +13,17 @@ type Origin = { index: number; at: string };
 
 type AccountColumns = { account_provider: string | null; account_id: string | null };
 
-export type PrincipalColumns = AccountColumns & { caller: string };
+export type PrincipalColumns = AccountColumns & { caller: string; person: string | null };
 
 export type SwitchColumns = Origin & Switch & { actor: string };
 
 /** The tables that hold nothing but what the ledger's entries say. See ledger/projection.ts. */
 export type Projections = {
   api_keys: Origin &
-    Scope & { id: string; created_by: string; subject: string; secret_digest: string; revoked_at: string | null };
+    Scope &
+    Record<"id" | "created_by" | "subject" | "secret_digest", string> &
+    Record<"person" | "expires_at" | "revoked_at", string | null>;
+  removals: Origin & { id: string; name: string; restored_at: string | null };
   sessions: Origin &
     Owner &
     PrincipalColumns & {
@@ -63,7 +66,8 @@ export type Projections = {
       uses_spent: number;
       accounts: NamedAccount[];
     };
-  votes: Origin & Voter & { approval_id: string; kind: VoteKind; offer: Offer | null };
+  votes: Origin &
+    Omit<Voter, "person"> & { person: string | null; approval_id: string; kind: VoteKind; offer: Offer | null };
   spends: Origin & {
     approval_id: string;
     use: number;
@@ -151,6 +155,8 @@ export type Tables = Projections & {
   /** `credential` is JSON. A session's `digest` is of both its secrets. */
   sign_ins: { digest: string; kind: "link" | "session"; credential: string; expires_at: string };
   /** `gone` is the endpoint that answered 410. */
+  /** What an issuer last said that a person may do. */
+  known_people: { caller: string; person: string; scope: Scope; at: string };
   webhook_cursors: {
     name: string;
     next_index: number;

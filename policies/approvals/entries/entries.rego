@@ -10,8 +10,8 @@ import data.throughline.lib.selector
 # METADATA
 # description: For each part, as each agent of the chain, the entries that surely select it.
 sure contains array.concat(selected, written) if {
-	some agent in _chain
-	all_written := _written_for(agent)
+	some agent in chain
+	all_written := written_for(agent)
 	some index, part in input.parts
 	selected := [entry |
 		some entry in data.settings.approvals.terms
@@ -29,14 +29,14 @@ possible contains entry if {
 	# A standing grant is for calls yet to come, and each of those is held to its own terms.
 	not is_number(object.get(input, "standingSeconds", null))
 	some entry in data.settings.approvals.terms
-	some agent in _chain
+	some agent in chain
 	some part in input.parts
 	selector.possibly(entry, part, agent)
 }
 
-_chain := array.concat([input.session], [object.union(input.session, above) | some above in input.session.delegation])
+chain := array.concat([input.session], [object.union(input.session, above) | some above in input.session.delegation])
 
-_written_for(agent) := _written if {
+written_for(agent) := _written if {
 	agent == input.session
 } else := written if {
 	# regal ignore:with-outside-test-context

@@ -9,8 +9,14 @@
 package throughline.approvals.terms
 
 import data.throughline.approvals.entries
+import data.throughline.approvals.people
 
-current := {
+current := object.union(_strictest, {"ownPerson": true, "selfApproval": true}) if {
+	_strictest.approvers == 1
+	people.left_to_own_person
+} else := _strictest
+
+_strictest := {
 	"groups": {groups | some groups in _values("groups"); count(groups) > 0},
 	"approvers": max(_values("approvers")),
 	"comment": true in _values("comment"),
@@ -24,12 +30,12 @@ current := {
 
 # METADATA
 # description: Why a person's vote does not count towards a request from this principal. Empty when it does.
-objections(voter, asker) := (_outsider(voter) | _silent(voter)) | _self(voter, asker)
+objections(voter, asker) := union({_outsider(voter), _silent(voter), _self(voter, asker), _stranger(voter, asker)})
 
 # METADATA
 # description: How a grant falls short of the terms as they are now. Empty when it meets them.
 shortfalls(approval) := {text | some [text, true] in checks} if {
-	counted := count({voter.caller |
+	counted := count({people.name(voter) |
 		some voter in approval.voters
 		count(objections(voter, approval.session.principal)) == 0
 	})
@@ -61,11 +67,17 @@ _silent(voter) := {"an approval needs a comment" | current.comment; not voter.co
 
 _self(voter, asker) := {"nobody may approve their own request" |
 	not current.selfApproval
-	voter.caller in _names(asker)
+	some name in [voter.caller, people.name(voter)]
+	name in _names(asker)
+}
+
+_stranger(voter, asker) := {$"this is for {people.name(asker)} to approve, whose agent asked" |
+	current.ownPerson
+	people.name(voter) != people.name(asker)
 }
 
 # A person who signs in through an issuer is also the account that the issuer signs for.
-_names(principal) := {principal.caller} | {$"oidc:{principal.account.issuer}#{principal.account.id}" |
+_names(principal) := {principal.caller, people.name(principal)} | {$"oidc:{principal.account.issuer}#{principal.account.id}" |
 	principal.account.assurance == "VERIFIED"
 }
 

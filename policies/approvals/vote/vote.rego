@@ -6,6 +6,7 @@
 #   - data.settings: schema.settings
 package throughline.approvals.vote
 
+import data.throughline.approvals.people
 import data.throughline.approvals.terms
 
 verdict := {"accepted": count(_refusals) == 0, "refusals": _refusals, "terms": terms.current, "grant": _grant}
@@ -48,5 +49,5 @@ _grant := {
 	"accounts": intersection({{account | some account in vote.offer.accounts} | some vote in _counted}),
 } if {
 	count(_refusals) == 0
-	count({vote.caller | some vote in _counted}) >= terms.current.approvers
+	count({people.name(vote) | some vote in _counted}) >= terms.current.approvers
 }

@@ -2,6 +2,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { z } from "zod";
 import { authenticate } from "../../gate/access/authenticate.ts";
+import { rememberPerson } from "../../gate/access/people.ts";
 import {
   createSignInLink,
   endBrowserSession,
@@ -71,7 +72,9 @@ async function credentialFrom(gate: Gate, proof: z.infer<typeof proofSchema>): P
     if (state !== attempt.state || (iss ?? attempt.issuer) !== attempt.issuer) {
       throw unauthenticated("The issuer's answer is for another sign-in. Start again.");
     }
-    return signInAt(gate, attempt.issuer).finish({ ...attempt, redirectUri: callbackOf(gate) }, code);
+    const credential = await signInAt(gate, attempt.issuer).finish({ ...attempt, redirectUri: callbackOf(gate) }, code);
+    await rememberPerson(gate, credential);
+    return credential;
   }
   const key = proof.key.trim();
   if (!isSecret(key) || /\s/.test(key)) {

@@ -14,6 +14,7 @@ import {
 } from "../../model/approval.ts";
 import type { InvocationResult } from "../../model/decision.ts";
 import type { FieldChange } from "../../model/json-changes.ts";
+import { nameOf } from "../../model/person.ts";
 import type { Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
 import { builder, describedEnum } from "./builder.ts";
@@ -49,6 +50,10 @@ const TermsType = builder.objectRef<Terms>("Terms").implement({
     approvers: t.exposeInt("approvers", { description: "How many distinct people must approve." }),
     comment: t.exposeBoolean("comment", { description: "Whether each must give a comment." }),
     selfApproval: t.exposeBoolean("selfApproval", { description: "Whether the one who asked may approve." }),
+    ownPerson: t.boolean({
+      description: "Whether only the person behind the agent may approve.",
+      resolve: ({ ownPerson }) => ownPerson ?? false,
+    }),
     waitSeconds: t.exposeInt("waitSeconds", { description: "How long a request waits, and a rejection stands." }),
     validSeconds: t.exposeInt("validSeconds", { description: "The longest that a grant lasts." }),
     maxUses: t.exposeInt("maxUses", { description: "The most uses that an approver may offer." }),
@@ -72,6 +77,8 @@ export const VoteType = builder.objectRef<Vote>("Vote").implement({
   fields: (t) => ({
     kind: t.expose("kind", { type: VoteKindType, description: "What they did." }),
     caller: t.exposeString("caller", { description: "Who." }),
+    person: t.exposeString("person", { nullable: true, description: "The person behind the caller." }),
+    name: t.string({ description: "The person, or else the caller.", resolve: nameOf }),
     groups: t.exposeStringList("groups", { description: "Their groups at the time." }),
     at: t.expose("at", { type: "DateTime", description: "When." }),
     commented: t.exposeBoolean("commented", { description: "Whether they gave a comment, even one since erased." }),

@@ -85,6 +85,10 @@ const TimelineEventType = builder.objectRef<TimelineEvent>("TimelineEvent").impl
     index: t.string({ description: "Its index in the ledger.", resolve: ({ entry }) => String(entry.index) }),
     at: t.field({ type: "DateTime", description: "When.", resolve: ({ entry }) => entry.at }),
     actor: t.string({ description: "The caller who caused it.", resolve: ({ entry }) => entry.actor }),
+    actorName: t.string({
+      description: "The same by name: their person, if they have one.",
+      resolve: ({ entry }) => entry.person ?? entry.actor,
+    }),
     session: t.field({
       type: SessionType,
       nullable: true,

@@ -1,5 +1,6 @@
 import { createApiKey, revokeApiKey } from "../../gate/access/keys.ts";
 import { listApiKeys } from "../../gate/lists.ts";
+import { nameOf } from "../../model/person.ts";
 import type {
   Account,
   ApiKey,
@@ -10,6 +11,7 @@ import type {
   Principal,
   Scope,
 } from "../../model/principal.ts";
+import { timestamp } from "../../model/time.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
@@ -61,6 +63,8 @@ export const PrincipalType = builder.objectRef<Principal>("Principal").implement
   description: "Who executes: the authenticated caller, and the provider account that it runs under, if any.",
   fields: (t) => ({
     caller: t.exposeString("caller", { description: "`key:SUBJECT` or `oidc:ISSUER#SUB`." }),
+    person: t.exposeString("person", { nullable: true, description: "The person behind the caller." }),
+    name: t.string({ description: "The person, or else the caller.", resolve: nameOf }),
     account: t.expose("account", { type: AccountType, nullable: true, description: "Null when none was named." }),
   }),
 });
@@ -83,16 +87,30 @@ const ViewerType = builder.objectRef<Credential>("Viewer").implement({
   interfaces: [ScopeType],
   fields: (t) => ({
     caller: t.exposeString("caller", { description: "`key:SUBJECT` or `oidc:ISSUER#SUB`." }),
+    person: t.exposeString("person", { nullable: true, description: "The person behind the caller." }),
+    name: t.string({ description: "The person, or else the caller.", resolve: nameOf }),
+    expiresAt: t.field({
+      type: "DateTime",
+      nullable: true,
+      description: "When the credential ends. Null if it lasts until revoked.",
+      resolve: ({ expiresAt }) => (expiresAt === null ? null : timestamp(expiresAt)),
+    }),
     keyId: t.exposeID("keyId", { nullable: true, description: "The API key in use. Null for an issuer's token." }),
   }),
 });
 
-const ApiKeyType = builder.objectRef<ApiKey>("ApiKey").implement({
+export const ApiKeyType = builder.objectRef<ApiKey>("ApiKey").implement({
   description: "A credential that this server issued. Only a hash of its secret is kept.",
   interfaces: [ScopeType],
   fields: (t) => ({
     id: t.exposeID("id", { description: "Names the key. It is no secret." }),
     subject: t.exposeString("subject", { description: "Who holds it." }),
+    person: t.exposeString("person", { nullable: true, description: "The person who holds it, or whose agent does." }),
+    expiresAt: t.expose("expiresAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "Null if it lasts until revoked.",
+    }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it was made." }),
     createdBy: t.exposeString("createdBy", { description: "The caller who made it, or `server`." }),
     revokedAt: t.expose("revokedAt", { type: "DateTime", nullable: true, description: "Null while it works." }),
@@ -114,6 +132,11 @@ const CreateApiKeyInput = builder.inputType("CreateApiKeyInput", {
       required: true,
       description: "Who holds the key. Keys with one subject are one caller, so rotating a key changes no identity.",
     }),
+    person: t.string({
+      description:
+        "The person who holds it, or whose agent does, such as an email address. Case does not matter. By default, that of the subject's other keys.",
+    }),
+    expiresAt: t.field({ type: "DateTime", description: "When it stops working. Never, by default." }),
     permissions: t.field({ type: [PermissionType], required: true, description: "What it may do." }),
     projects: t.stringList({ description: "The projects that it reaches." }),
     agents: t.stringList({ description: "The agents that it may act as, or read and approve for." }),

@@ -8,6 +8,7 @@ import "./authorize.ts";
 import "./freezes.ts";
 import "./invocations.ts";
 import "./ledger.ts";
+import "./people.ts";
 import "./policy-activation.ts";
 import "./policy-evaluation.ts";
 import "./policy-trials.ts";

@@ -2,6 +2,7 @@ import { createStandingGrant, revokeStandingGrant } from "../../gate/approvals/s
 import { listStandingGrants } from "../../gate/lists.ts";
 import { findGrantUses, type GrantUses } from "../../gate/records.ts";
 import type { StandingGrant } from "../../model/approval.ts";
+import { nameOf } from "../../model/person.ts";
 import type { Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
 import { builder } from "./builder.ts";
@@ -42,6 +43,10 @@ export const StandingGrantType = builder.objectRef<StandingGrant>("StandingGrant
       description: "Who gave it. On a host's word, `the terminal of` and that host's caller.",
       resolve: ({ grantor, remembered }) =>
         remembered === "TERMINAL" ? `the terminal of ${grantor.caller}` : grantor.caller,
+    }),
+    grantedByName: t.string({
+      description: "The same by name: their person, if they have one.",
+      resolve: ({ grantor }) => nameOf(grantor),
     }),
     grantedAt: t.expose("grantedAt", { type: "DateTime", description: "When." }),
     comment: t.string({

@@ -48,7 +48,11 @@ export function ocsfEvent(summary: Summary, ledger: string): object {
     status_detail: codes?.join(" ") || undefined,
     message: [type, action, outcome].filter(Boolean).join(" "),
     actor: {
-      user: { uid: actor, account: account ? { uid: account, type_id: 99, type: provider } : undefined },
+      user: {
+        uid: actor,
+        name: summary.person,
+        account: account ? { uid: account, type_id: 99, type: provider } : undefined,
+      },
       session: session ? { uid: session } : undefined,
     },
     api: { operation: action ?? type, service: { name: PRODUCT.name }, request: id ? { uid: id } : undefined },

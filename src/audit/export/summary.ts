@@ -6,6 +6,7 @@ import { ThroughlineError } from "../../model/errors.ts";
 import type { Entry } from "../../model/events.ts";
 import { receiptIdOf } from "../../model/ids.ts";
 import type { Json } from "../../model/json.ts";
+import { personField } from "../../model/person.ts";
 import type { Principal } from "../../model/principal.ts";
 import { type Owner, ownerOf } from "../../model/session.ts";
 import type { Db } from "../../store/tables.ts";
@@ -31,7 +32,8 @@ type Columns = Partial<Record<Names, string | null | undefined>> & {
   params?: Json | undefined;
 };
 
-export type Summary = Columns & Pick<Entry, "index" | "at" | "type" | "actor"> & { erased: boolean; entry: Entry };
+export type Summary = Columns &
+  Pick<Entry, "index" | "at" | "type" | "actor" | "person"> & { erased: boolean; entry: Entry };
 
 const VOTES = { "approval.voted": "APPROVE", "approval.rejected": "REJECT", "approval.revoked": "REVOKE" };
 
@@ -62,7 +64,7 @@ function summaryOf(stored: Stored): Summary {
   const { targets, params } = content.input?.operation ?? {};
   const free = { targets, params, comment: content.comment ?? content.justification };
   const erased = entry.content !== null && stored.content === null;
-  return { index, at, type, actor, ...columnsOf(entry), ...free, erased, entry };
+  return { index, at, type, actor, ...personField(entry), ...columnsOf(entry), ...free, erased, entry };
 }
 
 function accountOf({ account }: Principal): Columns {
@@ -107,6 +109,9 @@ function columnsOf(entry: Entry): Columns {
       return { id: entry.key.id };
     case "key.revoked":
       return { id: entry.key };
+    case "person.removed":
+    case "person.restored":
+      return { id: entry.name };
     case "freeze.set":
       return { id: entry.freeze.id, project: entry.freeze.project, agent: entry.freeze.agent };
     case "freeze.lifted":

@@ -82,7 +82,7 @@ function columns(rows: Sql, names: string[]): Record<string, Facet> {
 
 function ownerAndPrincipal(rows: Sql): Record<string, Facet> {
   return {
-    ...columns(rows, [...OWNER, "caller"]),
+    ...columns(rows, [...OWNER, "caller", "person"]),
     provider: column(rows, "account_provider"),
     account: column(rows, "account_id"),
   };
@@ -120,9 +120,10 @@ const CONTINUITY: Record<string, Facet> = Object.fromEntries(
 
 /** Whoever gave the approval or the standing grant that allowed a decision. */
 const approver = related(sql`
-  select spends.index, votes.caller as value from spends join votes using (approval_id) where votes.kind = 'APPROVE'
-  union all select mentions.index, grantor ->> 'caller' from mentions join standing_grants on id = subject
-    where kind = 'grant.used' and remembered is distinct from 'TERMINAL'`);
+  select spends.index, unnest(array[votes.caller, votes.person]) as value from spends join votes using (approval_id)
+    where votes.kind = 'APPROVE'
+  union all select mentions.index, unnest(array[grantor ->> 'caller', grantor ->> 'person'])
+    from mentions join standing_grants on id = subject where kind = 'grant.used' and remembered is distinct from 'TERMINAL'`);
 
 /** What an approval has from the decision that asked for it. */
 const ASKED: Record<string, Facet> = {
@@ -157,7 +158,8 @@ export const APPROVALS: List = {
     session: column(approvals, "session_id"),
     target: borrowed(approvals, contents, target),
     approver: related(
-      sql`select a.index, votes.caller as value from votes join approvals a on a.id = approval_id where kind = 'APPROVE'`,
+      sql`select a.index, unnest(array[votes.caller, votes.person]) as value
+        from votes join approvals a on a.id = approval_id where kind = 'APPROVE'`,
       false,
     ),
   },

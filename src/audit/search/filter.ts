@@ -5,6 +5,7 @@ import { targetKey } from "../../ledger/target-keys.ts";
 import type { ApprovalStatus } from "../../model/approval.ts";
 import type { Question } from "../../model/decision.ts";
 import { badInput, checkId } from "../../model/limits.ts";
+import { toName } from "../../model/person.ts";
 import type { Credential } from "../../model/principal.ts";
 import { timestamp } from "../../model/time.ts";
 import { APPROVALS, type List, type Sql } from "./facets.ts";
@@ -27,9 +28,9 @@ export function searchOf(list: List, credential: Credential, filter: Filter | nu
   const asked = ([...Object.entries(fields), ...questions] as [string, Given][]).flatMap(
     ([facet, value]): Criterion[] => {
       if (value == null) return [];
-      return [
-        [facet, [facet === "target" ? targetKey(value) : checkId(`The filter on ${facet}`, value, MAX_VALUE_LENGTH)]],
-      ];
+      if (facet === "target") return [[facet, [targetKey(value)]]];
+      checkId(`The filter on ${facet}`, value, MAX_VALUE_LENGTH);
+      return [[facet, [facet === "person" || facet === "approver" ? toName(value) : value]]];
     },
   );
   const { criteria, tests } = readable(credential);

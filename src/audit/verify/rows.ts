@@ -15,6 +15,7 @@ export const PROJECTIONS: Record<keyof Projections, "fixed" | "changing"> = {
   policy_activations: "fixed",
   policy_proposals: "changing",
   policy_revisions: "fixed",
+  removals: "changing",
   reworks: "fixed",
   rotations: "fixed",
   sessions: "changing",

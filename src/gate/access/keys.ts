@@ -1,18 +1,24 @@
 import { forbidden, requirePermission, unlimitedScope } from "../../identity/access.ts";
 import { findApiKey, newSecret, secretDigest } from "../../identity/api-keys.ts";
 import type { Transaction } from "../../ledger/ledger.ts";
-import { notFound } from "../../model/errors.ts";
+import { conflict, notFound } from "../../model/errors.ts";
 import { newId } from "../../model/ids.ts";
 import { badInput, checkId, checkName, checkNames } from "../../model/limits.ts";
+import { checkPerson, isRemoved, nameOf, personField } from "../../model/person.ts";
 import { type ApiKey, type Credential, PERMISSIONS, type Permission, type Scope } from "../../model/principal.ts";
 import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
+import { holderOf, widerField } from "./key-holder.ts";
+
+export { LIMITING_FIELDS } from "./key-holder.ts";
 
 type ListField = "projects" | "agents" | "roles" | "attests" | "groups";
 
-export type KeyInput = { subject: string; permissions: Permission[] } & Partial<Record<ListField, string[] | null>>;
+export type KeyInput = { subject: string; permissions: Permission[] } & Partial<
+  Record<ListField, string[] | null> & Record<"person" | "expiresAt", string | null>
+>;
 
-export const LIMITING_FIELDS = ["projects", "agents", "roles"] as const;
+type NewKey = Scope & Pick<ApiKey, "subject" | "person" | "expiresAt">;
 
 export async function createApiKey(
   gate: Gate,
@@ -22,6 +28,9 @@ export async function createApiKey(
   requirePermission(credential, "ADMIN");
   const { identifierLength } = gate.limits;
   const subject = checkName("subject", input.subject, identifierLength);
+  const named = input.person == null ? null : checkPerson("person", input.person, identifierLength);
+  const expiresAt = input.expiresAt ?? null;
+  if (expiresAt !== null && Date.parse(expiresAt) <= gate.now()) throw badInput("expiresAt has passed already.");
   const list = (field: ListField): string[] | null =>
     input[field] == null ? null : checkNames(field, input[field], identifierLength);
   const scope: Scope = {
@@ -40,9 +49,13 @@ export async function createApiKey(
   if (wider) throw forbidden(`The key's ${wider} must be among your own: ${credential[wider]?.join(", ")}.`);
 
   const secret = newSecret();
-  const key = await commitAs(gate, credential, async (transaction) =>
-    appendKey(transaction, credential.caller, subject, scope, secret),
-  );
+  const key = await commitAs(gate, credential, async (transaction, view) => {
+    const person = await holderOf(gate, transaction.db, credential, { ...scope, subject, person: named });
+    const holder = { caller: `key:${subject}`, person };
+    if (isRemoved(await view.removed(), holder))
+      throw conflict(`${nameOf(holder)} has been removed. Restore them first.`);
+    return appendKey(transaction, credential.caller, { ...scope, subject, person, expiresAt }, secretDigest(secret));
+  });
   return { key, secret };
 }
 
@@ -64,19 +77,14 @@ export function registerAdminKey(gate: Gate, secretOf: () => string, again: bool
   const scope = unlimitedScope(PERMISSIONS.filter((permission) => permission !== "ACT"));
   return gate.ledger.commit(async (transaction) => {
     const hasKeys = await transaction.db.selectFrom("api_keys").select("id").limit(1).executeTakeFirst();
-    if (again || !hasKeys) appendKey(transaction, "server", "admin", scope, secretOf());
+    const key = { ...scope, subject: "admin", person: null, expiresAt: null };
+    if (again || !hasKeys) appendKey(transaction, "server", key, secretDigest(secretOf()));
   });
 }
 
-function appendKey({ append }: Transaction, actor: string, subject: string, scope: Scope, secret: string): ApiKey {
-  const key = { ...scope, id: newId("key"), subject };
-  const { at } = append({ type: "key.created", key: { ...key, secretDigest: secretDigest(secret) } }, actor);
-  return { ...key, createdAt: at, createdBy: actor, revokedAt: null };
-}
-
-function widerField(scope: Scope, than: Scope): (typeof LIMITING_FIELDS)[number] | undefined {
-  return LIMITING_FIELDS.find((field) => {
-    const limit = than[field];
-    return limit !== null && !scope[field]?.every((name) => limit.includes(name));
-  });
+export function appendKey({ append }: Transaction, actor: string, given: NewKey, digest: string): ApiKey {
+  const { person, expiresAt, ...rest } = given;
+  const key = { ...rest, id: newId("key"), ...personField(given), ...(expiresAt && { expiresAt }) };
+  const { index, at } = append({ type: "key.created", key: { ...key, secretDigest: digest } }, actor);
+  return { ...given, id: key.id, index, createdAt: at, createdBy: actor, revokedAt: null };
 }

@@ -1,5 +1,6 @@
 import { forbidden } from "../../identity/access.ts";
 import { badInput, checkName, checkOptionalName } from "../../model/limits.ts";
+import { personField } from "../../model/person.ts";
 import type { Account, Credential, Principal } from "../../model/principal.ts";
 import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
@@ -14,8 +15,9 @@ export async function provePrincipal(
   refusals: { project(): Promise<string | null> | string } | null,
 ): Promise<Principal> {
   const { caller } = credential;
-  if (input == null) return { caller, account: null };
-  if (input.token != null) return { caller, account: await verifiedAccount(gate, input.token, input) };
+  const who = { caller, ...personField(credential) };
+  if (input == null) return { ...who, account: null };
+  if (input.token != null) return { ...who, account: await verifiedAccount(gate, input.token, input) };
 
   if (input.provider == null || input.id == null) throw badInput("account needs a token, or both provider and id.");
   const { identifierLength } = gate.limits;
@@ -23,7 +25,7 @@ export async function provePrincipal(
   const id = checkName("account.id", input.id, identifierLength);
   const organization = checkOptionalName("account.organization", input.organization, identifierLength);
   if (credential.attests.includes(provider)) {
-    return { caller, account: { provider, id, organization, assurance: "ATTESTED", issuer: null } };
+    return { ...who, account: { provider, id, organization, assurance: "ATTESTED", issuer: null } };
   }
   if (refusals) {
     const event = { type: "account.refused" as const, provider, account: id, project: await refusals.project() };

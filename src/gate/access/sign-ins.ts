@@ -7,7 +7,7 @@ import { timestamp } from "../../model/time.ts";
 import type { Tables } from "../../store/tables.ts";
 import type { Gate } from "../gate.ts";
 import type { View } from "../view.ts";
-import { requireStillValid } from "./authenticate.ts";
+import { requireNotRemoved, requireStillValid } from "./authenticate.ts";
 
 const LINK_MINUTES = 10;
 
@@ -42,6 +42,7 @@ export async function startBrowserSession(
   gate: Gate,
   credential: Credential,
 ): Promise<SessionSecrets & { expiresAt: number }> {
+  await requireNotRemoved(await gate.views.fresh(), credential);
   const secrets = { cookie: randomSecret(), csrfToken: randomSecret() };
   const expiresAt = endOf(gate, credential, gate.signInSeconds);
   await save(gate, "session", joined(secrets), { ...credential, expiresAt }, expiresAt);
@@ -87,7 +88,8 @@ async function save(
 
 async function credentialIn(row: SignInRow | undefined, gate: Gate, view: View, ended: string): Promise<Credential> {
   if (!row || Date.parse(row.expires_at) <= gate.now()) throw unauthenticated(ended);
-  const credential = JSON.parse(row.credential) as Credential;
+  // A session that 0.1.0 started has no person.
+  const credential = { person: null, ...JSON.parse(row.credential) } as Credential;
   await requireStillValid(view, credential, gate.now());
   return credential;
 }

@@ -3,16 +3,17 @@ import { notFound } from "../../model/errors.ts";
 import type { Freeze, FreezeTarget } from "../../model/freeze.ts";
 import { newId } from "../../model/ids.ts";
 import { badInput, checkId, checkName, checkOptionalName } from "../../model/limits.ts";
+import { checkPerson, isCaller } from "../../model/person.ts";
 import type { Credential } from "../../model/principal.ts";
 import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
 import { toFreeze } from "../records.ts";
 import { commentOf } from "./votes.ts";
 
-export type FreezeInput = Partial<Omit<FreezeTarget, "id">> & { reason: string };
+export type FreezeInput = Partial<Omit<FreezeTarget, "id" | "person">> & { person?: string | null; reason: string };
 
 /** An issuer's address and a subject, together. */
-const MAX_CALLER_LENGTH = 2_048;
+export const MAX_CALLER_LENGTH = 2_048;
 
 export function freeze(gate: Gate, credential: Credential, input: FreezeInput): Promise<Freeze> {
   requirePermission(credential, "ADMIN");
@@ -21,6 +22,7 @@ export function freeze(gate: Gate, credential: Credential, input: FreezeInput): 
     project: checkOptionalName("project", input.project, identifierLength),
     agent: checkOptionalName("agent", input.agent, identifierLength),
     caller: checkOptionalName("caller", input.caller, MAX_CALLER_LENGTH),
+    ...(input.person != null && { person: checkPerson("person", input.person, identifierLength) }),
     account: input.account
       ? {
           provider: checkName("account.provider", input.account.provider, identifierLength),
@@ -29,10 +31,10 @@ export function freeze(gate: Gate, credential: Credential, input: FreezeInput): 
       : null,
   };
   if (Object.values(target).every((value) => value === null)) {
-    throw badInput("Name what to freeze: a project, an agent, a caller or an account.");
+    throw badInput("Name what to freeze: a project, an agent, a caller, a person or an account.");
   }
   // A freeze that matches nobody would look as if it had worked.
-  if (target.caller !== null && !/^(key|oidc):/.test(target.caller)) {
+  if (target.caller !== null && !isCaller(target.caller)) {
     throw badInput(`A caller's name starts with its source, as in key:${target.caller}.`);
   }
   const content = commentOf(input.reason);

@@ -7,7 +7,13 @@ import { revokeStandingGrant } from "./standing-grants.ts";
 import { revokeApproval } from "./votes.ts";
 
 /** Whoever holds the signing key and the database needs no API key. */
-const SERVER: Credential = { caller: "server", keyId: null, expiresAt: null, ...unlimitedScope(["APPROVE"]) };
+const SERVER: Credential = {
+  caller: "server",
+  person: null,
+  keyId: null,
+  expiresAt: null,
+  ...unlimitedScope(["APPROVE"]),
+};
 
 const COMMENT = "The database was restored, so this may already have been used or withdrawn.";
 

@@ -48,7 +48,7 @@ export function createStandingGrant(
     if (!session || !covers(credential, session)) throw notFound("session", sessionId);
     const policy = await view.policy();
     // The patterns stand in for targets here. Each use is held to the terms of its own targets.
-    await acceptedVote(policy, {
+    await acceptedVote(view, {
       now,
       session: sessionFacts(session),
       parts: targets.map((target) => ({ action, targets: [target], understood: true })),

@@ -4,19 +4,20 @@ import { type Approval, type Offer, statusAt, type Voter } from "../../model/app
 import { digestOf } from "../../model/digest.ts";
 import { conflict, messageOf, notFound, ThroughlineError } from "../../model/errors.ts";
 import { badInput, checkId, checkName, checkOptionalName } from "../../model/limits.ts";
+import { isSamePerson, personField } from "../../model/person.ts";
 import type { Credential } from "../../model/principal.ts";
 import { secondsAfter, timestamp } from "../../model/time.ts";
 import type { VoteInput } from "../../policy/input.ts";
-import type { Policy } from "../../policy/runtime/policy.ts";
 import type { VoteVerdict } from "../../policy/verdict.ts";
 import { redact } from "../../redact/redact.ts";
 import type { Db } from "../../store/tables.ts";
 import { commitAs } from "../commit.ts";
 import type { DecisionContent } from "../decide/decision-entry.ts";
 import { knownSession } from "../decide/facts.ts";
-import { approvalsAmong, type Comment, rivalsOf } from "../decide/state.ts";
+import { approvalsAmong, type Comment, rivalsOf, voterFacts } from "../decide/state.ts";
 import type { Gate } from "../gate.ts";
 import { findApprovals, findVotes, grantInForce, toApproval } from "../records.ts";
+import type { View } from "../view.ts";
 import { kindsToRemember, remember } from "./remembered.ts";
 
 export type ApproveInput = {
@@ -45,19 +46,20 @@ export function approve(gate: Gate, credential: Credential, input: ApproveInput)
     const asked = await readContent<DecisionContent>(db, approval.index);
     if (!asked) throw conflict("The request's operation has been erased, so nobody can see what they would approve.");
 
-    const votes = approvalsAmong(await findVotes(db, [approval.id])).map(({ caller, groups, commented, offer }) => ({
-      ...{ caller, groups, commented },
-      offer: offer as Offer,
+    const votes = approvalsAmong(await findVotes(db, [approval.id])).map((earlier) => ({
+      ...voterFacts(earlier),
+      offer: earlier.offer as Offer,
     }));
     const vote = { ...voter, offer };
     const policy = await view.policy();
     const { approvals: _, standingGrants: _grants, retry: _retry, ...call } = asked.input;
-    const { terms, grant: given } = await acceptedVote(policy, {
+    const { terms, grant: given } = await acceptedVote(view, {
       ...call,
       now,
       session: await knownSession(view, approval.sessionId),
+      asking: asked.verdict.rulings.filter(({ effect }) => effect === "ask").map(({ part }) => part),
       vote,
-      earlier: votes.filter(({ caller }) => caller !== voter.caller),
+      earlier: votes.filter((earlier) => !isSamePerson(earlier, voter)),
       standingSeconds: null,
     });
     if (input.always) {
@@ -164,15 +166,31 @@ export function commentOf(comment: string | null | undefined): Comment | null {
   return { comment: redact(comment).value };
 }
 
-export function voterOf({ caller, groups }: Credential, content: Comment | null): Voter {
-  return { caller, groups, commented: content !== null };
+export function voterOf({ caller, person, groups }: Credential, content: Comment | null): Voter {
+  return { caller, ...personField({ person }), groups, commented: content !== null };
 }
 
-export async function acceptedVote(policy: Policy, input: VoteInput): Promise<VoteVerdict> {
+export async function acceptedVote(view: View, input: VoteInput): Promise<VoteVerdict> {
+  const { vote, session } = input;
+  const freeze = (await view.freezes()).find(
+    ({ person, project, agent, caller, account }) =>
+      person &&
+      person === vote.person &&
+      (project ?? session.project) === session.project &&
+      (agent ?? session.agent) === session.agent &&
+      (caller ?? vote.caller) === vote.caller &&
+      !account,
+  );
+  if (freeze) throw forbidden(`Freeze ${freeze.id} stops ${vote.person} from approving, until an admin lifts it.`);
+  const policy = await view.policy();
   const verdict = await policy.vote({ ...input, ...policy.clocksAt(input.now) }).catch((error: unknown) => {
     throw new ThroughlineError("UNAVAILABLE", `The policy could not judge the vote: ${messageOf(error)}.`);
   });
   if (!verdict.accepted) throw forbidden(`The terms do not allow this: ${verdict.refusals.join("; ")}.`);
+  // A policy that was compiled before there were persons compares only callers.
+  if (!verdict.terms.selfApproval && vote.person && vote.person === session.principal.person) {
+    throw forbidden("The terms do not allow this: nobody may approve their own request.");
+  }
   return verdict;
 }
 

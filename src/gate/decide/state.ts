@@ -5,9 +5,10 @@ import { sql } from "kysely";
 import { allows } from "../../identity/access.ts";
 import { tallyKeys } from "../../ledger/projection.ts";
 import { readContent } from "../../ledger/read.ts";
-import type { Approval, Vote } from "../../model/approval.ts";
+import type { Approval, Vote, Voter } from "../../model/approval.ts";
 import type { Digests, Outcome } from "../../model/decision.ts";
 import { digestOf } from "../../model/digest.ts";
+import { isSamePerson, personField } from "../../model/person.ts";
 import { type Owner, ownerOf, type Session } from "../../model/session.ts";
 import { secondsAfter, timestamp } from "../../model/time.ts";
 import type { ApprovalFacts, AuthorizeInput, RetryFacts, StateFacts } from "../../policy/input.ts";
@@ -71,9 +72,14 @@ export async function rivalsOf(db: Db, { id, work }: Approval, now: number): Pro
   return rows.map((row) => row.id);
 }
 
-/** Each approver's latest vote. */
+/** Each person's latest vote. */
 export function approvalsAmong(votes: Vote[]): Vote[] {
-  return [...new Map(votes.filter(({ kind }) => kind === "APPROVE").map((vote) => [vote.caller, vote])).values()];
+  const yeses = votes.filter(({ kind }) => kind === "APPROVE");
+  return yeses.filter((vote) => !yeses.some((later) => later.index > vote.index && isSamePerson(later, vote)));
+}
+
+export function voterFacts({ caller, person, groups, commented }: Voter): Voter {
+  return { caller, ...personField({ person }), groups, commented };
 }
 
 async function candidates(db: Db, call: Call, session: Session, now: number): Promise<Approval[]> {
@@ -130,7 +136,7 @@ async function approvalFacts(db: Db, view: View, approvals: Approval[]): Promise
       expiresAt: Date.parse(approval.expiresAt),
       grantedAt: approval.grantedAt === null ? null : Date.parse(approval.grantedAt),
       session: await knownSession(view, approval.sessionId),
-      voters: approvalsAmong(votes).map(({ caller, groups, commented }) => ({ caller, groups, commented })),
+      voters: approvalsAmong(votes).map(voterFacts),
       comment: (rejection && (await readContent<Comment>(db, rejection.index))?.comment) ?? null,
       result: runs.findLast(({ approvalId }) => approvalId === id)?.result ?? null,
     });
