@@ -6,6 +6,7 @@ import { once, oneOf } from "../terminal/options.ts";
 import { limitOption, parseCount } from "../terminal/pages.ts";
 import { jsonOption } from "../terminal/print.ts";
 import { evaluateOne } from "./eval.ts";
+import { importPermissions } from "./import/import.ts";
 import { diff, list, show } from "./inspect.ts";
 import { build, init, publish, replace } from "./project.ts";
 import { activate, rollback, withdraw } from "./switch.ts";
@@ -39,6 +40,12 @@ function registerAuthoring(policy: Command): void {
     .description("Write a working policy project, or refresh the schemas of one")
     .argument("<directory>", "where to write it")
     .action(init);
+  policy
+    .command("import")
+    .description("Turn the permissions in Claude Code's settings into rules, and list those that cannot be")
+    .argument("[files...]", "its settings files; by default the project's two and your own")
+    .option("--into <directory>", "add them to this project's settings.yaml, instead of printing them")
+    .action(importPermissions);
   policy
     .command("replace")
     .description("Copy a built-in Rego file into a project, to take the original's place")
