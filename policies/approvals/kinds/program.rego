@@ -73,6 +73,9 @@ _is_installed(typed) if {
 # An address, or text that looks like code.
 _tells(argument) if regex.match(`://|\w@[\w-]+[.:]|[;|&(){}$<>\x60\n]`, argument)
 
+# A wildcard that could be aimed at a name. `*.md` is not.
+_tells(argument) if regex.match(`^[^ ]*(?:[?[]|[^/* ]\*|\*[^/*. ])`, argument)
+
 # A path's or a sentence's words say nothing of what is done.
 _tells(argument) if {
 	some piece in split(argument, "=")
@@ -86,8 +89,9 @@ _names_guarded_file(arguments) if {
 	named := [{"action": action, "targets": [$"{workspace}{path}"], "understood": true, "file": {"relative": path}} |
 		some argument in arguments
 		some piece in split(argument, "=")
-		path := trim_prefix(trim_prefix(trim(piece, "'@"), "./"), workspace)
-		not startswith(path, "-")
+		not startswith(piece, "-")
+		some start in _starts
+		path := trim_prefix(concat("", [start, trim_prefix(trim(piece, "'@"), "./")]), workspace)
 		some action in ["fs.read", "fs.write"]
 	]
 
@@ -95,6 +99,17 @@ _names_guarded_file(arguments) if {
 	rulings := operations.rulings with input.parts as named
 	some ruling in rulings
 	ruling.effect != "allow"
+}
+
+# Where in the workspace a relative path may start: a directory that is entered is a part of its own.
+_starts contains ""
+
+_starts contains $"{input.operation.params.cwd}/" if is_string(input.operation.params.cwd)
+
+_starts contains $"{part.file.relative}/" if {
+	some part in input.parts
+	part.file.namesOnly
+	part.file.relative != "."
 }
 
 _runs_anything(name) if trim_right(lower(name), "0123456789.") in _interpreters
@@ -109,7 +124,10 @@ _interpreters := {
 	"nix", "nix-shell", "dotenv", "claude", "codex", "gemini", "aider", "opencode", "cursor-agent", "copilot",
 }
 
-_is_excluded(command) if lower(command[0]) in _excluded
+_is_excluded(command) if command[0] in _excluded
+
+# Other spellings of a known program. Some file systems ignore case.
+_is_excluded(command) if regex.match(`[A-Z]|^git-|\.(?:exe|com|cmd|bat|ps1)$`, _base(command[0]))
 
 # The reader knows git, so what the policy does not allow of it is mostly left out on purpose.
 _is_excluded(command) if {

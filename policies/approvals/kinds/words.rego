@@ -27,7 +27,9 @@ _tells(word) if word in _consequences
 _tells(word) if word in _secrets
 
 # After a verb that only looks, `release` and `comment` are what is looked at.
-_tool_tells(word, true) if word in (_secrets | {"and", "or"})
+_tool_tells(word, true) if word in _secrets
+
+_tool_tells(word, true) if word in {"and", "or", "create", "update", "replace", "write", "delete", "remove", "send", "execute"}
 
 _tool_tells(word, false) if _tells(word)
 
