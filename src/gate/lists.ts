@@ -14,11 +14,18 @@ import { grantInForce, toFreeze, toStandingGrant } from "./records.ts";
 export function listStandingGrants(
   { db, limits, now }: Gate,
   credential: Credential,
-  { project, task, active, ...page }: ListArgs<{ project: string; task: string; active: boolean }>,
+  {
+    project,
+    task,
+    active,
+    remembered,
+    ...page
+  }: ListArgs<{ project: string; task: string; active: boolean; remembered: boolean }>,
 ): Promise<Page<StandingGrant>> {
   requirePermission(credential, "APPROVE", "AUDIT", "ADMIN", "ACT");
   let query = db.selectFrom("standing_grants").selectAll().where(readableBy(credential));
   query = query.where(matching({ project, task }));
+  if (remembered != null) query = query.where("remembered", remembered ? "is not" : "is", null);
   const inForce = grantInForce(now());
   if (active != null) query = query.where(active ? inForce : sql<boolean>`not ${inForce}`);
   return pageOf(query, page, limits, toStandingGrant);

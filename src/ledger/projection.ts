@@ -223,9 +223,11 @@ function spendChanges({ index, at, decision, spend }: Entry<"decision.made">): C
   if (!spend) return [];
   const { approval, use, last, stales, retryKey } = spend;
   const row = { index, at, use, approval_id: approval, operation: decision.operation, retry_key: retryKey };
+  // A host's word grants the one use that it spends.
+  const granted = decision.terminal && { uses_granted: 1 };
   return [
     { table: "spends", row: { ...row, receipt_id: receiptIdOf(decision.id) } },
-    ...setApprovals(index, [approval], { uses_spent: use, status: last ? "CONSUMED" : "APPROVED" }),
+    ...setApprovals(index, [approval], { ...granted, uses_spent: use, status: last ? "CONSUMED" : "APPROVED" }),
     ...setApprovals(index, stales, { status: "STALE" }),
   ];
 }

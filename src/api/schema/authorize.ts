@@ -31,6 +31,10 @@ const AuthorizeInput = builder.inputType("AuthorizeInput", {
       description:
         "The snapshot is not yet whole. Unless the policy allows the call outright, it fails with SNAPSHOT_WANTED and nothing is recorded.",
     }),
+    answeredInTerminal: t.boolean({
+      description:
+        "The host's word that the person at its keyboard said yes to `approvalId`. It spends the pending request, where the decision had a `terminalPrompt`.",
+    }),
     idempotencyKey: t.string({
       description: "A prompt retry in the same session with the same key gets the same receipt back.",
     }),

@@ -1,3 +1,4 @@
+import { kindsIn } from "../../gate/approvals/remembered.ts";
 import type { Decision } from "../../gate/decide/authorize.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import { receiptToken } from "../../gate/decide/receipts.ts";
@@ -12,6 +13,7 @@ import type { Context } from "../context.ts";
 import { ApprovalType } from "./approvals.ts";
 import { builder } from "./builder.ts";
 import { PrincipalType } from "./identity.ts";
+import { TerminalPromptType } from "./kinds.ts";
 import { SessionType } from "./sessions.ts";
 import { StandingGrantType } from "./standing-grants.ts";
 import {
@@ -44,6 +46,11 @@ export const ReceiptType = builder.objectRef<Decision>("Receipt").implement({
       nullable: true,
       description: "The approval that was spent, if one was.",
       resolve: (decision, _, context) => approvalOf(decision, context),
+    }),
+    answeredInTerminal: t.boolean({
+      description:
+        "Whether it rests on a host's word that a person agreed, given now or remembered, and on no approver.",
+      resolve: ({ entry }) => entry.decision.terminal === true,
     }),
     standingGrants: t.field({
       type: [StandingGrantType],
@@ -123,6 +130,17 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
       nullable: true,
       description: "The approval that was spent, is awaited, or was refused.",
       resolve: (decision, _, context) => approvalOf(decision, context),
+    }),
+    terminalPrompt: t.field({
+      type: TerminalPromptType,
+      nullable: true,
+      description: "Present when the request may be answered at the host's keyboard.",
+      resolve: async (decision, _, context) => {
+        const verdict = (await contentOf(decision, context))?.verdict;
+        const isOffered =
+          verdict?.outcome === "REQUIRE_APPROVAL" && "terminal" in verdict.step && verdict.step.terminal;
+        return isOffered ? kindsIn(verdict) : null;
+      },
     }),
     receipt: t.field({
       type: ReceiptType,

@@ -41,12 +41,11 @@ export const StandingGrantType = builder.objectRef<StandingGrant>("StandingGrant
     }),
     grantedBy: t.string({
       description: "Who gave it. On a host's word, `the terminal of` and that host's caller.",
-      resolve: ({ grantor, remembered }) =>
-        remembered === "TERMINAL" ? `the terminal of ${grantor.caller}` : grantor.caller,
+      resolve: (grant) => giverOf(grant, grant.grantor.caller),
     }),
     grantedByName: t.string({
       description: "The same by name: their person, if they have one.",
-      resolve: ({ grantor }) => nameOf(grantor),
+      resolve: (grant) => giverOf(grant, nameOf(grant.grantor)),
     }),
     grantedAt: t.expose("grantedAt", { type: "DateTime", description: "When." }),
     comment: t.string({
@@ -66,6 +65,11 @@ export const StandingGrantType = builder.objectRef<StandingGrant>("StandingGrant
     }),
   }),
 });
+
+/** A host's word must never read as an approver's. */
+function giverOf({ remembered }: StandingGrant, name: string): string {
+  return remembered === "TERMINAL" ? `the terminal of ${name}` : name;
+}
 
 async function usesOf({ id }: StandingGrant, { load }: Context): Promise<GrantUses | undefined> {
   return (await load.rows("grant uses", id, findGrantUses, (row) => row.id))[0];
@@ -88,6 +92,7 @@ const StandingGrantFilter = builder.inputType("StandingGrantFilter", {
     project: t.string({ description: "The grant's project." }),
     task: t.string({ description: "The grant's task." }),
     active: t.boolean({ description: "Only grants in force, or only ended ones." }),
+    remembered: t.boolean({ description: "Only remembered kinds, or only grants for a task." }),
   }),
 });
 

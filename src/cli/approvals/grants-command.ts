@@ -13,6 +13,7 @@ import { once, repeated } from "../terminal/options.ts";
 import { type ListOptions, limitOption, pagesOf, printList } from "../terminal/pages.ts";
 import { type JsonOptions, jsonOption, printJson, say, styled, type Text } from "../terminal/print.ts";
 import { findApproval } from "./documents.ts";
+import { exportGrants } from "./export-grants.ts";
 import { type Coverage, grantLike } from "./grant-like.ts";
 
 type CreateOptions = JsonOptions & { for: number; action?: string; target?: string[]; comment?: string };
@@ -39,7 +40,7 @@ const GRANTS = graphql(`
   query ($filter: StandingGrantFilter, $first: Int, $after: String) {
     standingGrants(filter: $filter, first: $first, after: $after) {
       nodes {
-        id action targets active grantedBy grantedAt expiresAt revokedAt comment
+        id action targets active grantedBy grantedAt expiresAt revokedAt comment rememberedBy uses lastUsedAt
         session { id project agent role task principal { caller account { provider id organization } } }
       }
       pageInfo { hasNextPage endCursor }
@@ -62,7 +63,7 @@ Examples:
 export function register(program: Command): void {
   const grants = program
     .command("grants")
-    .description("Let an agent repeat one action for a while, without asking each time")
+    .description("Let an agent repeat one action without asking each time, and see what is remembered")
     .addHelpText("after", CONNECTION_HELP);
   grants
     .command("create")
@@ -79,9 +80,16 @@ export function register(program: Command): void {
     .description("List the standing grants in force, newest first")
     .option("--project <name>", "only this project's")
     .option("--task <name>", "only this task's")
+    .option("--remembered", "only what was remembered, by --always or in a terminal")
     .option("--all", "expired and revoked ones too")
     .addOption(limitOption())
     .action(list);
+  grants
+    .command("export")
+    .description("Print what is remembered, as settings for a policy")
+    .option("--project <name>", "only this project's")
+    .option("--terminal", "also what was answered in a terminal, which then holds for everyone")
+    .action(exportGrants);
   grants
     .command("revoke")
     .description("End a standing grant, at once and on every server")
@@ -124,20 +132,25 @@ async function resolve(
   return { holder: session, action, targets };
 }
 
-async function list(options: ListOptions & { project?: string; task?: string; all?: boolean }): Promise<void> {
-  const { project, task, all } = options;
-  const pages = pagesOf(connect(), GRANTS, { filter: { project, task, active: all ? null : true } });
+async function list(
+  options: ListOptions & { project?: string; task?: string; all?: boolean; remembered?: boolean },
+): Promise<void> {
+  const { project, task, all, remembered } = options;
+  const pages = pagesOf(connect(), GRANTS, { filter: { project, task, remembered, active: all ? null : true } });
   const empty = all ? "There are no standing grants." : "No standing grant is in force.";
-  const headings = ["ID", "ENDS", "PROJECT", "TASK", "AGENT", "ACCOUNT", "BY", "ACTION", "TARGETS"];
+  const headings = ["ID", "ENDS", "PROJECT", "TASK", "AGENT", "ACCOUNT", "BY", "USES", "ACTION", "TARGETS"];
   await printList(pages, { ...options, empty }, headings, row);
 }
 
 function row(grant: ResultOf<typeof GRANTS>["standingGrants"]["nodes"][number]): Text[] {
   const { project, task, agent, principal } = grant.session;
-  const ends = grant.revokedAt === null ? fromNow(grant.expiresAt) : `revoked ${fromNow(grant.revokedAt)}`;
+  const account = principal.account ? accountName(principal.account) : "-";
+  const holder = grant.rememberedBy ? ["any", "any", "any"] : [task, agent, account];
+  const lapses = grant.rememberedBy ? "never" : fromNow(grant.expiresAt);
+  const ends = grant.revokedAt === null ? lapses : `revoked ${fromNow(grant.revokedAt)}`;
   return [
-    ...[grant.id, styled(grant.active ? "green" : "dim", ends), project, task, agent],
-    ...[principal.account ? accountName(principal.account) : "-", grant.grantedBy, grant.action],
+    ...[grant.id, styled(grant.active ? "green" : "dim", ends), project, ...holder],
+    ...[grant.grantedBy, String(grant.uses), grant.action],
     grant.targets.join(", "),
   ];
 }

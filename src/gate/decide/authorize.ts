@@ -2,21 +2,24 @@ import { requirePermission } from "../../identity/access.ts";
 import { draftOf } from "../../ledger/draft.ts";
 import type { Transaction } from "../../ledger/ledger.ts";
 import { requestRow } from "../../ledger/projection.ts";
-import { readEntry } from "../../ledger/read.ts";
+import { readContent, readEntry } from "../../ledger/read.ts";
 import type { Approval } from "../../model/approval.ts";
 import { digestOf } from "../../model/digest.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import type { Entry, Request, Spend } from "../../model/events.ts";
 import { newId } from "../../model/ids.ts";
-import { checkId, checkName, checkOptionalName } from "../../model/limits.ts";
+import { isSameKind, type Kind } from "../../model/kind.ts";
+import { badInput, checkId, checkName, checkOptionalName } from "../../model/limits.ts";
 import { digestsOf, type OperationInput, toOperation } from "../../model/operation.ts";
 import type { Credential } from "../../model/principal.ts";
 import type { Session } from "../../model/session.ts";
 import { secondsAfter, timestamp } from "../../model/time.ts";
 import { needsState } from "../../policy/runtime/guarantees.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
+import type { Db } from "../../store/tables.ts";
 import { requireStillValid } from "../access/authenticate.ts";
 import { type AccountInput, provePrincipal } from "../access/principal.ts";
+import { kindsIn, remember } from "../approvals/remembered.ts";
 import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
 import { toApproval } from "../records.ts";
@@ -34,6 +37,7 @@ export type CallInput = {
   justification?: string | null;
   approvalId?: string | null;
   idempotencyKey?: string | null;
+  answeredInTerminal?: boolean | null;
   provisional?: boolean | null;
 };
 
@@ -100,6 +104,8 @@ async function toCall(gate: Gate, credential: Credential, input: CallInput, reco
   const { identifierLength } = gate.limits;
   const sessionId = checkId("sessionId", input.sessionId, identifierLength);
   const approvalId = input.approvalId == null ? null : checkId("approvalId", input.approvalId, identifierLength);
+  if (input.answeredInTerminal && approvalId === null)
+    throw badInput("answeredInTerminal takes the request's approvalId.");
   const key = checkOptionalName("idempotencyKey", input.idempotencyKey, identifierLength);
   checkName("operation.action", input.operation.action, identifierLength);
   const operation = toOperation(input.operation);
@@ -112,6 +118,7 @@ async function toCall(gate: Gate, credential: Credential, input: CallInput, reco
     operation,
     digests: digestsOf(operation),
     approvalId,
+    answeredInTerminal: input.answeredInTerminal === true,
     justification: input.justification ?? null,
     retryKey: key === null ? null : digestOf([sessionId, key]),
   };
@@ -135,19 +142,32 @@ async function record(gate: Gate, transaction: Transaction, call: Call, judgemen
     const use = approval.usesSpent + 1;
     const last = use >= approval.usesGranted;
     spend = { approval: approval.id, use, last, stales: await rivalsOf(db, approval, now), retryKey: call.retryKey };
-    approval = { ...approval, usesSpent: use, status: last ? "CONSUMED" : "APPROVED" };
+    const usesGranted = step.terminal ? 1 : approval.usesGranted;
+    approval = { ...approval, usesGranted, usesSpent: use, status: last ? "CONSUMED" : "APPROVED" };
   } else if (step.kind === "request") {
     await requireRoomInInbox(gate, transaction, call.credential.caller);
-    const { replaces, terms } = step;
+    const { replaces } = step;
+    const terms = { ...step.terms, ...(step.terminal && { terminal: true as const }) };
     const work = workOf(judgement.session as Session, call.digests);
     const expiresAt = secondsAfter(now, terms.waitSeconds);
     request = { id: newId("apr"), work, digests: call.digests, terms, replaces, expiresAt };
   }
   const decision = decisionRecord(call, judgement, verdict, policy, request?.id ?? null);
   const entry = append({ type: "decision.made", decision, request, spend }, call.credential.caller, content);
+  if (step.kind === "spend" && step.terminal && approval) {
+    const grantor = { caller: call.credential.caller, groups: [], commented: false };
+    const given = { grantor, remembered: "TERMINAL", policy, content: null } as const;
+    await remember(transaction, approval, await kindsPrompted(db, approval, content.verdict), given);
+  }
   const requested = requestRow(entry);
   if (requested) approval = toApproval(requested);
   return { entry, replayed: false, fresh: { content, session: judgement.session, approval } };
+}
+
+/** A yes remembers no more than the request showed, whatever the policy has become since. */
+async function kindsPrompted(db: Db, { index }: Approval, verdict: AuthorizeVerdict): Promise<Kind[]> {
+  const asked = await readContent<DecisionContent>(db, index);
+  return kindsIn(verdict).filter((kind) => asked && kindsIn(asked.verdict).some((shown) => isSameKind(kind, shown)));
 }
 
 async function requireRoomInInbox({ limits }: Gate, { db, now }: Transaction, caller: string): Promise<void> {

@@ -19,6 +19,7 @@ export type Call = {
   operation: Operation;
   digests: Digests;
   approvalId: string | null;
+  answeredInTerminal: boolean;
   justification: string | null;
   retryKey: string | null;
 };
@@ -79,6 +80,7 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
     digests,
     ...read,
     approvalId,
+    ...(call.answeredInTerminal && { answeredInTerminal: true }),
     freezes,
   };
   return { session, input };

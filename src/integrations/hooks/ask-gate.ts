@@ -6,12 +6,13 @@ import type { Binder } from "../snapshot/bind.ts";
 import { intentOf, withSnapshot } from "./operation.ts";
 import { optionalText } from "./payload.ts";
 import { actorOf, type Hook } from "./session.ts";
+import type { AskedCall } from "./state.ts";
 
 /** The session that an earlier hook left is of no more use, and another may be opened. */
 const SESSION_GONE = new Set(["SESSION_UNKNOWN", "SESSION_CLOSED", "SESSION_PRINCIPAL_MISMATCH"]);
 
 /** Asks the gate about the tool call as things stand: the snapshot, the branch and the account are all read now. */
-export async function askGate(hook: Hook, afresh = false): Promise<Decision> {
+export async function askGate(hook: Hook, afresh = false): Promise<{ decision: Decision; asked: AskedCall }> {
   const { host, payload, connection, state, env, callOptions } = hook;
   const call = host.toolCallOf(payload);
   const { operation: intended, justification } = intentOf(host, call);
@@ -34,15 +35,10 @@ export async function askGate(hook: Hook, afresh = false): Promise<Decision> {
   if (!afresh && decision.outcome === "DENY" && decision.reasons.some(({ code }) => SESSION_GONE.has(code))) {
     return askGate(hook, true);
   }
+  const cwd = optionalText(operation.params, "cwd") ?? call.cwd;
+  const asked = { sessionId, attests: account !== undefined, owner, cwd, snapshot: operation.snapshot };
   if (decision.outcome === "ALLOW" && call.id !== undefined) {
-    state.write("call", call.id, {
-      sessionId,
-      attests: account !== undefined,
-      owner,
-      receiptId: decision.receipt.id,
-      cwd: optionalText(operation.params, "cwd") ?? call.cwd,
-      snapshot: operation.snapshot,
-    });
+    state.write("call", call.id, { ...asked, receiptId: decision.receipt.id });
   }
-  return decision;
+  return { decision, asked };
 }

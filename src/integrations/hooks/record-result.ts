@@ -1,18 +1,23 @@
 import { recordInvocation } from "../../client/record-invocation.ts";
 import { digestOfBytes } from "../../model/digest.ts";
 import { operationDigest } from "../../model/operation.ts";
+import type { HookReply } from "../hosts/host.ts";
 import { accountInUse } from "./account.ts";
 import { nameFor } from "./local-files.ts";
 import { intentOf } from "./operation.ts";
+import { NO_OBJECTION, uncovered } from "./replies.ts";
 import { type Actor, actorOf, type Hook, startDirectory } from "./session.ts";
+import { reportYes } from "./terminal.ts";
 
 const MAX_ERROR = 1_000;
 
 /** Records a tool's result against the receipt that allowed it. With no receipt, auditors see a call that had none. */
-export async function recordResult(hook: Hook): Promise<void> {
+export async function recordResult(hook: Hook): Promise<HookReply> {
   const { host, payload, connection, state, env, callOptions } = hook;
   const call = host.toolCallOf(payload);
-  const allowed = call.id === undefined ? undefined : state.read("call", call.id);
+  const passed = call.id === undefined ? undefined : state.read("call", call.id);
+  const prompted = call.id === undefined || passed ? undefined : state.read("prompt", call.id);
+  const allowed = passed ?? prompted;
   // The call belongs to the session that was allowed it, though it may itself have changed the branch.
   const { sessionId, owner, account }: Actor =
     allowed === undefined
@@ -23,6 +28,10 @@ export async function recordResult(hook: Hook): Promise<void> {
         };
   // From the input that the host reports now, since another hook may have rewritten it after it was allowed.
   const { operation } = intentOf(host, { ...call, cwd: allowed?.cwd ?? call.cwd });
+  const ran = { ...operation, snapshot: allowed?.snapshot ?? null };
+  const answered =
+    prompted && host.terminal?.saidYes(payload) ? await reportYes(hook, prompted, account, ran) : undefined;
+  const receiptId = passed?.receiptId ?? answered?.receipt?.id;
   const { result, error } = host.resultOf(call, payload.fields);
   const output = JSON.stringify(call.output ?? null);
   const { role: _, ...claim } = owner;
@@ -34,8 +43,8 @@ export async function recordResult(hook: Hook): Promise<void> {
       sessionId,
       account,
       name: call.name,
-      receiptId: allowed?.receiptId,
-      operationDigest: operationDigest({ ...operation, snapshot: allowed?.snapshot }),
+      receiptId,
+      operationDigest: operationDigest(ran),
       result,
       // The output itself may be a whole file, or a secret.
       evidence: {
@@ -44,9 +53,10 @@ export async function recordResult(hook: Hook): Promise<void> {
         output: { digest: digestOfBytes(output), bytes: Buffer.byteLength(output) },
         error: error?.slice(0, MAX_ERROR).toWellFormed() ?? null,
       },
-      idempotencyKey: call.id === undefined ? undefined : nameFor(sessionId, call.id, allowed?.receiptId),
+      idempotencyKey: call.id === undefined ? undefined : nameFor(sessionId, call.id, receiptId),
     },
     callOptions(),
   );
-  if (call.id !== undefined) state.remove("call", call.id);
+  if (call.id !== undefined) state.remove(prompted ? "prompt" : "call", call.id);
+  return answered === undefined || answered.outcome === "ALLOW" ? NO_OBJECTION : uncovered(answered);
 }

@@ -35,6 +35,12 @@ export function blocked(error: unknown): HookReply {
   return { kind: "fail", reason: `Throughline blocked this call: ${visible(messageOf(error))}${advice}` };
 }
 
+/** The request ended, or the call changed, while the prompt was open. */
+export function uncovered({ reasons }: Decision): HookReply {
+  const why = visible(reasons.map(({ message }) => message).join(" "));
+  return { kind: "pass", notice: `Throughline recorded this call as run with no approval. ${why}` };
+}
+
 /** The tool has run. To fail now would tell the model otherwise, and it would run the tool again. */
 export function unrecorded(error: unknown): HookReply {
   return { kind: "pass", notice: `Throughline could not record this call's result: ${visible(messageOf(error))}` };

@@ -12,6 +12,7 @@ import { recordResult } from "./record-result.ts";
 import { blocked, NO_OBJECTION, replyTo, unrecorded } from "./replies.ts";
 import type { Hook } from "./session.ts";
 import { type State, stateOf } from "./state.ts";
+import { promptFor } from "./terminal.ts";
 
 /** The server's share of the 10 seconds. The rest is for Node to start and for the reply. */
 const SERVER_MS = 8_500;
@@ -55,18 +56,20 @@ export async function runHook(args: string[]): Promise<void> {
     const callOptions: Hook["callOptions"] = () => ({ timeoutMs: serverDeadline - now() });
     const hook: Hook = { host, payload, connection, state, env, callOptions };
     if (stage === "before") return beforeTool(hook, waitMsOf(values.wait ?? env.THROUGHLINE_WAIT), allowTime);
-    await recordResult(hook);
-    return NO_OBJECTION;
+    return recordResult(hook);
   };
   finish(await answer().catch((error: unknown) => fail(error)), host);
 }
 
 async function beforeTool(hook: Hook, waitMs: number, allowTime: (extraMs: number) => void): Promise<HookReply> {
   // Only here: a call that the gate has stopped stays stopped, though the gate goes down during the wait.
-  let decision = await askGate(hook).catch((error: unknown) => {
+  const first = await askGate(hook).catch((error: unknown) => {
     if (!isDown(error) || !onlyTalks(hook)) throw error;
   });
-  if (decision === undefined) return NO_OBJECTION;
+  if (first === undefined) return NO_OBJECTION;
+  let { decision } = first;
+  const prompt = decision.outcome === "REQUIRE_APPROVAL" && (await promptFor(hook, decision, first.asked));
+  if (prompt) return prompt;
   if (decision.outcome === "REQUIRE_APPROVAL" && waitMs > 0) {
     process.stderr.write(`Throughline: waiting for approval at ${visible(decision.approval.url)}\n`);
     allowTime(waitMs);
@@ -74,7 +77,7 @@ async function beforeTool(hook: Hook, waitMs: number, allowTime: (extraMs: numbe
     const status = await waitForApproval(hook.connection, decision.approval.id, { waitMs, outageMs: SERVER_MS });
     allowTime(0);
     // There is no second wait: a new request has a new link, which the host shows only once the hook has ended.
-    if (status !== "PENDING") decision = await askGate(hook);
+    if (status !== "PENDING") ({ decision } = await askGate(hook));
   }
   return replyTo(decision, hook.env);
 }

@@ -6,6 +6,8 @@ import { hooksDirectory, nameFor, readJsonObject, replaceFile } from "./local-fi
 
 export type Owner = Omit<Workplace, "workspace">;
 
+export type AskedCall = { sessionId: string; attests: boolean; owner: Owner; cwd: string; snapshot: Json };
+
 /** What one hook process leaves for the next. None of it is permission: every call is put to the server. */
 type Notes = {
   /** Where the conversation started, and a mark that changes when the host is started again. */
@@ -13,7 +15,9 @@ type Notes = {
   /** The last session of the main agent or of one sub-agent, and a digest of all that it was opened with. */
   session: { id: string; basis: string; attests: boolean };
   /** An allowed call whose result is still to come. */
-  call: { sessionId: string; attests: boolean; owner: Owner; receiptId: string; cwd: string; snapshot: Json };
+  call: AskedCall & { receiptId: string };
+  /** A call that was put to the person at the keyboard. After a no, nothing reads it. */
+  prompt: AskedCall & { approvalId: string };
 };
 
 export type State = {

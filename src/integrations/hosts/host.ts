@@ -31,8 +31,18 @@ export type Host = Protocol & {
   resultOf(call: ToolCall, fields: JsonObject): { result: InvocationResult; error?: string | undefined };
   /** Absent if `rehearse` cannot read what it keeps of past work. */
   transcripts?: Transcripts;
+  /** Absent for a host that cannot put a hook's question to a person. It is never sent `ask`. */
+  terminal?: Terminal;
   /** The folder's setup.ts, which a hook never loads. */
   loadSetup(): Promise<{ setup: Setup }>;
+};
+
+/** How a host puts a request to the person at its keyboard. */
+export type Terminal = {
+  /** Whether `ask` would now be shown to a person, and the tool run only on their yes. In doubt, false. */
+  reachesPerson(payload: Payload, start: string, env: NodeJS.ProcessEnv): boolean;
+  /** Whether this report of a result, for a call that was asked about, shows that they said yes. */
+  saidYes(payload: Payload): boolean;
 };
 
 /** How a host and its hook talk. Whatever cannot be read is thrown. */
@@ -48,9 +58,9 @@ export type Protocol = {
 
 /**
  * `pass` leaves the call to the host's own permissions, and `allow` also skips its prompt. `deny` and `fail` both stop
- * the call. The reason is for the model, and the notice for the person.
+ * the call. The reason is for the model, and the notice for the person. `ask` shows the reason to the person, who decides.
  */
-export type HookReply = { kind: "pass" | "allow" | "deny" | "fail"; reason?: string; notice?: string };
+export type HookReply = { kind: "pass" | "allow" | "ask" | "deny" | "fail"; reason?: string; notice?: string };
 
 /** A login, by its ids; or a key, by a secret that must not leave this machine. */
 export type Identity = { id: string; organization?: string | undefined } | { kind: string; secret: string };

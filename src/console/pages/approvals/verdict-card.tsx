@@ -65,7 +65,6 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
       )}
       {votes.length > 0 && <Votes votes={votes} />}
       {standing.usesGranted > 0 && <Grant standing={standing} />}
-      {standing.answeredInTerminal && <Runs runs={standing.runs} />}
       {isOpen && may(viewer, "APPROVE") && <VoteForm asked={asked} standing={standing} />}
       {isOpen && !may(viewer, "APPROVE") && <p className="muted">To decide it, you need the permission APPROVE.</p>}
       {!isOpen && may(viewer, "APPROVE") && <Next after={asked.id} takesFocus={wasOpen && hasVoted} />}

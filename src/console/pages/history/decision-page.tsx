@@ -22,7 +22,7 @@ const DECISION = graphql(`query ($id: ID!) {
     id at outcome justification policyRevision readerVersion ${OPERATION} ${REASONS} ${RULINGS} ${CONTINUITY}
     ${PRINCIPAL} session ${SESSION}
     approval { id status }
-    receipt { id approval { id votes { caller kind } } standingGrants { id grantedBy } }
+    receipt { id answeredInTerminal approval { id votes { caller kind } } standingGrants { id grantedBy } }
     invocations { id at name result evidence operationDigest }
     erasure { at actor }
   }
@@ -128,9 +128,17 @@ function Receipt({ decision: { receipt, invocations, operation } }: { decision: 
       <Code>{receipt.id}</Code>
       <Facts
         of={{
-          "Allowed by": <Text>{[...new Set([...approvers, ...grantors])].join(", ") || "the policy alone"}</Text>,
+          "Allowed by": (
+            <Text>
+              {[...new Set([...approvers, ...grantors])].join(", ") ||
+                (receipt.answeredInTerminal ? "an answer in the terminal" : "the policy alone")}
+            </Text>
+          ),
         }}
       />
+      {receipt.answeredInTerminal && (
+        <Notice tone="plain">It is the host's word that a person agreed. No approver voted.</Notice>
+      )}
       {invocations.length === 0 && <p className="muted">No result has been recorded against it.</p>}
       {invocations.length > 1 && <Notice tone="warn">More than one run holds this receipt.</Notice>}
       {invocations.map(({ id, name, at, result, evidence, operationDigest }) => (

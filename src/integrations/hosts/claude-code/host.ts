@@ -8,6 +8,7 @@ import type { Host } from "../host.ts";
 import { identity, settingsDirectory } from "./identity.ts";
 import { ownFiles } from "./own-files.ts";
 import { isOwnAgent } from "./recipients.ts";
+import { terminal } from "./terminal.ts";
 import { transcripts } from "./transcripts.ts";
 
 /** They act on nothing but the conversation. Whatever they lead to is a tool call of its own. */
@@ -29,6 +30,7 @@ export const host: Host = {
   builtIn,
   startsWork: ["Skill"],
   resultOf,
+  terminal,
   transcripts,
   loadSetup: () => import("./setup.ts"),
 };
