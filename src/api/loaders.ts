@@ -13,9 +13,9 @@ import {
 } from "../gate/records.ts";
 import { mayRead, NOWHERE } from "../identity/access.ts";
 import { findProvedEntries, type ProvedLeaf } from "../ledger/proofs.ts";
-import { findContents, type SizedContent } from "../ledger/read.ts";
+import { findContents, findEntries, parseEntry, type SizedContent } from "../ledger/read.ts";
 import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
-import type { Entry } from "../model/events.ts";
+import type { Entry, EventType } from "../model/events.ts";
 import { badInput } from "../model/limits.ts";
 import type { Credential } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
@@ -124,6 +124,19 @@ export class Loaders {
   /** What a person wrote with an entry. */
   async comment({ index }: { index: number }): Promise<string | undefined> {
     return (await this.content<Partial<Comment>>(index))?.comment;
+  }
+
+  /** The entry that made a record which the caller has been found able to read. */
+  async entry<Type extends EventType>({ index }: { index: number }): Promise<Entry<Type>> {
+    const [leaf] = await this.rows("entry", index, findEntries, (found) => found.index);
+    if (!leaf) throw new Error(`Entry ${index} is missing from the database.`);
+    return parseEntry(leaf);
+  }
+
+  /** Who made such a record: their person, or else their caller. */
+  async actorName(record: { index: number }): Promise<string> {
+    const { person, actor } = await this.entry(record);
+    return person ?? actor;
   }
 
   async proof(index: number, size: number): Promise<ProvedLeaf | undefined> {

@@ -31,6 +31,10 @@ const ErasureType = builder.objectRef<Erasure>("Erasure").implement({
     index: t.string({ description: "Its index in the ledger.", resolve: ({ index }) => String(index) }),
     at: t.expose("at", { type: "DateTime", description: "When." }),
     actor: t.exposeString("actor", { description: "The admin who erased." }),
+    actorName: t.string({
+      description: "The same by name: their person, if they have one.",
+      resolve: (row, _, { load }) => load.actorName(row),
+    }),
   }),
 });
 

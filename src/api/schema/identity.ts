@@ -113,7 +113,11 @@ export const ApiKeyType = builder.objectRef<ApiKey>("ApiKey").implement({
     }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it was made." }),
     createdBy: t.exposeString("createdBy", { description: "The caller who made it, or `server`." }),
-    revokedAt: t.expose("revokedAt", { type: "DateTime", nullable: true, description: "Null while it works." }),
+    createdByName: t.string({
+      description: "The same by name: their person, if they have one.",
+      resolve: (row, _, { load }) => load.actorName(row),
+    }),
+    revokedAt: t.expose("revokedAt", { type: "DateTime", nullable: true, description: "Null unless it was revoked." }),
   }),
 });
 

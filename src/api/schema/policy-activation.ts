@@ -27,7 +27,16 @@ const ActivationType = builder.objectRef<Activation>("PolicyActivation").impleme
       resolve: ({ revision }, _, { gate }) => requireRevision(gate, revision),
     }),
     activatedBy: t.exposeString("actor", { description: "A caller, or `server`." }),
+    activatedByName: t.string({
+      description: "The same by name: their person, if they have one.",
+      resolve: (row, _, { load }) => load.actorName(row),
+    }),
     proposedBy: t.exposeString("proposer", { nullable: true, description: "The first person, where it took two." }),
+    proposedByName: t.string({
+      nullable: true,
+      description: "The same by name: their person, if they have one.",
+      resolve: async (row, _, { load }) => (await load.entry<"policy.activated">(row)).proposerPerson ?? row.proposer,
+    }),
     comment: t.string({ nullable: true, description: "Why.", resolve: (row, _, { load }) => load.comment(row) }),
     rollback: t.exposeBoolean("rollback", { description: "Whether it undid an activation." }),
     pinned: t.exposeBoolean("pinned", {
@@ -45,6 +54,10 @@ const ProposalType = builder.objectRef<Proposal>("PolicyProposal").implement({
       resolve: ({ revision }, _, { gate }) => requireRevision(gate, revision),
     }),
     proposedBy: t.exposeString("actor", { description: "The first person." }),
+    proposedByName: t.string({
+      description: "The same by name: their person, if they have one.",
+      resolve: (row, _, { load }) => load.actorName(row),
+    }),
     comment: t.string({ nullable: true, description: "Why.", resolve: (row, _, { load }) => load.comment(row) }),
     rollback: t.exposeBoolean("rollback", { description: "Whether it would undo an activation." }),
     at: t.expose("at", { type: "DateTime", description: "When it was made." }),

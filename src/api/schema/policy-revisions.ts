@@ -57,6 +57,10 @@ export const PolicyRevisionType = builder.objectRef<Revision>("PolicyRevision").
     shortId: t.string({ description: "Its first 12 digits.", resolve: ({ id }) => shortRevision(id) }),
     at: t.expose("at", { type: "DateTime", description: "When it was first stored." }),
     author: t.exposeString("author", { description: "Who first published it, or `server`." }),
+    authorName: t.string({
+      description: "The same by name: their person, if they have one.",
+      resolve: (row, _, { load }) => load.actorName(row),
+    }),
     comment: t.string({
       nullable: true,
       description: "The author's words.",
