@@ -1,10 +1,21 @@
 import type { Json, JsonObject } from "../model/json.ts";
-import { findSecrets, type Span, secretUnder } from "./find-secrets.ts";
+import { confirmed } from "./confirm.ts";
+import { findSecrets } from "./find-secrets.ts";
+import { secretUnder } from "./named.ts";
+import { disjoint, type Span } from "./span.ts";
+
+/** Where a value lies. All text under a snapshot's `files` and `tasks` is commands, whatever its key is called. */
+type Place = "data" | "snapshot" | "commands";
+
+type Redaction = { secrets: string[]; readings: number };
+
+/** One reading is bounded, but not by the length of its command. Later commands are redacted as plain text. */
+const MAX_READINGS = 16;
 
 /** A copy of `value` with its secrets replaced by visible markers, and the strings that were replaced. */
 export function redact<T extends Json>(value: T): { value: T; secrets: string[] } {
-  const secrets: string[] = [];
-  return { value: redactValue(value, secrets) as T, secrets };
+  const redaction: Redaction = { secrets: [], readings: 0 };
+  return { value: redactValue(value, "data", redaction) as T, secrets: redaction.secrets };
 }
 
 /** A redacted value with a plain word for each marker, which is nearer to what a shell was really given. */
@@ -12,38 +23,60 @@ export function withPlainMarkers<T extends Json>(value: T): T {
   return JSON.parse(JSON.stringify(value).replace(/\[REDACTED:[\w-]+\]/g, "REDACTED")) as T;
 }
 
-/** Whatever holds no secret is returned as it is, so ordinary input is not copied. */
-function redactValue(value: Json, secrets: string[]): Json {
-  if (typeof value === "string") return mark(value, findSecrets(value), secrets);
+/** Whatever holds no secret is returned as it is, so ordinary input is not copied. `name` is what it goes by. */
+function redactValue(value: Json, place: Place, redaction: Redaction, name?: Json): Json {
+  if (typeof value === "string") return redactText(value, place, redaction, name);
   if (typeof value !== "object" || value === null) return value;
-  const before = secrets.length;
-  const copy = Array.isArray(value) ? value.map((item) => redactValue(item, secrets)) : redactObject(value, secrets);
-  return secrets.length === before ? value : copy;
+  const before = redaction.secrets.length;
+  const copy = Array.isArray(value)
+    ? value.map((item, index) => redactValue(item, place, redaction, optionOf(value[index - 1])))
+    : redactObject(value, place, redaction);
+  return redaction.secrets.length === before ? value : copy;
 }
 
-function redactObject(object: JsonObject, secrets: string[]): JsonObject {
-  const before = secrets.length;
+/** In a list of arguments, an option names the next. */
+function optionOf(item: Json | undefined): string | undefined {
+  return typeof item === "string" && /^--[\w-]+$/.test(item) ? item : undefined;
+}
+
+function redactObject(object: JsonObject, place: Place, redaction: Redaction): JsonObject {
+  const before = redaction.secrets.length;
   const entries = Object.entries(object).map(([key, value], index): [string, Json] => {
-    const marked = mark(key, findSecrets(key), secrets);
-    const span = typeof value === "string" ? secretUnder(key, value) : undefined;
-    const spans = span === undefined ? undefined : [...findSecrets(value as string), span];
+    const marked = redactText(key, "data", redaction);
+    const name = key === "value" ? (object.name ?? object.key) : key;
     // Two keys that differ only in their secrets must stay two keys.
     return [
       marked === key ? key : `${marked}#${index}`,
-      spans === undefined ? redactValue(value, secrets) : mark(value as string, spans, secrets),
+      redactValue(value, placeOf(key, value, place), redaction, name),
     ];
   });
-  return secrets.length === before ? object : Object.fromEntries(entries);
+  return redaction.secrets.length === before ? object : Object.fromEntries(entries);
+}
+
+function placeOf(key: string, value: Json, outer: Place): Place {
+  if (outer === "commands" || (outer === "snapshot" && (key === "files" || key === "tasks"))) return "commands";
+  if (key === "command" && typeof value === "string") return "commands";
+  return key === "snapshot" ? "snapshot" : "data";
+}
+
+function redactText(text: string, place: Place, redaction: Redaction, name?: Json): string {
+  let spans = findSecrets(text);
+  if (place !== "commands") {
+    const named = typeof name === "string" ? secretUnder(name, text) : undefined;
+    if (named) spans.push(named);
+  } else if (spans.some(({ certain }) => !certain) && redaction.readings++ < MAX_READINGS) {
+    spans = confirmed(text, spans);
+  }
+  return spans.length === 0 ? text : mark(text, spans, redaction.secrets);
 }
 
 function mark(text: string, spans: Span[], secrets: string[]): string {
-  if (spans.length === 0) return text;
   let marked = "";
   let position = 0;
-  for (const { start, end, kind } of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
-    if (end <= position) continue;
+  for (const { start, end, kind } of disjoint(spans)) {
+    if (end === start) continue;
     secrets.push(text.slice(start, end));
-    if (start >= position) marked += `${text.slice(position, start)}[REDACTED:${kind}]`;
+    marked += `${text.slice(position, start)}[REDACTED:${kind}]`;
     position = end;
   }
   return marked + text.slice(position);

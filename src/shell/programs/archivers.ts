@@ -6,8 +6,8 @@ import { literal, withText } from "../syntax/word.ts";
 /** Programs that pack and unpack files. */
 export const ARCHIVERS: UsageTable = {
   tar: { inert: true, handle: tar },
-  zip: { anywhere: true, text: "-x", unsafe: "-m -T -@ --move --unzip-command --out -O", handle: zip },
-  unzip: { anywhere: true, value: "-d", unsafe: "-:", handle: unzip },
+  zip: { anywhere: true, text: "-x -P", unsafe: "-m -T -@ --move --unzip-command --out -O", handle: zip },
+  unzip: { anywhere: true, text: "-P", value: "-d", unsafe: "-:", handle: unzip },
   "gzip, gunzip, bzip2, xz": { anywhere: true, operands: "write", tree: "-r --recursive", handle: compress },
 };
 
