@@ -102,7 +102,13 @@ const state = z.object({
 export const authorizeInputSchema = z.object({
   now: time,
   clocks: z.record(text, clockSchema).optional().describe("`now` in each `timeZone` that the settings name."),
-  server: z.object({ protectedPaths: z.array(text) }),
+  server: z.object({
+    protectedPaths: z.array(text),
+    hookFiles: z
+      .array(text)
+      .optional()
+      .describe("For a call that runs git, the files in the workspace that hold the agent's hooks."),
+  }),
   principal: principal.describe("As proved on this call."),
   sessionId: text,
   session: session.nullable().describe("Null unless the id names a session in the caller's projects."),

@@ -28,7 +28,7 @@ const ContractType = builder.objectRef<Session>("Contract").implement({
 
 const ProtectionType = describedEnum<ProtectedPath["kind"]>("Protection", "How a path is protected.", {
   SECRET: "A login or a key. It may not be touched.",
-  HOOKS: "Settings that hold the agent's hooks. They may be read, and not changed.",
+  HOOKS: "Settings that hold the agent's hooks. As FIXED, and git asks before it rewrites a work tree that holds them.",
   FIXED: "It may be read, and not changed.",
 });
 

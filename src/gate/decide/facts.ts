@@ -8,7 +8,7 @@ import type { AuthorizeInput, SessionFacts } from "../../policy/input.ts";
 import { partsOf } from "../../shell/parts.ts";
 import type { Gate } from "../gate.ts";
 import type { View } from "../view.ts";
-import { pathsAtRisk } from "./protected-paths.ts";
+import { hookFilesAtRisk, pathsAtRisk } from "./protected-paths.ts";
 import { sessionFor } from "./sessions.ts";
 
 /** A call to `authorize` or `preview`, checked, and with its principal proved. */
@@ -70,7 +70,10 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
 
   const input: AuthorizeInput = {
     now,
-    server: { protectedPaths: [...gate.protectedPaths, ...pathsAtRisk(declared, reading)] },
+    server: {
+      protectedPaths: [...gate.protectedPaths, ...pathsAtRisk(declared, reading)],
+      ...hookFilesAtRisk(declared, reading),
+    },
     principal,
     sessionId,
     session: session && sessionFacts(session),

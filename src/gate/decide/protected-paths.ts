@@ -5,6 +5,7 @@ import type { Operation } from "../../model/operation.ts";
 import type { ProtectedPath } from "../../model/session.ts";
 import type { Part } from "../../shell/part.ts";
 import { readOperation } from "../../shell/parts.ts";
+import { relativeTo } from "../../shell/paths.ts";
 
 export type Reading = { operation: Operation; parts: Part[]; workspace: string | null };
 
@@ -24,6 +25,13 @@ export function pathsAtRisk(declared: ProtectedPath[], reading: Reading): string
     }
   }
   return [...found];
+}
+
+/** Git can change a tracked file that no argument names. */
+export function hookFilesAtRisk(declared: ProtectedPath[], { parts, workspace }: Reading): { hookFiles?: string[] } {
+  if (!parts.some(({ command }) => command?.[0] === "git")) return {};
+  const inside = declared.filter(({ path, kind }) => kind === "HOOKS" && relativeTo(workspace, path) !== undefined);
+  return inside.length === 0 ? {} : { hookFiles: inside.map(({ path }) => path) };
 }
 
 type Place = "within" | "above";

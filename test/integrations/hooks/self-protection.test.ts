@@ -108,6 +108,9 @@ test("settings and logins are protected where they really are, for every host", 
     "cat ~/work/.credentials.json": "deny",
     [`cat ${home}/work/.claude.json`]: "deny",
     "mv claude old": "ask",
+    "git stash": "ask",
+    "git switch other": "ask",
+    "git stash list && git commit -m x": "allow",
   });
 
   // A login that appears is a secret from the next call on, and the new session keeps an approval.
