@@ -42,6 +42,11 @@ _verb("package.install") := "Installing"
 
 _reason(part) := $"it runs in {part.outside}, which is not in the session's workspace" if part.outside
 
+else := "it can act beyond this machine, or on another system" if {
+	part.command
+	part.nature == "outward"
+}
+
 else := "its name does not mark it as an ordinary development task" if part.script
 
 else := "it is not among the commands known to be harmless" if part.command

@@ -72,18 +72,78 @@ _either_ends(one, other) if endswith(one, other)
 
 _either_ends(one, other) if endswith(other, one)
 
-_kinds(part, segments) := (_by_directory(segments) | _by_name(segments[count(segments) - 1])) | _by_pattern(part)
+_kinds(part, segments) := (_by_directory(segments) | _by_name(segments[count(segments) - 1], segments)) | _by_pattern(part)
 
 _by_directory(segments) := {data.settings.operations.files.names[segment] | some segment in segments}
 
 # An entry for the whole name wins, so that `.env.example` can be excepted from `.env.*`.
-_by_name(name) := set() if data.settings.operations.files.names[name]
+_by_name(name, segments) := set() if data.settings.operations.files.names[name]
 
-else := {kind |
+else := _by_ends(name) - {"secret"} if _is_template(split(name, "."))
+
+else := (_by_ends(name) | _as_copy(name)) | {"secret" | _holds_credentials(split(name, "."), segments)}
+
+_by_ends(name) := {kind |
 	pieces := split(name, ".")
 	some key in [concat("", ["*.", pieces[count(pieces) - 1]]), _stem_key(pieces)]
 	kind := data.settings.operations.files.names[key]
 }
+
+# `.env.dist` and `.env.local.example` show which names a secret file has, without the values.
+_is_template(pieces) if pieces[count(pieces) - 1] in {"example", "sample", "template", "dist", "tmpl"}
+
+# `id_rsa.bak`, `server.key.old`, `id_rsa_work` and `.env-local` are as secret as what they are named after.
+_as_copy(name) := {"secret" |
+	some original in _originals(name, split(name, "."))
+	_is_secret_name(original)
+}
+
+_is_secret_name(name) if data.settings.operations.files.names[name] == "secret"
+
+_is_secret_name(name) if {
+	contains(name, ".")
+	"secret" in _by_ends(name)
+}
+
+_originals(name, pieces) := [concat(".", array.slice(pieces, 0, count(pieces) - 1))] if {
+	count(pieces) > 1
+	pieces[count(pieces) - 1] in {"bak", "backup", "old", "orig", "save", "copy", "tmp", "txt", "1"}
+	not startswith(name, ".env")
+} else := [trim_suffix(name, "~")] if {
+	endswith(name, "~")
+} else := [".env"] if {
+	substring(name, 0, 5) in {".env-", ".env_"}
+} else := [concat("_", array.slice(split(replace(name, "-", "_"), "_"), 0, 2))] if {
+	startswith(name, "id_")
+	count(pieces) == 1
+}
+
+# Source code about secrets is no secret, so only a file of data counts.
+_holds_credentials(pieces, _) if {
+	_is_data(pieces)
+	words := split(replace(replace(concat("_", array.slice(pieces, 0, count(pieces) - 1)), "-", "_"), " ", "_"), "_")
+	some position, word in words
+	some key in [word, concat("", array.slice(words, position, position + 2))]
+	data.settings.operations.files.secretWords[key]
+}
+
+_holds_credentials(pieces, segments) if {
+	_may_be_data(pieces)
+	some position, segment in segments
+	data.settings.operations.files.secretWords[segment]
+	every above in array.slice(segments, 0, position) {
+		not above in {"src", "lib", "pkg", "internal", "cmd", "app", "packages", "crates", "test", "tests", "docs", "node_modules"}
+	}
+}
+
+_is_data(pieces) if {
+	count(pieces) > 1
+	pieces[count(pieces) - 1] in {"json", "yaml", "yml", "toml", "ini", "cfg", "conf", "properties", "xml", "plist", "txt", "csv"}
+}
+
+_may_be_data(pieces) if _is_data(pieces)
+
+_may_be_data([_])
 
 _stem_key(pieces) := concat(".", ["", pieces[1], "*"]) if pieces[0] == ""
 

@@ -1,6 +1,9 @@
 # The default policy's tables. A team's settings are laid over these, and maps merge: name only what you add or change.
 # In a table, `ask` means that the table does not allow it. docs/default-policy.md is the reference.
 operations:
+  # profile: balanced or strict. Settings that name none are strict, but a server's own follow its store, and a new
+  # store is balanced.
+
   # Named rules by selector, such as
   #   feature-branches: { effect: allow, actions: [git.push], targets: ["origin/feature/**"] }
   rules: {}
@@ -50,12 +53,12 @@ operations:
     git submodule list: allow, git submodule status: allow, git submodule update: allow, git bisect start: allow,
     git bisect good: allow, git bisect bad: allow, git bisect log: allow, git bisect reset: allow,
     # JavaScript. A package that is named in an install is a part of its own.
-    npm install: allow, npm i: allow, npm add: allow, npm ci: allow, npm test: allow, npm t: allow, npm start: allow,
+    npm install: allow, npm i: allow, npm add: allow, npm ci: allow,
     npm run --list: allow, npm ls: allow, npm list: allow, npm view: allow, npm info: allow, npm outdated: allow,
     npm root: allow, npm why: allow, npm explain: allow, npm audit: allow, npm pack: allow, npm init: allow,
     npm dedupe: allow, npm rebuild: allow, npm uninstall: allow, pnpm install: allow, pnpm i: allow, pnpm add: allow,
-    pnpm test: allow, pnpm list: allow, pnpm why: allow, pnpm outdated: allow, pnpm remove: allow,
-    yarn install: allow, yarn i: allow, yarn add: allow, yarn test: allow, yarn list: allow, yarn why: allow,
+    pnpm list: allow, pnpm why: allow, pnpm outdated: allow, pnpm remove: allow,
+    yarn install: allow, yarn i: allow, yarn add: allow, yarn list: allow, yarn why: allow,
     yarn outdated: allow, yarn remove: allow, bun install: allow, bun i: allow, bun add: allow, bun test: allow,
     bun list: allow, bun why: allow, bun outdated: allow, bun remove: allow, jest: allow, vitest: allow, mocha: allow,
     ava: allow, tap: allow, tsc: allow, vue-tsc: allow, tsup: allow, esbuild: allow, rollup: allow, webpack: allow,
@@ -117,8 +120,38 @@ operations:
     drop: ask, delete: ask, remove: ask, destroy: ask, wipe: ask, purge: ask, prune: ask, nuke: ask, flush: ask,
     truncate: ask, teardown: ask, kill: ask, rotate: ask, revoke: ask, secret: ask, secrets: ask, credentials: ask,
     token: ask, tokens: ask, install: ask, uninstall: ask, global: ask, sudo: ask, force: ask, apply: ask,
-    provision: ask, terraform: ask, infra: ask, charge: ask, refund: ask,
+    provision: ask, terraform: ask, infra: ask, charge: ask, refund: ask, cluster: ask,
     }
+
+  # What only the balanced profile reads.
+  balanced:
+    # It allows any script but for these words, which are laid over the `ask` words above. A `topic` counts in a name
+    # that does not start with a word such as `test`, `check` or `build`, and never among the options.
+    scripts: {
+      db: topic, database: topic, migration: topic, email: topic, emails: topic, mail: topic, sms: topic,
+      token: topic, tokens: topic, secret: topic, secrets: topic, credentials: topic, infra: topic, global: topic,
+      force: topic, deployment: topic, cloud: topic, aws: topic, gcp: topic, azure: topic, s3: topic, k8s: topic,
+      kube: topic, helm: topic, ssh: topic, login: topic, download: topic, shell: topic, console: topic, sql: topic,
+      redeploy: ask, undeploy: ask, unpublish: ask, submit: ask, broadcast: ask, announce: ask, tweet: ask, pay: ask,
+      payout: ask, backfill: ask, restore: ask, dropdb: ask, erase: ask, shutdown: ask, reboot: ask, tunnel: ask,
+      scp: ask, rsync: ask, vercel: ask, netlify: ask, heroku: ask, mainnet: ask, prd: ask, dbshell: ask, tinker: ask,
+      loaddata: ask, jib: ask, upgrade: ask,
+      }
+    # More places outside the workspace that may be read: those of installed code.
+    outside: {
+      "~/.m2/repository/**": read, "~/.gradle/caches/**": read, "~/.nuget/packages/**": read, "~/.pub-cache/**": read,
+      "~/.rustup/toolchains/**": read, "~/.cargo/git/checkouts/**": read, "~/.pyenv/versions/**": read,
+      "~/.rbenv/versions/**": read, "~/.nvm/versions/**": read, "~/.local/share/mise/installs/**": read,
+      "/opt/homebrew/bin/**": read, "/opt/homebrew/lib/**": read, "/opt/homebrew/include/**": read,
+      "/opt/homebrew/Cellar/**": read, "/usr/local/share/**": read, "/usr/local/texlive/**": read,
+      "/Library/TeX/**": read, "/Library/Fonts/**": read, "/System/Library/Fonts/**": read,
+      "/Library/Developer/**": read, "/Applications/Xcode.app/**": read,
+      }
+    # PATH may be set to these, which an agent cannot write unasked.
+    programDirectories: [
+      "/bin", "/sbin", "/usr/**", "/opt/homebrew/**", "/Library/**", "~/go/bin", "~/.local/bin", "~/.local/share/mise/**",
+      "~/.cargo/bin", "~/.bun/bin", "~/.deno/bin", "~/.dotnet/**", "~/.nvm/**", "~/.pyenv/**", "~/.rbenv/**", "~/.asdf/**",
+      ]
 
   files:
     # By the name of a file or of any directory above it, in lower case. `*.EXTENSION` and `STEM.*` match files.
@@ -130,7 +163,10 @@ operations:
       id_ed25519: secret, .ssh: secret, .gnupg: secret, .aws: secret, .azure: secret, .kube: secret, .docker: secret,
       kubeconfig: secret, .netrc: secret, .npmrc: secret, .pypirc: secret, .pgpass: secret, .htpasswd: secret,
       .git-credentials: secret, .secrets: secret, credentials.json: secret, service-account.json: secret,
-      secrets.json: secret, secrets.yaml: secret, secrets.yml: secret, secrets.toml: secret,
+      secrets.json: secret, secrets.yaml: secret, secrets.yml: secret, secrets.toml: secret, _netrc: secret,
+      service_account.json: secret, serviceaccount.json: secret, token.json: secret, .vault-token: secret,
+      .my.cnf: secret, .s3cfg: secret, .boto: secret, .dockercfg: secret, .terraformrc: secret, .vault_pass: secret,
+      "*.p8": secret, "*.ovpn": secret, "*.keytab": secret, "*.kubeconfig": secret, terraform.tfvars.json: secret,
       # sensitive: a change asks.
       .git: sensitive, .github: sensitive, .gitlab-ci.yml: sensitive, .circleci: sensitive, .husky: sensitive,
       .githooks: sensitive, .pre-commit-config.yaml: sensitive, .gitmodules: sensitive, .vscode: sensitive,
@@ -148,6 +184,12 @@ operations:
       "*.tsbuildinfo": disposable,
       # ordinary: an exception to a wider entry.
       .env.example: ordinary, .env.sample: ordinary, .env.template: ordinary,
+      }
+    # A file of data (JSON, YAML, text and the like) is secret if one of these is a word of its name, or two words
+    # joined, or is a directory above it that is not among source code.
+    secretWords: {
+      secret: true, secrets: true, credentials: true, creds: true, passwords: true, apikey: true, apikeys: true,
+      privatekey: true, accesskeys: true, accountkey: true, serviceaccountkey: true, sakey: true, adminsdk: true,
       }
     # The same kinds by pattern, such as "config/production/**": secret
     paths: {}
@@ -175,6 +217,8 @@ operations:
       "DOCKER_*": ask, "AWS_*": ask, "CLAUDE_*": ask, "CODEX_*": ask, "ANTHROPIC_*": ask, "OPENAI_*": ask,
       "THROUGHLINE_*": ask, "*_PROXY": ask, "*_URL": ask, "*_URI": ask, "*_HOST": ask, "*_HOME": ask, "*_PATH": ask,
       "*_OPTS": ask, "*_OPTIONS": ask, "*_ADDOPTS": ask, "*_WRAPPER": ask, "*_COMMAND": ask, "*_CONFIG": ask,
+      # zsh ties the first four to their upper-case namesakes, and runs the others for a bare redirection.
+      path: ask, cdpath: ask, fpath: ask, module_path: ask, FPATH: ask, NULLCMD: ask, READNULLCMD: ask,
       "RAILS_ENV=production": ask, "APP_ENV=production": ask,
       "PAGER=cat": allow, "GIT_PAGER=cat": allow, "GH_PAGER=cat": allow, "GIT_EDITOR=true": allow,
       GIT_TERMINAL_PROMPT: allow, GIT_AUTHOR_NAME: allow, GIT_AUTHOR_EMAIL: allow, GIT_AUTHOR_DATE: allow,
@@ -183,9 +227,12 @@ operations:
       "CC=gcc": allow, "CC=clang": allow, "CXX=g++": allow, "CXX=clang++": allow, CARGO_TERM_COLOR: allow,
       DOCKER_BUILDKIT: allow,
       }
-    # Expanding an upper-case variable asks if one of these is a word of its name.
+    # Expanding an upper-case variable asks if one of these is a word of its name, or both words of a pair are.
     secret: {
       TOKEN: true, SECRET: true, SECRETS: true, KEY: true, APIKEY: true, PASSWORD: true, PASSWD: true, PASS: true,
       PGPASSWORD: true, PASSPHRASE: true, CREDENTIALS: true, AUTH: true, PAT: true, DSN: true, DATABASE: true,
-      COOKIE: true, WEBHOOK: true,
+      COOKIE: true, WEBHOOK: true, CREDS: true, JWT: true, BEARER: true, MNEMONIC: true, MYSQL_PWD: true, DB_PWD: true,
+      CONNECTION_STRING: true, DB_URL: true, PG_URL: true, POSTGRES_URL: true, POSTGRESQL_URL: true, MYSQL_URL: true,
+      MONGO_URL: true, MONGODB_URL: true, REDIS_URL: true, AMQP_URL: true, RABBITMQ_URL: true, BROKER_URL: true,
+      SMTP_URL: true, JDBC_URL: true, DATASOURCE_URL: true, CLICKHOUSE_URL: true, ELASTICSEARCH_URL: true,
       }

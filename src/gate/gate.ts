@@ -24,6 +24,8 @@ export type Gate = {
   limits: Limits;
   /** Paths that the policy keeps agents away from. */
   protectedPaths: string[];
+  /** The ports at which it is reached, which the policy also keeps them away from. */
+  ports: number[];
   /** Where people reach the console, with no slash at the end. */
   publicUrl: string;
   receiptSeconds: number;

@@ -1,12 +1,48 @@
 // What a server does about the policy when it starts, and what it has to say about the one that is active.
 
 import type { Gate } from "../gate/gate.ts";
-import { digestOf } from "../model/digest.ts";
-import { SetupError } from "../model/errors.ts";
+import { SetupError, ThroughlineError } from "../model/errors.ts";
 import { unknownActions } from "../policy/authoring/warnings.ts";
+import { NEW_STORE_PROFILE, type Profile } from "../policy/profile.ts";
+import { type BuiltInPolicy, builtInPolicy } from "../policy/runtime/built-in.ts";
 import { shortRevision } from "../policy/runtime/policy.ts";
-import { findRevision, latestActivation, type Revision, storeBlobs } from "../policy/runtime/revisions.ts";
+import {
+  findRevision,
+  latestActivation,
+  type Revision,
+  readSettings,
+  storeBlobs,
+} from "../policy/runtime/revisions.ts";
 import { smokeTest } from "../policy/runtime/smoke.ts";
+import type { Settings } from "../policy/settings.ts";
+import type { Db } from "../store/tables.ts";
+
+/**
+ * The built-in policy for this store. Unless `policySettings` names a profile, it has the one that the store began
+ * with, so that no upgrade changes it. A store from before there were profiles began with none.
+ */
+export async function builtInPolicyFor(db: Db, settings: Settings): Promise<BuiltInPolicy> {
+  const fresh = builtInPolicy(settings, NEW_STORE_PROFILE);
+  const first = await db
+    .selectFrom("policy_activations")
+    .select("revision")
+    .orderBy("index")
+    .limit(1)
+    .executeTakeFirst();
+  if (first === undefined || first.revision === fresh.revision) return fresh;
+  const profile = await profileOf(db, await findRevision(db, first.revision));
+  return profile === NEW_STORE_PROFILE ? fresh : builtInPolicy(settings, profile ?? undefined);
+}
+
+/** Null where the stored settings are damaged, which is reported when they are used. */
+async function profileOf(db: Db, revision: Revision | undefined): Promise<Profile | null | undefined> {
+  try {
+    return revision && (await readSettings(db, revision)).operations.profile;
+  } catch (error) {
+    if (error instanceof ThroughlineError) return null;
+    throw error;
+  }
+}
 
 /**
  * Stores this server's built-in revision, and activates it unless a person chose the active one. Servers that differ
@@ -48,12 +84,26 @@ export function isOutdated({ builtInPolicy: { base } }: Gate, revision: Revision
 
 /** The ways in which the active policy is not what this server's package and configuration would suggest. */
 export async function policyNotices(gate: Gate): Promise<string[]> {
-  const { revision: own, bundle, base, version } = gate.builtInPolicy;
   const activation = await latestActivation(gate.db);
   const active = activation && (await findRevision(gate.db, activation.revision));
-  if (!active || active.id === own) return [];
+  if (!active) return [];
+  const notices = differences(gate, active, activation.pinned);
+  if ((await profileOf(gate.db, active)) !== undefined) return notices;
+  const where = activation.pinned
+    ? "in the policy's settings.yaml, or under Edit settings in the console, then publish and activate it"
+    : "under policySettings in the configuration and restart, or under Edit settings in the console";
+  return [
+    ...notices,
+    "The active policy names no profile, so it is strict. The balanced profile asks far less often about routine " +
+      `work. To switch, set operations.profile to balanced ${where}. Setting it to strict ends this notice.`,
+  ];
+}
+
+function differences(gate: Gate, active: Revision, pinned: boolean): string[] {
+  const { revision: own, configured, version } = gate.builtInPolicy;
+  if (active.id === own) return [];
   const name = shortRevision(active.id);
-  if (!activation.pinned) {
+  if (!pinned) {
     return [
       `Another server, with another version or other policySettings, started later and activated ${name}. ` +
         "This one follows it. Give every server the same version and configuration.",
@@ -66,7 +116,7 @@ export async function policyNotices(gate: Gate): Promise<string[]> {
         `(${version}) has another. It stays active. To take the new rules, publish it again, backtest and activate it.`,
     );
   }
-  if (digestOf(bundle.settings) !== base.settings) {
+  if (configured) {
     notices.push(
       `policySettings in the configuration is ignored while ${name} is active. ` +
         "Move it to the policy's settings.yaml, or run `throughline policy activate built-in`.",

@@ -13,6 +13,7 @@ const rule = z
 
 /** `operations` in the settings, after a team's file has been laid over the built-in one. */
 export const operationSettingsSchema = z.strictObject({
+  profile: z.enum(["balanced", "strict"]).optional(),
   rules: z.record(name, rule),
   actions: table(/^[^*\s]+$/, "write one whole action; for a pattern, use a rule", effect),
   commands: table(
@@ -21,12 +22,18 @@ export const operationSettingsSchema = z.strictObject({
     effect,
   ),
   scripts: table(/^[a-z][a-z0-9]*$/, "write one word in lower case; for a whole command, use `commands`", allowOrAsk),
+  balanced: z.strictObject({
+    scripts: table(/^[a-z][a-z0-9]*$/, "write one word in lower case", z.enum(["allow", "topic", "ask"])),
+    outside: table(/^[/~*].*[^/]$/, "write a pattern that starts at / or ~", z.enum(["read", "ask"])),
+    programDirectories: z.array(name),
+  }),
   files: z.strictObject({
     names: table(
       /^(?:[^A-Z/*]+|\*\.[^A-Z/*.]+|\.?[^A-Z/*.]+\.\*)$/,
       "write a name, *.extension or stem.* in lower case; for a path or another pattern, use `files.paths`",
       z.enum(["secret", "sensitive", "disposable", "ordinary"]),
     ),
+    secretWords: table(/^[a-z0-9]+$/, "write one word, or two joined, in lower case", z.boolean()),
     paths: table(
       /^(?!\.\/).*[^/]$/,
       "write a path with no ./ before it and no / after it",
@@ -44,6 +51,10 @@ export const operationSettingsSchema = z.strictObject({
       "write NAME, NAME=value, FIRST_* or *_LAST",
       allowOrAsk,
     ),
-    secret: table(/^[A-Z0-9]+$/, "write one word of a name in upper case, with no underscore", z.boolean()),
+    secret: table(
+      /^[A-Z0-9]+(?:_[A-Z0-9]+)?$/,
+      "write one word of a name in upper case, or two joined by _",
+      z.boolean(),
+    ),
   }),
 });

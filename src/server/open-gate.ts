@@ -12,10 +12,10 @@ import { Ledger } from "../ledger/ledger.ts";
 import { loadKeyring } from "../ledger/signing-key.ts";
 import { SetupError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
-import { builtInPolicy } from "../policy/runtime/built-in.ts";
+import { builtInModule } from "../policy/runtime/built-in.ts";
 import { Policies } from "../policy/runtime/policies.ts";
 import { followShadows } from "../policy-admin/shadows.ts";
-import { installBuiltIn } from "../policy-admin/start.ts";
+import { builtInPolicyFor, installBuiltIn } from "../policy-admin/start.ts";
 import { adminKeyPath, prepareDataDir } from "../store/data-dir.ts";
 import { openStore, type Store } from "../store/open.ts";
 import { readOrCreateSecret } from "../store/secret-file.ts";
@@ -27,6 +27,8 @@ import type { Config } from "./config.ts";
 export type GateOptions = {
   log: Log;
   publicUrl: string;
+  /** Where it listens, if it does. */
+  origin?: string;
   /** The machine's clock. */
   now(): number;
   newAdminKey: boolean;
@@ -49,7 +51,8 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
   const clock = new Clock(options.now, log);
   const now = (): number => clock.now();
   const { limits } = config;
-  const builtIn = builtInPolicy(config.settings);
+  // Before any database is made for a policy that cannot serve.
+  builtInModule();
   const [live, candidates] = [new Policies(limits, 1), new Policies(limits, 6)];
   const issuers = trustIssuers(config.issuers ?? [], now, config.env);
   const destinations = destinationsOf(config.webhooks ?? [], config.env);
@@ -69,7 +72,7 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
     const sources = { db, ledger, activePolicy: (within: Db) => live.active(within) };
     const gate: Gate = {
       ...sources,
-      builtInPolicy: builtIn,
+      builtInPolicy: await builtInPolicyFor(db, config.settings),
       candidates,
       secondPersonActivates: config.secondPersonActivates,
       views: new Views(sources),
@@ -78,6 +81,7 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
       receiptSeconds: config.receiptSeconds,
       signInSeconds: config.signInSeconds,
       limits,
+      ports: [...new Set([options.origin ?? publicUrl, publicUrl].map(portOf))],
       publicUrl,
       now,
       log,
@@ -114,4 +118,9 @@ function ensureAdminKey(gate: Gate, path: string, anew: boolean): Promise<void> 
     return secret;
   };
   return registerAdminKey(gate, secretOf, anew);
+}
+
+function portOf(url: string): number {
+  const { port, protocol } = new URL(url);
+  return Number(port || (protocol === "https:" ? 443 : 80));
 }

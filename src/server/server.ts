@@ -37,7 +37,7 @@ export async function startServer(config: Config, options: ServerOptions): Promi
   // The port comes first, so that a taken one stops the start before any database is made.
   const origin = await listen(http, config);
   const publicUrl = new URL(config.publicUrl ?? origin).origin;
-  const opened = await openGate(config, { log, now, newAdminKey, publicUrl }).catch((error: unknown) => {
+  const opened = await openGate(config, { log, now, newAdminKey, publicUrl, origin }).catch((error: unknown) => {
     http.close().closeAllConnections();
     throw error;
   });

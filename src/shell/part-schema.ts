@@ -24,6 +24,8 @@ export const partSchema = z.object({
   understood: z.boolean(),
   /** Why the part is not understood, as a clause for a message. */
   doubt: z.string().optional(),
+  /** Whatever the doubt hides, it is no consequence. */
+  harmless: z.boolean().optional(),
   /** The operation is past a limit, so its remaining parts were never seen. */
   overflow: z.boolean().optional(),
   /** Present when the target is a resolved path. */
@@ -35,7 +37,16 @@ export const partSchema = z.object({
   /** The directory that a command works on, when that is not in the workspace. */
   outside: z.string().optional(),
   /** For one of the project's own scripts or tasks: the lower-case words of its name, and of its path and arguments. */
-  script: z.object({ name: z.array(z.string()), arguments: z.array(z.string()) }).optional(),
+  script: z
+    .object({
+      name: z.array(z.string()),
+      arguments: z.array(z.string()),
+      /** Takes the place of `name`, which is then empty, for a runner that only the balanced profile knows. */
+      task: z.array(z.string()).optional(),
+      /** Of `arguments`, those that may tell it what to do: its directories, options and plain words. */
+      options: z.array(z.string()).optional(),
+    })
+    .optional(),
   /** The name of the shell variable that is assigned or expanded. */
   variable: z.string().optional(),
   /** The script, or the task's step as `PATH#NAME`, in which it was found. */

@@ -20,8 +20,13 @@ async function start(options?) {
 
 /** What a server does at its start when its package has other built-in settings. */
 async function upgrade({ gate }) {
-  const next = builtInPolicy(resolveSettings({ approvals: { defaults: { maxUses: 3 } } }));
-  gate.builtInPolicy = { ...next, version: "9.0.0", base: { ...next.base, settings: digestOf(next.bundle.settings) } };
+  const next = builtInPolicy(resolveSettings({ approvals: { defaults: { maxUses: 3 } } }), "balanced");
+  gate.builtInPolicy = {
+    ...next,
+    configured: false,
+    version: "9.0.0",
+    base: { ...next.base, settings: digestOf(next.bundle.settings) },
+  };
   await installBuiltIn(gate);
   return next.revision;
 }
@@ -66,9 +71,12 @@ test("an upgrade replaces the built-in revision but never a team's, and says so"
   const upgraded = await upgrade(server);
   expect(await policy.status()).toMatchObject({
     activation: { revision: { id: team } },
-    notices: [expect.stringMatching(/this server \(9\.0\.0\) has another\. It stays active/)],
+    notices: [
+      expect.stringMatching(/this server \(9\.0\.0\) has another\. It stays active/),
+      expect.stringContaining("names no profile, so it is strict"),
+    ],
   });
-  expect(server.logged.at(-1)).toMatchObject({ level: "warn", message: expect.stringContaining("It stays active") });
+  expect(server.logged.at(-2)).toMatchObject({ level: "warn", message: expect.stringContaining("It stays active") });
   expect(await policy.revision(team, "outdated")).toEqual({ outdated: true });
 
   await policy.activate("built-in");

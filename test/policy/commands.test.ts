@@ -65,6 +65,7 @@ test("settings go from a build to a backtest with no opa, and the exit code tell
   expect(tried).toMatchObject({ revision, verdict: { outcome: "ALLOW" }, decision: { outcome: "REQUIRE_APPROVAL" } });
   expect((await cli.json("policy", "diff", ".")).settings).toMatchObject([
     { setting: "operations.actions.git.push", after: "allow" },
+    { setting: "operations.profile", before: "balanced", after: null },
   ]);
   expect((await cli("policy", "activate", "abcdef012345")).code).toBe(4);
 });

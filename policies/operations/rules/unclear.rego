@@ -6,10 +6,12 @@
 package throughline.operations.rules.unclear
 
 import data.throughline.operations.explain
+import data.throughline.operations.profile
 
 rulings contains _ruling(part, index) if {
 	some index, part in input.parts
 	part.understood == false
+	not profile.tolerates(part)
 }
 
 _ruling(part, index) := {"effect": "deny", "rule": "too-large", "part": index, "message": message} if {

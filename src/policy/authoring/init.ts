@@ -17,9 +17,11 @@ const STARTER: Files = {
 team:
   productionHosts: [db.prod.example.com]
 
-# operations:
-#   rules:
-#     protect-main: { effect: deny, actions: [git.push], targets: ["*/main"], message: Open a pull request. }
+operations:
+  # balanced asks about consequences and the unknown. strict, which it is without this line, asks about more.
+  profile: balanced
+  # rules:
+  #   protect-main: { effect: deny, actions: [git.push], targets: ["*/main"], message: Open a pull request. }
 `,
   "rules/production.rego": `# METADATA
 # title: Agents stay away from production hosts

@@ -5,6 +5,7 @@ import { digestOf, digestOfBytes } from "../../model/digest.ts";
 import { SetupError } from "../../model/errors.ts";
 import { packagePath } from "../../model/package-root.ts";
 import type { PublishedRevision } from "../../model/policy.ts";
+import { type Profile, withProfile } from "../profile.ts";
 import { overlayOf, resolveSettings, type Settings } from "../settings.ts";
 import { type Bundle, revisionOf } from "./policy.ts";
 import type { Files, Sources } from "./revisions.ts";
@@ -14,6 +15,8 @@ export type BuiltInPolicy = Pick<PublishedRevision, "base" | "version"> & {
   revision: string;
   bundle: Bundle;
   sources: Sources;
+  /** Whether `policySettings` changes anything. */
+  configured: boolean;
 };
 
 /** The digest of the module, and of each source that it was compiled from. */
@@ -53,7 +56,9 @@ export function builtInSources(): Files {
   return Object.fromEntries(regoSources(BUILT_IN_DIRECTORY).map((path) => [path, read(path)]));
 }
 
-export function builtInPolicy(settings: Settings): BuiltInPolicy {
+/** `profile` is for settings that name none. */
+export function builtInPolicy(given: Settings, profile?: Profile): BuiltInPolicy {
+  const settings = withProfile(given, profile);
   const bundle = { module: builtInModule(), settings };
   const defaults = resolveSettings();
   const overlay = digestOf(settings) === digestOf(defaults) ? "" : stringify(overlayOf(settings, defaults));
@@ -64,5 +69,6 @@ export function builtInPolicy(settings: Settings): BuiltInPolicy {
     sources: { builtIn: builtInSources(), team: {}, settings: overlay },
     base: { module: digestOfBytes(bundle.module), settings: digestOf(defaults) },
     version,
+    configured: digestOf(given) !== digestOf(defaults),
   };
 }

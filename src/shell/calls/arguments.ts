@@ -1,6 +1,8 @@
 import { DIGITS, type Word, withText } from "../syntax/word.ts";
 import { type Arguments, type CompiledUsage, type Option, takesValue } from "./usage.ts";
 
+export const UNKNOWN_ARGUMENT = "an argument is not known";
+
 /** Splits arguments as getopt_long would: clusters, attached values, abbreviations and `--`. */
 export function parseArguments(usage: CompiledUsage, words: readonly Word[]): Arguments {
   const parsed: Arguments = { options: [], operands: [] };
@@ -10,7 +12,7 @@ export function parseArguments(usage: CompiledUsage, words: readonly Word[]): Ar
     const word = words[index] as Word;
     if (optionsEnded || !word.text.startsWith("-") || word.text === "-") {
       // What follows a wrapper or a subcommand is parsed again, by the rules of the program that it belongs to.
-      if (!word.known && !leading && (!optionsEnded || word.splits)) parsed.unclear ??= "an argument is not known";
+      if (!word.known && !leading && (!optionsEnded || word.splits)) parsed.unclear ??= UNKNOWN_ARGUMENT;
       parsed.operands.push(word);
       optionsEnded ||= leading;
     } else if (word.text === "--") {
@@ -22,13 +24,15 @@ export function parseArguments(usage: CompiledUsage, words: readonly Word[]): Ar
       const isAttached = last.value !== undefined;
       if (!isAttached && last.role !== undefined && takesValue(last.role)) last.value = words[++index];
       for (const option of options) parsed.options.push(option);
+      if (last.role === undefined && !isAttached) parsed.certain ??= parsed.operands.length;
 
       const isVague = !word.known || (word.glob === true && !word.text.endsWith(DIGITS.text));
       const isPlainText = last.role === "text" || last.role === "pattern";
       if ((isVague && !isAttached) || last.value?.splits || (last.value?.known === false && !isPlainText)) {
-        parsed.unclear ??= "an argument is not known";
-      } else if (leading && options.some(({ role, value }) => role === undefined && value === undefined)) {
-        parsed.unclear ??= "it has an option that is not known";
+        parsed.unclear ??= UNKNOWN_ARGUMENT;
+      }
+      if (word.known && leading && options.some(({ role, value }) => role === undefined && value === undefined)) {
+        parsed.unclear = "it has an option that is not known";
       }
     }
   }
@@ -53,6 +57,7 @@ function splitOption(usage: CompiledUsage, word: Word): Option[] {
     const role = usage.roles.get(letter);
     const rest = text.slice(index + 1);
     if (!word.known && /[$`]/.test(letter)) return [{ name: text }];
+    if (letter === usage.attached) return [...options, { name: letter, role: "flag" }];
     if (role !== undefined && takesValue(role) && rest !== "") {
       return [...options, { name: letter, role, value: withText(word, rest) }];
     }

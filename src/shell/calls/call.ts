@@ -20,8 +20,13 @@ export function valuesOf({ options }: Call, names: string): Word[] {
   return options.flatMap(({ name, value }) => (value !== undefined && wanted.includes(name) ? [value] : []));
 }
 
-export function doubtCall({ shell, line }: Call, why: string): undefined {
-  doubt(shell, line, why);
+export function doubtCall({ shell, line }: Call, why: string, harmless: boolean = false): undefined {
+  doubt(shell, line, why, harmless);
+}
+
+/** The same call, as something else than its table says. */
+export function asNature(call: Call, nature: Part["nature"]): Call {
+  return { ...call, usage: { ...call.usage, nature } };
 }
 
 export function access({ shell, scope }: Call, how: Access, path: Word): void {
@@ -44,22 +49,24 @@ export function reportRun(call: Call, words: readonly string[] = [], script?: Pa
 }
 
 /** The operands up to the first option that is not listed, which may take the next one as its value. */
-export function leadingWords({ words, operands, options }: Call): string[] {
-  const ambiguous = options.find(({ role, value }) => role === undefined && value === undefined);
-  const firstOption = words.findIndex(({ text }) => text.startsWith("-"));
-  return (ambiguous === undefined ? operands : words.slice(0, firstOption)).map(({ text }) => text);
+export function leadingWords({ operands, certain }: Call): string[] {
+  return operands.slice(0, certain).map(({ text }) => text);
 }
 
 /** A pattern sees no more of a line than this, and a longer line is `local` by no pattern. */
 const MAX_MATCHED_LENGTH = 4096;
 
 export function natureOf(call: Call): Part["nature"] {
-  const { nature, localWhen, outwardWhen } = call.usage;
-  if (localWhen === undefined && outwardWhen === undefined) return nature;
+  const { nature, localWhen, outwardWhen, unknownWhen } = call.usage;
+  if (localWhen === undefined && outwardWhen === undefined && unknownWhen === undefined) return nature;
   const line = call.words.map(({ text }) => text).join(" ");
   if (outwardWhen?.test(line.slice(0, MAX_MATCHED_LENGTH))) return "outward";
-  if (line.length > MAX_MATCHED_LENGTH) return nature === "outward" ? nature : undefined;
-  return localWhen?.test(leadingWords(call).join(" ")) ? "local" : nature;
+  if (line.length > MAX_MATCHED_LENGTH || unknownWhen?.test(line)) return nature === "outward" ? nature : undefined;
+  const leading = leadingWords(call);
+  // The mark keeps `tool --all remove` from passing for a bare `tool`.
+  return localWhen?.test([...leading, ...(leading.length < call.operands.length ? ["?"] : [])].join(" "))
+    ? "local"
+    : nature;
 }
 
 export function isInWorkspace({ findings }: Shell, path: string | null): boolean {

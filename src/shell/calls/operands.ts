@@ -1,9 +1,10 @@
 import type { Access } from "../paths.ts";
 import type { Exit } from "../syntax/scope.ts";
 import { act, DELETE, LIST, READ, WRITE } from "../syntax/shell.ts";
-import { literal, type Word } from "../syntax/word.ts";
+import { literal, type Word, withText } from "../syntax/word.ts";
 import { access, doubtCall, hasRole, leadingWords, looksLikePath, reportRun, runInner } from "./call.ts";
 import type { Call, OperandRole } from "./usage.ts";
+import { movedInto, pathsOf } from "./written.ts";
 
 const ACCESS: Partial<Record<OperandRole, Access>> = {
   path: READ,
@@ -33,6 +34,11 @@ export function reportOperands(call: Call, operands: readonly Word[] = call.oper
     // An editor can print what it changes, so it reads the file as well.
     if (edits && how === READ) access(call, { ...WRITE, tree }, path);
     access(call, { ...how, tree }, path);
+    if (isTool(call)) for (const inner of pathsInside(path)) access(call, how, inner);
+    if (role === "delete") {
+      for (const source of movedBefore(call, path))
+        access(call, { ...DELETE, tree: tree && !/[^/]\.\w+$/.test(source.text) }, source);
+    }
   };
   for (const [index, operand] of operands.entries()) reportOne(roles[index] ?? roles.at(-1) ?? "path", operand);
   if (paths.length === 0 && (usage.here || (tree && roles.at(-1) === "read"))) {
@@ -41,9 +47,24 @@ export function reportOperands(call: Call, operands: readonly Word[] = call.oper
   return paths;
 }
 
+/** Whether the table says what the program amounts to, and little of its options. */
+export function isTool({ usage }: Call): boolean {
+  return usage.longOptions === true && (usage.nature === "local" || usage.localWhen !== undefined);
+}
+
+/** Converters take a path after a prefix, as in `text:/etc/passwd` and `movie=../a.mp4`. */
+export function pathsInside(word: Word): Word[] {
+  const found = word.text.slice(0, 4096).match(/(?<=[=:@,|])(?:\/(?!\/)|~\/|\.\.\/|\.[a-z])[^\s,:|']+/gi) ?? [];
+  return found.slice(0, 20).map((text) => withText(word, text));
+}
+
+function movedBefore({ shell, scope }: Call, path: Word): Word[] {
+  return pathsOf(scope, path).flatMap((each) => movedInto(shell, each));
+}
+
 /** Installing what the project already declares is one thing. Each package that is named is a part of its own. */
 export function reportPackage({ shell }: Call, { text }: Word): void {
-  if (!/^\.\/?(?:\[[\w,-]+\])?$/.test(text)) act(shell, "package.install", text);
+  if (!/^\.\/?(?:\[[\w,-]+\])?$|^@?[\w./-]+@workspace:[*^~]$/.test(text)) act(shell, "package.install", text);
 }
 
 /** What the table alone says of a call: the command that it wraps, or else the run and its operands. */
@@ -57,7 +78,11 @@ export function followUsage(call: Call): Exit | undefined {
   const [first] = usage.operandRoles;
   const verb = usage.verb && (operands[0]?.text ?? usage.verb);
   if (verb !== undefined) reportRun(call, [verb]);
-  else reportRun(call, !usage.inert && (first === "text" || first === "path") ? leadingWords(call).slice(0, 2) : []);
+  else
+    reportRun(
+      call,
+      !usage.inert && (first === "text" || first === "path" || isTool(call)) ? leadingWords(call).slice(0, 2) : [],
+    );
   if (usage.discardingVerbs?.split(" ").includes(verb ?? "")) act(call.shell, "git.discard", call.line);
   reportOperands(call);
   return undefined;

@@ -3,15 +3,16 @@ import { Overflow, report } from "../findings.ts";
 import { relativeTo, resolvePath } from "../paths.ts";
 import { USAGES } from "../programs/index.ts";
 import { type Exit, type Scope, unchanged } from "../syntax/scope.ts";
-import { act, apart, doubt, LIST, READ, type Shell, spend, WRITE } from "../syntax/shell.ts";
-import { commandLine, isExact, type Word } from "../syntax/word.ts";
-import { parseArguments } from "./arguments.ts";
-import { access, doubtCall, enter, looksLikePath, natureOf } from "./call.ts";
-import { followUsage, reportPackage } from "./operands.ts";
+import { act, apart, DELETE, doubt, LIST, READ, type Shell, spend, WRITE } from "../syntax/shell.ts";
+import { commandLine, isExact, isTame, literal, type Word } from "../syntax/word.ts";
+import { parseArguments, UNKNOWN_ARGUMENT } from "./arguments.ts";
+import { access, doubtCall, enter, has, leadsIntoWorkspace, looksLikePath, natureOf } from "./call.ts";
+import { followUsage, isTool, pathsInside, reportPackage } from "./operands.ts";
 import { readScriptFile, runScriptFile } from "./scripts.ts";
 import { readTasks } from "./tasks.ts";
 import { type Call, type CompiledUsage, compileUsage, type Option } from "./usage.ts";
 import { readWrapped } from "./wrapped.ts";
+import { describeWrite } from "./written.ts";
 
 const UNLISTED = compileUsage({ longOptions: true });
 
@@ -49,8 +50,11 @@ export function runProgram(shell: Shell, scope: Scope, words: readonly Word[]): 
   return unchanged(scope);
 }
 
+/** Among another program's arguments, these are far more often plain words. */
+const PLAIN_WORDS = /^(?:at|cap|https?|hub|kind|mail|modal|mount|op|salt|security|service|snap|snow|vault)$/;
+
 function isProgram(name: string): boolean {
-  return USAGES.has(name);
+  return USAGES.has(name) && !PLAIN_WORDS.test(name);
 }
 
 function isProjectProgram({ findings }: Shell, scope: Scope, path: string): boolean {
@@ -79,8 +83,9 @@ function dispatch(outer: Call, usage: CompiledUsage): Exit {
     leading,
     ...parseArguments(usage, usage.inert ? [] : words),
   };
-  const unclear = call.unclear ?? usage.check?.(call);
-  if (unclear !== undefined) doubtCall(call, unclear);
+  if (call.unclear !== undefined) doubtCall(call, call.unclear, call.unclear === UNKNOWN_ARGUMENT && isHarmless(call));
+  const problem = usage.check?.(call);
+  if (problem !== undefined) doubtCall(call, problem);
   for (const { role, value } of call.options) {
     if (role === "directory" && value !== undefined) call.scope = enter(call.scope, value);
   }
@@ -103,25 +108,48 @@ function dispatch(outer: Call, usage: CompiledUsage): Exit {
   shell.findings.runs.push({ name, words, directories, leading, listed, precise, nature: natureOf(call) });
   const exit = (usage.handle ?? followUsage)(call);
   readTasks(call);
-  if (!listed || (usage.nature === undefined && !USAGES.has(name.join(" ")))) readWrapped(call, isProgram);
+  const isVague = usage.localWhen !== undefined || !USAGES.has(name.join(" "));
+  if (!listed || (natureOf(call) === undefined && isVague)) readWrapped(call, isProgram);
   return exit === undefined || call.scope !== scope ? unchanged(scope) : exit;
 }
 
+function isHarmless(call: Call): boolean {
+  const { words, usage } = call;
+  const hasVagueOption = words.some(({ text, known, glob }) => text.startsWith("-") && known && glob);
+  // A name can still be `secrets`, or a verb.
+  const takesNames = usage.nature !== "outward" && usage.localWhen === undefined;
+  return !hasVagueOption && ((takesNames && words.every(isTame)) || usage.harmlessWith?.(call) === true);
+}
+
+const BUILDS = /^(?:go build|g?cc|[gc]\+\+|clang(?:\+\+)?|rustc|swiftc|gfortran|nvcc|ghc)$/;
+
 const NAMES_OUTPUT =
-  /^-o$|out(?:put)?(?:$|[-_A-Z]|dir|file)|dest|cache|report|junit|log-?file|profile|te?mp|prefix|target/;
+  /^-o$|^-sOutput|out(?:put)?(?:$|[-_A-Z]|dir|file)|dest|cache|report|junit|log-?file|profile|te?mp|prefix|target/;
 
 function reportOption(call: Call, { name, role, value }: Option): void {
   if (role === "unsafe" || role === "unsafeValue")
     doubtCall(call, `the option ${name} can run another program or reach beyond the command`);
   if (role === "discards") act(call.shell, "git.discard", call.line);
-  if (value === undefined) return;
+  if (value === undefined) {
+    // Where `-abc` is one option, `-o/tmp/x` is still two words.
+    const isAttached = /^-[a-zA-Z](?:[/~]|\.\.\/)/.test(name) && (name[1] === "o" || isTool(call));
+    if (isAttached) access(call, name[1] === "o" ? WRITE : READ, literal(name.slice(2)));
+    return;
+  }
+  if (isTool(call)) for (const path of pathsInside(value)) access(call, READ, path);
   if (role === "packageList" && /:\/\/|^\/dev\//.test(value.text))
     doubtCall(call, "its list of packages comes from elsewhere");
   if (role === "package") reportPackage(call, value);
   else if (role === "read" || role === "patternFile" || role === "packageList") access(call, READ, value);
   else if (role === "list") access(call, LIST, value);
-  else if (role === "write") access(call, WRITE, value);
-  else if (role === undefined) {
+  else if (role === "write") {
+    access(call, WRITE, value);
+    if (name === "-o" && BUILDS.test(call.name.join(" ")))
+      describeWrite(call.shell, call.scope, value, { built: true });
+  } else if (role === "empties") {
+    const clears = leadsIntoWorkspace(call, value) || has(call, "--emptyOutDir");
+    access(call, clears ? { ...DELETE, tree: true } : WRITE, value);
+  } else if (role === undefined) {
     // `--report=xml:/tmp/x` and `-Dkey=/tmp/x` both end in a path.
     const path = { ...value, text: value.text.replace(/^[\w.-]+[:=](?!\/\/)/, "") };
     if (looksLikePath(path)) access(call, NAMES_OUTPUT.test(name) ? WRITE : READ, path);

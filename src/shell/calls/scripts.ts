@@ -2,11 +2,14 @@ import { posix } from "node:path";
 import { isShellScript } from "../disk.ts";
 import { relativeTo, resolvePath } from "../paths.ts";
 import { throughline } from "../programs/throughline.ts";
-import { READ, touch } from "../syntax/shell.ts";
-import { isExact, literal, type Word, withText } from "../syntax/word.ts";
-import { access, doubtCall, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
+import { type Exit, forget, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
+import { apart, READ } from "../syntax/shell.ts";
+import { isExact, isTame, literal, type Word, withText } from "../syntax/word.ts";
+import { access, asNature, doubtCall, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
+import { languageOf, readFreshCode } from "./code.ts";
 import { likelyDirectories, readScriptInside } from "./inside.ts";
 import type { Call } from "./usage.ts";
+import { type Write, writesTo } from "./written.ts";
 
 const THROUGHLINE_MAIN = /(?:^|\/)throughline(?:\/(?:dist\/)?src\/cli\/main\.[jt]s)?$/;
 
@@ -24,13 +27,35 @@ function withoutWorkspace({ shell }: Call, text: string): string {
   return relativeTo(shell.findings.workspace, text) ?? text;
 }
 
+const PICKS_TESTS = /^--?(?:t|k|g|m|run|grep|filter|tests?|testNamePattern|test-name-pattern|bench|skip)$/;
+const SAYS_LITTLE = /^--?(?:no|skip|dry|without)-|cache|exit|^--release$/i;
+
+/** The words of options and plain operands. A path, a sentence or the name of a test says nothing of what is done. */
+export function tellingWords(words: readonly Word[], onlyOptions: boolean = false): string[] {
+  const telling = words.flatMap(({ text }, index) => {
+    const [previous = "", next = ""] = [words[index - 1]?.text, words[index + 1]?.text];
+    if (text.length > 200 || PICKS_TESTS.test(previous) || PICKS_TESTS.test(text.split("=")[0] ?? "")) return [];
+    // `--seed 42` is a setting.
+    if (SAYS_LITTLE.test(text) || (/^--seeds?$/.test(text) && /^[\d[]/.test(next)) || /^--seeds?=/.test(text))
+      return [];
+    if (onlyOptions && !text.startsWith("-") && !/^-+\w/.test(previous)) return [];
+    return text.split("=").filter((piece) => /^[\w:-]+$/.test(piece));
+  });
+  return wordsOf(telling);
+}
+
 /** What a project's own task does cannot be seen from here, so the policy goes by what it is called. */
 export function runTask(call: Call, task: Word, rest: readonly Word[], name: string = task.text): undefined {
-  if (!isExact(task) || rest.some(({ known }) => !known)) doubtCall(call, "an argument is not known");
+  if (!isExact(task) || !rest.every(({ known }) => known)) {
+    doubtCall(call, "an argument is not known", isExact(task) && rest.every(isTame));
+  }
   const texts = [task, ...rest].map(({ text }) => text);
+  const folders = posix.dirname(withoutWorkspace(call, task.text));
+  const words = wordsOf([name]);
   reportRun(call, texts.slice(0, 2), {
-    name: wordsOf([name]),
+    ...(call.usage.nature === "local" ? { name: [], task: words } : { name: words }),
     arguments: wordsOf(texts.map((text) => withoutWorkspace(call, text))),
+    options: [...new Set([...wordsOf([folders]), ...tellingWords(rest)])],
   });
   for (const word of rest) {
     const path = withText(word, word.text.replace(/^[\w-]+=/, ""));
@@ -53,11 +78,29 @@ export function runScriptFile(outer: Call, file: Word, rest: readonly Word[]): u
 
 function reportScript(call: Call, file: Word, path: string, rest: readonly Word[]): undefined {
   const real = call.scope.leads(path)?.[0] ?? path;
-  if (!leadsIntoWorkspace(call, real === path ? file : literal(real))) return reportRun(call, [file.text]);
+  if (!leadsIntoWorkspace(call, real === path ? file : literal(real))) {
+    if (!isExact(file) || !isSeen(call, path)) return reportRun(asNature(call, undefined), [file.text]);
+    return runTask(asNature(call, "local"), file, rest, posix.parse(path).name);
+  }
   const relative = relativeTo(call.shell.findings.workspace, real) ?? "";
+  if (/(?:^|\/)(?:node_modules|site-packages)\//.test(relative))
+    return reportRun(asNature(call, undefined), [file.text]);
   // A folder of tests says what its files are. A folder called `app` or `server` does not.
   const folder = /(?:^|\/)(tests?|spec|examples?|bench(?:marks?)?)\//.exec(relative)?.[1] ?? "";
   runTask(call, file, rest, TASK_FILE.test(relative) ? rest[0]?.text : `${folder} ${posix.parse(relative).name}`);
+}
+
+/** A scratch file counts as the project's own code if the command builds it, or if its whole text is judged. */
+function isSeen(call: Call, path: string): boolean {
+  if (!/^\/(?:private\/)?tmp\//.test(path)) return false;
+  const writes = writesTo(call.shell, path);
+  const isJudged = (text: string | undefined): boolean =>
+    text !== undefined && languageOf(call, path, text) !== undefined;
+  if (writes.length > 0)
+    return writes.every(
+      ({ built, text }) => built || (text !== undefined && (isJudged(text) || isShellScript(path, text))),
+    );
+  return isJudged(call.shell.findings.disk.script(path, SHELLS.test(call.name[0] ?? ""))?.text);
 }
 
 const SHELLS = /^(?:(?:ba|z|da|k|a)?sh|source|\.)$/;
@@ -70,7 +113,10 @@ export function readScriptFile(call: Call, file: Word, rest: readonly Word[]): v
   const asShell = SHELLS.test(call.name[0] ?? "");
   const directories = /^[/~]/.test(name) ? ["/"] : likelyDirectories(call, !file.known);
   for (const path of directories.flatMap((cwd) => resolvePath(name, cwd) ?? [])) {
+    const writes = writesTo(call.shell, path);
+    for (const write of writes) readWritten(call, path, write, rest);
     const script = call.shell.findings.disk.script(path, asShell);
+    if (script?.fresh && call.shell.findings.within.length === 0) readFreshCode(call, path, script.text);
     // Code in another language is here because it is `fresh`, or to be shown to an approver.
     const isShell =
       script?.fresh !== true &&
@@ -79,11 +125,25 @@ export function readScriptFile(call: Call, file: Word, rest: readonly Word[]): v
   }
 }
 
-/** Code that cannot be read may still name a path that nothing is allowed to touch. */
-export function runInlineCode(call: Call, code: readonly string[]): undefined {
-  doubtCall(call, "it runs code that is not shell");
-  const paths = code
-    .join("\n")
-    .match(/(?<=["'])[\w~/.-]{0,200}(?:throughline|\.claude|\.codex)[\w/.-]{0,200}(?=["'])/g);
-  for (const path of paths?.slice(0, 20) ?? []) touch(call.shell, call.scope, { action: "fs.mention" }, literal(path));
+/** A script that the command has just written is as good as typed, so nothing in it is taken on trust. */
+function readWritten(call: Call, path: string, { text, built }: Write, rest: readonly Word[]): void {
+  const { shell, scope } = call;
+  if (built || shell.findings.within.length > 0) return;
+  if (text !== undefined && isShellScript(path, text, SHELLS.test(call.name[0] ?? ""))) {
+    runChild(call, text, [literal(path), ...rest], { ...scope, input: undefined });
+  } else if (text !== undefined && languageOf(call, path, text) !== undefined) readFreshCode(call, path, text);
+  else doubtCall(call, `it writes ${path} and then runs it. Do those in two commands`);
+}
+
+/** A new shell sees only exported variables, and which those are is not tracked. */
+export function runChild({ shell, scope }: Call, text: string, parameters: readonly Word[], start: Scope): Exit {
+  let child: Scope = { ...forget(start, [...start.variables.keys()]), functions: new Map(), called: false };
+  for (const [index, word] of parameters.slice(0, 10).entries()) {
+    // A pattern may become several parameters, and then every position holds any of its matches.
+    if (!isExact(word)) break;
+    child = withVariable(child, String(index), word);
+  }
+  const [, only, more] = parameters;
+  if (isExact(parameters[0]) && only?.glob && more === undefined) child = withVariable(child, "1", only);
+  return unchanged(scope, apart(shell, () => shell.script(text, child)).output);
 }

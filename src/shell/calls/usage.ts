@@ -12,7 +12,7 @@ export type OperandRole = "text" | "pattern" | "package" | "command" | PathRole;
 
 type PathRole = "path" | "edit" | "list" | "read" | "write" | "create" | "delete";
 
-/** Options that take a value, by what the value is. `value` is one that the program's handler looks at. */
+/** Options that take a value, by what the value is. `empties` is an output directory that is cleared first, and `value` is for the program's handler. */
 const VALUE_ROLES = [
   "text",
   "pattern",
@@ -20,6 +20,7 @@ const VALUE_ROLES = [
   "list",
   "read",
   "write",
+  "empties",
   "directory",
   "package",
   "packageList",
@@ -42,7 +43,11 @@ export type Usage = { [role in OptionRole]?: string } & {
   /** It is `local` when this fits its leading operands, joined by spaces. */
   localWhen?: RegExp;
   /** It is `outward` when this fits its arguments, joined by spaces, whatever else is said. */
-  outwardWhen?: RegExp;
+  outwardWhen?: RegExp | undefined;
+  /** It is not known to be `local` when this fits its arguments, since they can make it run other code. */
+  unknownWhen?: RegExp;
+  /** Whether no value of the arguments that are not known could make a consequence. */
+  harmlessWith?: (call: Call) => boolean;
   /** The roles of the operands in order, separated by spaces. The last one repeats. */
   operands?: string;
   /** With no path among its operands, it works on the current directory. */
@@ -55,6 +60,8 @@ export type Usage = { [role in OptionRole]?: string } & {
   inert?: boolean;
   /** `-abc` is one option, not three. */
   longOptions?: boolean;
+  /** A short option whose value is optional, and so is the rest of its word. */
+  attached?: string;
   /** Options end at the first operand, and one that is not listed is in doubt, since it may take a value. */
   leading?: boolean;
   /** The first operand is a subcommand. With "shared", this program's options are accepted after it as well. */
@@ -82,6 +89,8 @@ export type Arguments = {
   operands: Word[];
   /** How many operands came before `--`, if there was one. */
   separator?: number;
+  /** How many operands came before the first option that is not listed, which may take the next as its value. */
+  certain?: number;
   /** An argument that is not known, or an option that is not listed, could change what the others mean. */
   unclear?: string;
 };

@@ -1,23 +1,27 @@
+import { posix } from "node:path";
 import { doubtCall, enter, prints, reportRun } from "../calls/call.ts";
 import type { Call, UsageTable } from "../calls/usage.ts";
 import { workingDirectory } from "../syntax/expand.ts";
 import { DIRECTORY, type Exit, forget, type Scope, unchanged } from "../syntax/scope.ts";
 import { assign, expose } from "../syntax/shell.ts";
-import { DIGITS, isExact, literal, unknown, type Word, withText } from "../syntax/word.ts";
+import { DIGITS, isExact, isNumeric, literal, unknown, type Word, withText } from "../syntax/word.ts";
 
 /** Commands that change the shell itself, or whose output a later command is likely to use. */
 export const BUILTINS: UsageTable = {
-  ":, true, false, sleep, break, continue, type, which, whereis, basename, dirname, expr, yes, tr": {
+  ":, true, false, sleep, break, continue, type, which, whereis, expr, yes": {
     inert: true,
   },
   "whoami, id, groups, uname, arch, uptime, free, df, pgrep, lsof, tty, locale, cal, clear, getconf, sw_vers": {
     inert: true,
   },
   "nproc, seq": { inert: true, handle: (call) => prints(call, call.words.every(isNumeric) ? [DIGITS] : undefined) },
+  tr: { inert: true, handle: translate },
+  "basename, dirname": { inert: true, handle: partOfPath },
   pwd: { inert: true, handle: (call) => prints(call, workingDirectory(call.scope)) },
   echo: { inert: true, handle: echo },
   "printf, test, [, wait": { inert: true, handle: withoutVariableNames },
   "cd, pushd, popd": { inert: true, handle: changeDirectory },
+  shift: { nature: "local", inert: true, handle: shift },
   exit: { inert: true, handle: leave },
   "export, declare, typeset, local, readonly": { inert: true, handle: declare },
   unset: { inert: true, handle: (call) => setAll(call, call.words, undefined) },
@@ -28,8 +32,20 @@ export const BUILTINS: UsageTable = {
   trap: { inert: true, handle: trap },
 };
 
-function isNumeric({ text, known }: Word): boolean {
-  return known && (/^\d+$/.test(text) || text === DIGITS.text);
+/** `wc -l | tr -d " "` still prints a number. */
+function translate(call: Call): Exit {
+  const lines = call.scope.input?.lines;
+  return prints(call, call.words[0]?.text === "-d" && lines?.every(isNumeric) ? [DIGITS] : undefined);
+}
+
+function partOfPath(call: Call): Exit {
+  const [path, suffix, more] = call.words;
+  const isPlain =
+    path?.known && more === undefined && (suffix === undefined || isExact(suffix)) && !/^[-~]|\*\*$/.test(path.text);
+  if (!isPlain) return prints(call, undefined);
+  const text = call.name[0] === "dirname" ? posix.dirname(path.text) : posix.basename(path.text, suffix?.text);
+  const isCertain = !text.startsWith("-") && (!path.glob || suffix === undefined || path.text.endsWith(suffix.text));
+  return prints(call, isCertain ? [withText(path, text)] : undefined);
 }
 
 function echo(call: Call): Exit {
@@ -64,6 +80,14 @@ function changeDirectory(call: Call): Exit {
   return { ok: moved, failed: cannotFail ? moved : scope };
 }
 
+function shift(call: Call): Exit {
+  const positions = [..."123456789"].filter((name) => call.scope.variables.has(name));
+  call.shell.changed.push(...positions);
+  for (const name of positions) call.shell.worded.add(name);
+  reportRun(call);
+  return unchanged(forget(call.scope, positions));
+}
+
 function leave(call: Call): Exit {
   reportRun(call);
   // With two arguments, or one that is no number, some shells complain and carry on.
@@ -82,7 +106,7 @@ function declare(call: Call): Exit {
     if (word.splits) doubtCall(call, "an argument is not known");
     // Outside a function `local` fails, and leaves the old value.
     const value = withText(word, word.text.slice(equals + 1));
-    const isCertain = equals >= 0 && call.name[0] !== "local" && !value.text.startsWith("(");
+    const isCertain = equals >= 0 && (call.name[0] !== "local" || scope.called === true) && !value.text.startsWith("(");
     if (equals >= 0)
       scope = assign(call.shell, scope, word.text.slice(0, equals), isCertain ? value : unknown(value.text));
     else if (!/^\w+$/.test(word.text)) doubtCall(call, "an argument is not known");
@@ -105,6 +129,11 @@ function read(call: Call): Exit {
   const lines = call.scope.input?.lines;
   const takesWholeLine = call.operands.length === 1 && call.options.every(({ name }) => name === "-r");
   const names = call.operands.length > 0 ? call.operands : [literal("REPLY")];
+  const [first, ...others] = names;
+  const isNumbered = call.scope.input?.numberedBy === " " && call.options.every(({ name }) => name === "-r");
+  if (isNumbered && first !== undefined && others.length > 0) {
+    return setAll({ ...call, scope: assign(call.shell, call.scope, first.text, DIGITS) }, others, undefined);
+  }
   return setAll(call, names, takesWholeLine && lines?.length === 1 ? lines[0] : undefined);
 }
 
@@ -128,8 +157,10 @@ function evaluate(call: Call): Exit {
 
 /** The handler runs later, when the directory and every variable may have changed. */
 function trap(call: Call): undefined {
-  doubtCall(call, "it sets a command to run later");
-  const [handler] = call.words;
+  const [handler, ...signals] = call.words;
+  // The handler is read below, and on leaving it runs once, at the end.
+  const isLast = isExact(handler) && signals.every(({ text }) => /^(?:EXIT|INT|TERM)$/.test(text));
+  doubtCall(call, "it sets a command to run later", isLast && /^(?:kill|echo|wait) [^;&|<>`(\n]*$/.test(handler.text));
   const scope = forget({ ...call.scope, later: true }, [...call.scope.variables.keys()]);
   if (handler !== undefined) call.shell.script(handler.text, scope);
 }

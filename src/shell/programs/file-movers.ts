@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { access, doubtCall, enter, has, hasRole, leadsIntoWorkspace, reportRun, valuesOf } from "../calls/call.ts";
 import type { Call, Usage, UsageTable } from "../calls/usage.ts";
-import { act, DELETE, READ, WRITE } from "../syntax/shell.ts";
+import { describeWrite, movedInto, pathsOf } from "../calls/written.ts";
+import { act, DELETE, READ, spend, WRITE } from "../syntax/shell.ts";
 import { literal, type Word, withText } from "../syntax/word.ts";
 
 const MOVER: Usage = { anywhere: true, text: "-S --suffix", value: "-t --target-directory" };
@@ -17,15 +18,24 @@ export const FILE_MOVERS: UsageTable = {
   install: { ...MOVER, text: "-m -o -g -S", unsafe: "-d --strip-program", handle: copy },
   mv: { ...MOVER, handle: move },
   ln: { ...MOVER, mode: "-s --symbolic -r --relative", handle: link },
-  "rsync, scp": {
+  rsync: {
     anywhere: true,
-    text: "--exclude --include",
-    flag: "--progress",
+    text: "-B --exclude --include --bwlimit --timeout --contimeout --port --max-size --min-size --max-delete --chmod --chown --block-size --modify-window --compress-level --info --debug --out-format --suffix",
+    flag: "--progress --verbose --quiet --compress --checksum --update --dry-run --times --perms --links --partial --stats --human-readable --itemize-changes --ignore-existing --existing --size-only --prune-empty-dirs --inplace --mkpath --whole-file --no-perms --no-owner --no-group",
+    read: "--exclude-from --include-from --link-dest --compare-dest --copy-dest --password-file",
+    write: "-T --log-file --temp-dir --partial-dir --backup-dir --write-batch",
     tree: "-r -a --recursive --archive",
-    mode: "--delete --delete-after --delete-before --delete-during --delete-excluded --del",
-    unsafe: "-e -S -o -F -R --rsh --rsync-path --remove-source-files --files-from --relative",
+    mode: "--delete --delete-after --delete-before --delete-during --delete-delay --delete-excluded --del",
+    unsafe: "-F -R --remove-source-files --relative",
+    unsafeValue: "-e -f -M --rsh --rsync-path --files-from --filter --remote-option",
+    // Its options may follow its operands, and the value of one that is not listed would pass for the destination.
+    check: ({ options }) =>
+      options.some(({ name, role }) => role === undefined && name.startsWith("--"))
+        ? "it has an option that is not known"
+        : undefined,
     handle: synchronize,
   },
+  scp: { anywhere: true, text: "-P -l -c", read: "-i", tree: "-r", unsafeValue: "-S -o -F -J -D", handle: synchronize },
 };
 
 type Transfer = { sources: Word[]; destinations: Word[] };
@@ -68,6 +78,11 @@ export function move(call: Call): undefined {
     access(call, { ...(isRename && leadsIntoWorkspace(call, path) ? WRITE : DELETE), tree: !isFileName(path) }, path);
   }
   for (const path of destinations) access(call, { ...WRITE, tree: !sources.every(isFileName) }, path);
+  const movedFrom = sources.flatMap((word) =>
+    pathsOf(call.scope, word).flatMap((path) => [withText(word, path), ...movedInto(call.shell, path)]),
+  );
+  spend(call.shell, movedFrom.length);
+  for (const path of destinations) describeWrite(call.shell, call.scope, path, { movedFrom });
 }
 
 function isFileName({ text }: Word): boolean {

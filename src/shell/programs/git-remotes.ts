@@ -10,6 +10,13 @@ export function contact(call: Call): undefined {
   const [remote, ...rest] = call.operands;
   const clones = call.name[1] === "clone";
   if (remote !== undefined && (clones || !/^\w[\w.-]*$/.test(remote.text))) reportAddress(call, "net.fetch", remote);
+  // An option that is not listed may have taken the first operand, and `--multiple` makes each a remote.
+  for (const word of clones ? [] : rest) {
+    if (/:\/\/|^[\w.-]+@[\w.-]+:|^[/~.]/.test(word.text)) reportAddress(call, "net.fetch", word);
+  }
+  const overwrites = has(call, "-f --force") && has(call, "-t --tags");
+  const prunesOwn = has(call, "-p --prune") && rest.some(({ text }) => /:(?!refs\/remotes\/)/.test(text));
+  if (overwrites || prunesOwn) act(call.shell, "git.discard", call.line);
   if (clones) access(call, WRITE, rest[0] ?? literal("."));
   else if (rest.some(({ text }) => text.includes(":") && (text.startsWith("+") || has(call, "-f --force")))) {
     act(call.shell, "git.discard", call.line);

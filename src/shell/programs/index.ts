@@ -1,8 +1,12 @@
 import { type CompiledUsage, compileTables } from "../calls/usage.ts";
 import { ARCHIVERS } from "./archivers.ts";
 import { BUILTINS } from "./builtins.ts";
+import { DATABASES } from "./databases.ts";
+import { DEVELOPER_TOOLS } from "./developer-tools.ts";
+import { DOCUMENTS } from "./documents.ts";
 import { FILE_MOVERS } from "./file-movers.ts";
 import { FIND } from "./find.ts";
+import { FORGES } from "./forges.ts";
 import { GIT } from "./git.ts";
 import { INFRASTRUCTURE } from "./infrastructure.ts";
 import { INTERPRETERS } from "./interpreters.ts";
@@ -11,6 +15,7 @@ import { NETWORK } from "./network.ts";
 import { OUTWARD } from "./outward.ts";
 import { PYTHON } from "./python.ts";
 import { READERS } from "./readers.ts";
+import { RUNNERS } from "./runners.ts";
 import { SEARCHERS } from "./searchers.ts";
 import { SHELLS } from "./shells.ts";
 import { SYSTEM } from "./system.ts";
@@ -25,8 +30,11 @@ import { WRITERS } from "./writers.ts";
 export const USAGES: ReadonlyMap<string, CompiledUsage> = compileTables([
   ARCHIVERS,
   BUILTINS,
+  DATABASES,
+  DOCUMENTS,
   FILE_MOVERS,
   FIND,
+  FORGES,
   GIT,
   INFRASTRUCTURE,
   INTERPRETERS,
@@ -43,6 +51,8 @@ export const USAGES: ReadonlyMap<string, CompiledUsage> = compileTables([
   TOOLCHAINS,
   WRAPPERS,
   WRITERS,
-  // Last, because it adds subcommands to the programs above.
+  // Last, because they add subcommands to the programs above.
+  DEVELOPER_TOOLS,
   OUTWARD,
+  RUNNERS,
 ]);

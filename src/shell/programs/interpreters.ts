@@ -1,8 +1,9 @@
 import { access, has, looksLikePath, reportRun, valuesOf } from "../calls/call.ts";
-import { runInlineCode, runScriptFile } from "../calls/scripts.ts";
+import { runInlineCode } from "../calls/code.ts";
+import { runScriptFile } from "../calls/scripts.ts";
 import type { Call, Usage, UsageTable } from "../calls/usage.ts";
 import { READ, WRITE } from "../syntax/shell.ts";
-import { isExact, type Word } from "../syntax/word.ts";
+import { isExact, literal, type Word } from "../syntax/word.ts";
 
 export const INTERPRETER: Usage = { leading: true, handle: interpret };
 
@@ -10,7 +11,6 @@ export const INTERPRETER: Usage = { leading: true, handle: interpret };
 export const INTERPRETERS: UsageTable = {
   ruby: { ...INTERPRETER, flag: "-w -c", list: "-I", value: "-e" },
   perl: { ...INTERPRETER, flag: "-w -p -i", list: "-I", value: "-e -E", handle: perl },
-  java: { longOptions: true },
   php: { ...INTERPRETER, flag: "-l", value: "-r" },
 };
 
@@ -24,7 +24,9 @@ export function interpret(call: Call): undefined {
   const code = valuesOf(call, "-e -E -p --eval --print -c").concat(call.name[0] === "php" ? valuesOf(call, "-r") : []);
   if (code.length > 0 || file === undefined || file.text === "-") {
     for (const word of call.operands) if (looksLikePath(word)) access(call, READ, word);
-    return runInlineCode(call, [...code.map(({ text }) => text), call.scope.input?.text ?? ""]);
+    const { text } = call.scope.input ?? {};
+    if (code.length > 0) return runInlineCode(call, code, call.operands);
+    return runInlineCode(call, text === undefined ? undefined : [literal(text)], rest);
   }
   return has(call, "-c -l --check") ? check(call, [file]) : runScriptFile(call, file, rest);
 }
@@ -50,7 +52,7 @@ function perl(call: Call): undefined {
     !MAY_EVALUATE.test(code.text) &&
     files.every(({ text }) => !text.startsWith("-"));
   if (onlySubstitutes) reportRun(call, ["-pi"]);
-  else runInlineCode(call, texts);
+  else runInlineCode(call, call.words);
   for (const file of call.operands) {
     if (has(call, "-i")) access(call, WRITE, file);
     access(call, READ, file);

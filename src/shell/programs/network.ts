@@ -13,8 +13,8 @@ const CURL_DATA = "-d -F --data --data-raw --data-binary --data-urlencode --form
 export const NETWORK: UsageTable = {
   curl: {
     anywhere: true,
-    flag: "-s -S -f -L -I -i -v -g -N -G -4 -6 -# --silent --show-error --fail --location --head --include --verbose --compressed",
-    text: "-m -A -u -e --max-time --connect-timeout --retry --user-agent --user",
+    flag: "-s -S -f -L -I -i -v -g -k -N -G -4 -6 -# --insecure --no-buffer --get --globoff --fail-with-body --no-progress-meter --retry-connrefused --retry-all-errors --http1.1 --http2 --silent --show-error --fail --location --head --include --verbose --compressed",
+    text: "-m -A -u -e --max-time --connect-timeout --retry --retry-delay --retry-max-time --user-agent --user",
     value: `${CURL_DATA} -X -H -w --request --header --url --write-out`,
     read: "-T --upload-file",
     write: "-o -D --output --dump-header",
@@ -28,13 +28,16 @@ export const NETWORK: UsageTable = {
     value: "-O --output-document",
     handle: wget,
   },
-  "ssh, sftp, nc, ncat, netcat, socat, telnet, ftp": {
+  "ssh, sftp": {
     nature: "outward",
     anywhere: true,
-    text: "-p -l -w",
-    read: "-i",
+    text: "-B -b -c -D -e -I -J -L -l -m -O -o -P -p -Q -R -S -W -w",
+    read: "-i -F",
+    write: "-E",
+    check: sshOptions,
     handle: connect,
   },
+  "nc, ncat, netcat, socat, telnet, ftp": { nature: "outward", anywhere: true, text: "-p -l -w", handle: connect },
 };
 
 export function reportAddress(call: Call, action: string, address: Word): void {
@@ -58,7 +61,9 @@ function saveByName(call: Call, addresses: readonly Word[]): void {
 }
 
 function curl(call: Call): undefined {
-  const changes = valuesOf(call, "-X --request").some(({ text }) => !/^(?:GET|HEAD)$/.test(text));
+  const changes =
+    valuesOf(call, "-X --request").some(({ text }) => !/^(?:GET|HEAD)$/.test(text)) ||
+    valuesOf(call, "-H --header").some(({ text }) => /^x-(?:http-)?method/i.test(text));
   const addresses = [...call.operands, ...valuesOf(call, "--url")];
   reportAddresses(call, changes || has(call, `${CURL_DATA} -T --upload-file`) ? "net.send" : "net.fetch", addresses);
   for (const word of valuesOf(call, `${CURL_DATA} -H -w --header --write-out`)) {
@@ -80,4 +85,14 @@ function connect(call: Call): undefined {
   const [host] = call.operands;
   act(call.shell, "net.send", isExact(host) ? host.text : undefined);
   reportRun(call, isExact(host) ? [host.text] : []);
+}
+
+/** A team may allow one host, and these would reach another or run a program here. */
+function sshOptions(call: Call): string | undefined {
+  const isPlain =
+    /^(?:Connect\w+|ServerAlive\w+|BatchMode|StrictHostKeyChecking|IdentitiesOnly|LogLevel|Port|User)[= ]/i;
+  const settings = valuesOf(call, "-o").filter(({ text }) => !isPlain.test(text));
+  const leadsElsewhere =
+    has(call, "-J -F -I") || settings.some(({ text }) => /command|proxy|host|include|provider|file|["']/i.test(text));
+  return leadsElsewhere ? "an option can take it to another host, or run a program here" : undefined;
 }

@@ -8,8 +8,10 @@ import { FORMATTER, TESTER } from "./toolchains.ts";
 
 const IN_ENVIRONMENT: Usage = {
   leading: true,
-  flag: "-q --frozen --locked --no-sync --all-extras",
-  text: "--extra --group",
+  flag: "-q --frozen --locked --no-sync --all-extras --all-groups --all-packages --dev --no-dev --active --offline --quiet",
+  text: "-p --extra --group --package --python",
+  package: "--with",
+  directory: "--directory --project",
   handle: runInside,
 };
 const PIP_INSTALL: Usage = {
@@ -50,14 +52,23 @@ export const PYTHON: UsageTable = {
 const PYTHON_TOOLS =
   /^(?:pip|pytest|unittest|mypy|ruff|black|flake8|pylint|isort|coverage|tox|venv|py_compile|compileall|json\.tool|build)$/;
 
+/** Modules that are also programs of the tables, where a project's own is unlikely to have the name. */
+const INSTALLED =
+  /^(?:twine|uv|poetry|pdm|pipx|pipenv|hatch|nox|alembic|celery|ansible|dvc|wandb|modal|uvicorn|gunicorn|flask|streamlit|jupyter|mkdocs|pyright|bandit|doctest)$/;
+
+/** Modules that are not the project's, and that serve, send, run other code or open any file. */
+const LIBRARY =
+  /^(?:http|xmlrpc|pydoc|smtp\w+|aiosmtpd|\w+lib|pdb|timeit|c?[pP]rofile|trace|runpy|code|asyncio|webbrowser|ensurepip|urllib|base64|zipfile|tarfile|gzip|sqlite3|pickle\w*|tokenize|fileinput|uu|quopri|awscli|azure|httpie|httpx|keyring|dotenv|django|playwright|spacy|nltk|huggingface_hub|IPython|pyftpdlib|uploadserver)$/;
+
 function python(call: Call): Exit | undefined {
   const [module, ...rest] = call.operands;
   if (!has(call, "-m") || has(call, "-c") || module === undefined) return interpret(call);
   if (PYTHON_TOOLS.test(module.text))
     return runInner(call, [literal(module.text.replace(/^build$/, "pyproject-build")), ...rest]);
+  const [top = ""] = module.text.split(".");
+  if (INSTALLED.test(top)) return runInner(call, [literal(top), ...rest]);
   // The standard library's servers have harmless-sounding names.
-  const isLibrary = /^(?:http|xmlrpc|pydoc|smtpd|pdb|timeit|cProfile|runpy|code)\b/.test(module.text);
-  return isLibrary
+  return LIBRARY.test(top)
     ? reportRun(call, ["-m", module.text])
     : runTask({ ...call, name: [...call.name, "-m"] }, module, rest);
 }

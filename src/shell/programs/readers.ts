@@ -1,4 +1,4 @@
-import { access, doubtCall, has, hasRole, prints, reportRun } from "../calls/call.ts";
+import { access, doubtCall, has, hasRole, prints, reportRun, valuesOf } from "../calls/call.ts";
 import { followUsage, reportOperands } from "../calls/operands.ts";
 import type { Call, Usage, UsageTable } from "../calls/usage.ts";
 import { type Exit, unchanged } from "../syntax/scope.ts";
@@ -17,7 +17,7 @@ export const READERS: UsageTable = {
   "less, more": { ...READER, write: "-o -O --log-file --LOG-FILE", unsafe: "-k --lesskey-file", handle: pager },
   "bat, batcat": { ...READER, text: "-l -r --language --line-range --style", unsafe: "--pager" },
   wc: { ...READER, unsafe: "--files0-from", handle: count },
-  cut: { ...READER, text: "-d -f -c -b --delimiter --fields" },
+  cut: { ...READER, text: "-c -b", value: "-d -f --delimiter --fields", handle: cut },
   base64: { ...READER, text: "-w", write: "-o --output" },
   sort: {
     ...READER,
@@ -34,13 +34,20 @@ export const READERS: UsageTable = {
   },
   xxd: { ...READER, operands: "read write", text: "-l -s -c -g" },
   diff: { ...READER, text: "-U -x -I --exclude --label", read: "-X --from-file --to-file", tree: "-r --recursive" },
-  "ls, eza": { ...LISTER, here: true, text: "-I --ignore", handle: list },
+  "ls, eza": { ...LISTER, here: true, text: "-I --ignore", harmlessWith: () => true, handle: list },
   tree: { ...LISTER, here: true, text: "-L -I -P", write: "-o" },
   du: { ...LISTER, here: true, text: "-d -t --max-depth --exclude", unsafe: "--files0-from" },
   "stat, realpath, readlink": { ...LISTER, text: "-c --format --printf" },
   file: { ...LISTER, read: "-f -m --files-from", unsafe: "-C" },
   "cloc, tokei": { operands: "list", here: true },
-  jq: { anywhere: true, text: "--indent", patternFile: "-f --from-file", list: "-L", handle: jq },
+  jq: {
+    anywhere: true,
+    harmlessWith: onlyValuesAreUnknown,
+    text: "--indent",
+    patternFile: "-f --from-file",
+    list: "-L",
+    handle: jq,
+  },
   yq: { anywhere: true, text: "-o -p -I", edits: "-i --inplace", unsafe: "-s --from-file --split-exp", handle: yq },
 };
 
@@ -49,7 +56,7 @@ function filter(call: Call, keepsLines: boolean, keepsText = false): Exit {
   followUsage(call);
   const { input } = call.scope;
   if (!keepsLines || call.operands.length > 0 || input === undefined) return unchanged(call.scope);
-  return unchanged(call.scope, keepsText ? input : input.lines && { lines: input.lines });
+  return unchanged(call.scope, keepsText ? input : { ...input, text: undefined });
 }
 
 function pager(call: Call): undefined {
@@ -60,14 +67,41 @@ function pager(call: Call): undefined {
 
 function count(call: Call): Exit {
   reportOperands(call);
-  return prints(call, call.operands.length === 0 && call.options.length === 1 ? [DIGITS] : undefined);
+  reportRun(call);
+  const isBare = call.operands.length === 0 && call.options.length === 1;
+  return unchanged(call.scope, isBare ? { lines: [DIGITS] } : { numberedBy: " " });
+}
+
+function cut(call: Call): Exit {
+  followUsage(call);
+  const [delimiter, fields] = ["-d --delimiter", "-f --fields"].map((names) => valuesOf(call, names).at(-1)?.text);
+  const takesNumber =
+    call.operands.length === 0 && fields === "1" && delimiter === (call.scope.input?.numberedBy ?? "none");
+  return unchanged(call.scope, takesNumber ? { lines: [DIGITS] } : undefined);
 }
 
 function list(call: Call): Exit {
+  // Whatever it turns out to be, only names are shown.
+  const isVague = ({ known, text }: Word): boolean => !known && !/throughline|\.claude|\.codex/i.test(text);
+  if (call.operands.some(isVague)) {
+    doubtCall(call, "an argument is not known", true);
+    reportOperands(
+      call,
+      call.operands.filter((word) => !isVague(word)),
+    );
+    return prints(call, undefined);
+  }
   const paths = reportOperands(call);
   const isBare = call.options.every(({ name }) => /^-[1td]$/.test(name));
   const areFiles = paths.every(({ text, glob }) => glob && /\*\.\w+$/.test(text));
   return prints(call, !isBare ? undefined : call.operands.length === 0 ? [pattern("*")] : areFiles ? paths : undefined);
+}
+
+/** The value in `--arg NAME VALUE` is data, whatever it looks like. */
+function onlyValuesAreUnknown({ words }: Call): boolean {
+  return words.every(
+    (word, index) => word.known || (!word.splits && /^--arg(?:json)?$/.test(words[index - 2]?.text ?? "")),
+  );
 }
 
 function jq(call: Call): undefined {

@@ -1,9 +1,9 @@
-import { access, has, hasRole, prints, valuesOf } from "../calls/call.ts";
+import { access, has, hasRole, prints, reportRun, valuesOf } from "../calls/call.ts";
 import { reportOperands } from "../calls/operands.ts";
 import type { Call, UsageTable } from "../calls/usage.ts";
-import type { Exit } from "../syntax/scope.ts";
+import { type Exit, unchanged } from "../syntax/scope.ts";
 import { READ } from "../syntax/shell.ts";
-import { below } from "../syntax/word.ts";
+import { below, DIGITS } from "../syntax/word.ts";
 
 const SEARCH_TEXT = "-A -B -C -m --max-count --context --after-context --before-context --exclude --exclude-dir";
 
@@ -18,6 +18,8 @@ export const SEARCHERS: UsageTable = {
     patternFile: "-f --file",
     read: "--exclude-from",
     tree: "-r -R --recursive --dereference-recursive",
+    // No option of grep runs a program or writes, and a file that is not known is a part of its own.
+    harmlessWith: ({ words }) => words.every((word) => word.known || !word.splits),
     handle: search,
   },
   rg: {
@@ -29,6 +31,7 @@ export const SEARCHERS: UsageTable = {
     patternFile: "-f --file",
     flag: "--files --pretty --ignore --hidden",
     unsafe: "--pre --hostname-bin",
+    harmlessWith: ({ words }) => words.every(({ known, splits, text }) => known || (!splits && /^[\w\\^(]/.test(text))),
     handle: search,
   },
 };
@@ -46,6 +49,13 @@ function search(call: Call): Exit {
   }
   if (listsFiles || has(call, "-l -L --files-with-matches")) {
     return prints(call, paths.length > 0 ? (recursive ? below(paths) : paths) : undefined);
+  }
+  const [only, second] = paths;
+  const namesNoFile = !recursive && second === undefined && !only?.glob && !has(call, "-H --with-filename");
+  if (namesNoFile && has(call, "-c --count")) return prints(call, [DIGITS]);
+  if (namesNoFile && has(call, "-n") && call.options.every(({ name }) => /^-[nviEFPwxom]$/.test(name))) {
+    reportRun(call);
+    return unchanged(call.scope, { numberedBy: ":" });
   }
   const keepsLines = call.operands.length === 1 && call.options.every(({ name }) => /^-[viEFwx]$/.test(name));
   return prints(call, keepsLines && !isRipgrep ? call.scope.input?.lines : undefined);

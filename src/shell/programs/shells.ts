@@ -1,9 +1,9 @@
 import { access, doubtCall, has, reportRun, valuesOf } from "../calls/call.ts";
-import { readScriptFile, runScriptFile } from "../calls/scripts.ts";
+import { readScriptFile, runChild, runScriptFile } from "../calls/scripts.ts";
 import type { Call, UsageTable } from "../calls/usage.ts";
-import { type Exit, forget, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
-import { apart, READ } from "../syntax/shell.ts";
-import { isExact, type Word } from "../syntax/word.ts";
+import type { Exit } from "../syntax/scope.ts";
+import { READ } from "../syntax/shell.ts";
+import { isExact } from "../syntax/word.ts";
 import { check } from "./interpreters.ts";
 
 /** Shells, whose scripts are read like the command itself. */
@@ -35,23 +35,18 @@ function shell(call: Call): Exit | undefined {
   return runChild(call, text, [], { ...call.scope, input: undefined });
 }
 
-/** A new shell sees only exported variables, and which those are is not tracked. */
-function runChild({ shell, scope }: Call, text: string, parameters: readonly Word[], start: Scope): Exit {
-  let child = forget(start, [...start.variables.keys()]);
-  for (const [index, word] of parameters.slice(0, 10).entries()) {
-    // A pattern may become several parameters, and then every position holds any of its matches.
-    if (!isExact(word)) break;
-    child = withVariable(child, String(index), word);
-  }
-  const [, only, more] = parameters;
-  if (isExact(parameters[0]) && only?.glob && more === undefined) child = withVariable(child, "1", only);
-  return unchanged(scope, apart(shell, () => shell.script(text, child)).output);
-}
+/** What version managers have a shell read. An agent cannot write these unasked. */
+const SETS_UP_TOOLS =
+  /^~\/(?:\.nvm\/nvm\.sh|\.cargo\/env|\.asdf\/asdf\.sh|\.sdkman\/bin\/sdkman-init\.sh|\w+\/etc\/profile\.d\/conda\.sh)$/;
 
 function source(call: Call): undefined {
   const [file] = call.words;
+  if (isExact(file) && SETS_UP_TOOLS.test(file.text)) {
+    doubtCall(call, "the file that it reads can change what later commands mean", true);
+    return reportRun({ ...call, name: ["source"], usage: { ...call.usage, nature: "local" } }, [file.text]);
+  }
   if (file !== undefined) access(call, READ, file);
-  const activates = isExact(file) && /^(?:\.\/)?(?:\w+\/)?\.?v?env\/bin\/activate$/.test(file.text);
+  const activates = isExact(file) && /^(?:\.\/)?(?:\w[\w-]*\/){0,3}\.?v?env\d*\/bin\/activate$/.test(file.text);
   if (!activates) doubtCall(call, "the file that it reads can change what later commands mean");
   reportRun({ ...call, name: ["source"], usage: { ...call.usage, inert: false } }, activates ? ["activate"] : []);
   // What else is sourced is most often a file of secrets.

@@ -18,9 +18,17 @@ export const TASK_RUNNERS: UsageTable = {
     ...TASKS,
     directory: "-C",
     unsafe: "-c -e -E -p -f --command --shell --execute --justfile",
+    // Rails runs any code against the application's database, or prints its credentials.
+    outwardWhen: /^(?:runner|r|c|db|dbconsole|credentials:\w+)(?: |$)/,
   },
   "gradle, gradlew": { ...TASKS, text: "-x --tests", directory: "-p", unsafe: "-I --init-script" },
-  "mvn, mvnw": { ...TASKS, longOptions: true, text: "-pl -P -T", read: "-f -s" },
+  "mvn, mvnw": {
+    ...TASKS,
+    longOptions: true,
+    text: "-pl -P -T",
+    read: "-f -s",
+    outwardWhen: /(?:^| )(?:exec:exec|dependency:(?:get|copy)\b|[\w.-]+:[\w.-]+:[\w.:-]+)/,
+  },
 };
 
 /** `make lint test` is two tasks, and each must pass. */

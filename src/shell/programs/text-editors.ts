@@ -1,8 +1,9 @@
 import { access, doubtCall, has, reportRun, valuesOf } from "../calls/call.ts";
 import { reportOperands } from "../calls/operands.ts";
 import type { Call, UsageTable } from "../calls/usage.ts";
+import { type Exit, unchanged } from "../syntax/scope.ts";
 import { READ } from "../syntax/shell.ts";
-import { isExact, type Word } from "../syntax/word.ts";
+import { DIGITS, isExact, type Word } from "../syntax/word.ts";
 
 /** Programs whose first operand is a small program, which is understood as long as it only transforms text. */
 export const TEXT_EDITORS: UsageTable = {
@@ -50,11 +51,11 @@ function sed(call: Call): undefined {
   );
   const given = valuesOf(call, "-e --expression");
   const scripts = given.length > 0 ? given : operands.slice(0, 1);
-  if (
-    hasOddSuffix ||
-    !scripts.every((script) => isExact(withNumbers(script)) && onlyTransforms(withNumbers(script).text))
-  ) {
-    doubtCall(call, "its script may run commands or open other files");
+  const texts = scripts.map(withNumbers);
+  if (hasOddSuffix || !texts.every((script) => isExact(script) && onlyTransforms(script.text))) {
+    // Whatever else it is, a script with none of these letters has no command that runs a program or opens a file.
+    const isHarmless = !hasOddSuffix && texts.every((script) => isExact(script) && !/[erRwW]/.test(script.text));
+    doubtCall(call, "its script may run commands or open other files", isHarmless);
   }
   reportOperands(call, operands);
 }
@@ -64,16 +65,34 @@ function withNumbers(word: Word): Word {
   return text === word.text ? word : { text, known: word.known };
 }
 
-function awk(call: Call): undefined {
+const AWK_TEXT = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!{};&|\n]) {0,20})\/(?:\\.|\[[^\]\n/]*\]|[^/\\\n[])+\/|#.*/g;
+
+/** The program without its strings and patterns, or all of it where a `/` may be a pattern's and not a division. */
+function awkCode(text: string): string {
+  const code = text.length > 16_384 ? text : text.replace(AWK_TEXT, '""');
+  return /\/(?! ?[\w$(.]+ ?(?:[-+*,;)}<>=\n]|$))/.test(code) ? text : code;
+}
+
+function awk(call: Call): Exit {
   reportRun(call);
   const [program, ...files] = call.operands;
   const text = program?.text ?? "";
-  // Strings can be told from code only where no quote can be escaped, or sit in a regular expression or a comment.
-  const code = /\\"|[/#]/.test(text) ? text : text.replace(/"[^"]*"/g, '""');
-  const print = code.indexOf("print");
-  const redirects = print >= 0 && /[>|]/.test(code.slice(print).replaceAll("||", ""));
-  if (!isExact(program) || redirects || /system|getline|ENVIRON|ARGV|SYMTAB|@\s*\w/.test(text)) {
+  const code = awkCode(text);
+  // In a `print` statement, a `>` outside parentheses redirects. A string that is left may hide its end.
+  const prints = code === text && /["#\\]/.test(text) ? /print.*/gs : /print(?:[^;}\n]|(?<=[,&|\\?:(] *)\n)*/g;
+  const redirects = (code.match(prints) ?? []).some((statement) =>
+    /[>|]/.test(statement.replaceAll("||", "").replace(/\([\w$ .<>=!&+*?:,-]*\)/g, "")),
+  );
+  if (
+    !isExact(program && withNumbers(program)) ||
+    redirects ||
+    /system|getline|ENVIRON|ARGV|SYMTAB|@\s*\w/.test(code)
+  ) {
     doubtCall(call, "its program may run commands or open other files");
   }
   for (const file of files) if (!/^\w+=/.test(file.text) || !file.known) access(call, READ, file);
+  const separator = valuesOf(call, "-F").at(-1)?.text ?? " ";
+  const takesNumber =
+    files.length === 0 && /^\{ ?print \$1 ?\}$/.test(text) && call.scope.input?.numberedBy === separator;
+  return unchanged(call.scope, takesNumber ? { lines: [DIGITS] } : undefined);
 }

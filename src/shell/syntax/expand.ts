@@ -2,7 +2,7 @@ import type { ParameterExpansionPart, Word as SyntaxWord, WordPart } from "unbas
 import { WILDCARD } from "../paths.ts";
 import type { Scope } from "./scope.ts";
 import { apart, doubt, expose, type Shell, spend } from "./shell.ts";
-import { DIGITS, literal, pattern, unknown, type Word } from "./word.ts";
+import { DIGITS, isNumeric, literal, pattern, unknown, type Word, withText } from "./word.ts";
 
 /** The values that one piece of a word can take, and whether blanks in them separate words. */
 type Piece = { values: readonly Word[]; splits?: boolean };
@@ -10,13 +10,25 @@ type Piece = { values: readonly Word[]; splits?: boolean };
 /** The arguments that a word becomes. Commands inside it are read on the way. */
 export function expandWord(shell: Shell, scope: Scope, word: SyntaxWord): Word[] {
   spend(shell, 1);
+  // In zsh `=git` is the path of that program.
+  if (/^=[A-Za-z]/.test(word.text)) return [unknown(word.text)];
   if (word.parts === undefined) return [literal(word.value)];
   const pieces = word.parts.flatMap((part) => piecesOf(shell, scope, part, false));
+  if (readsOtherwiseInZsh(scope, word.text)) return [unknown(word.text)];
   const words = join(shell, pieces);
   if (!pieces.some(({ splits }) => splits)) return words;
   // Blanks that were quoted would be split here too, which is right only when the word has no others.
   if (pieces.length > 1) return [{ ...unknown(word.text), splits: true }];
   return words.flatMap((each) => each.text.split(/[ \t\n]+/).flatMap((text) => (text ? { ...each, text } : [])));
+}
+
+/** zsh takes `$f:h` for the directory of `$f`, and `$f[2,4]` for a part of it. `$=f` and `$~f` split and match. */
+function readsOtherwiseInZsh({ variables }: Scope, text: string): boolean {
+  const unquoted = text.replace(/^'[^']*'$/, "");
+  const found = [
+    ...unquoted.matchAll(/(?<!\\)\$[=~^]?([A-Za-z_]\w*)(?::(?:[htreaAP](?!\w)|g?s\/)|\[[\d-]|(?<=\$[=~^]\w+))/g),
+  ];
+  return found.some(([, name = ""]) => variables.has(name));
 }
 
 /** The one value of a word that is neither split nor matched against files, such as the right of an assignment. */
@@ -25,7 +37,9 @@ export function expandValue(shell: Shell, scope: Scope, word: Pick<SyntaxWord, "
   if (word.parts === undefined) return literal(word.value);
   const pieces = word.parts.flatMap((part) => piecesOf(shell, scope, part, true));
   const [only, second] = join(shell, pieces);
-  return only === undefined || second !== undefined ? unknown(word.text) : only;
+  return only === undefined || second !== undefined || (word.text.length < 200 && readsOtherwiseInZsh(scope, word.text))
+    ? unknown(word.text)
+    : only;
 }
 
 /** Arithmetic evaluates a variable's value as an expression, and a subscript in that value can run a command. */
@@ -60,6 +74,7 @@ function concatenate(shell: Shell, head: Word, tail: Word): Word {
   spend(shell, word.text.length >> 10);
   if (head.glob || tail.glob) word.glob = true;
   if (head.splits || tail.splits) word.splits = true;
+  if (!word.known && !strayHome && (head.known || head.tame) && (tail.known || tail.tame)) word.tame = true;
   return word;
 }
 
@@ -96,7 +111,7 @@ function piecesOf(shell: Shell, scope: Scope, part: WordPart, quoted: boolean): 
       apart(shell, () => shell.script(part.text, { ...scope, input: undefined }, () => part.script));
       return [{ values: [literal("/dev/fd/63")] }];
     case "ArithmeticExpansion":
-      checkArithmetic(shell, scope, part.text.replace(/^\$(?:\(\(|\[)/, ""));
+      checkArithmetic(shell, scope, withCounts(shell, scope, part.text.replace(/^\$(?:\(\(|\[)/, "")));
       readSubstitutions(shell, scope, part.text.slice(2));
       return [{ values: [DIGITS] }];
     default:
@@ -107,6 +122,14 @@ function piecesOf(shell: Shell, scope: Scope, part: WordPart, quoted: boolean): 
   }
 }
 
+/** Puts a number in the place of each plain substitution that prints one, as in `$((100 - $(wc -l < a)))`. */
+function withCounts(shell: Shell, scope: Scope, text: string): string {
+  return text.replace(/\$\(([^()`#\\]{1,300})\)/g, (whole, command: string) => {
+    const lines = apart(shell, () => shell.script(command, scope)).output?.lines;
+    return lines?.length === 1 && lines.every(isNumeric) ? "0" : whole;
+  });
+}
+
 /** Finds the commands in text that is in doubt already, so that a denied one is still denied. */
 export function readSubstitutions(shell: Shell, scope: Scope, text: string): void {
   if (/\$\(|`/.test(text)) apart(shell, () => shell.script(`: <<THROUGHLINE\n${text}\nTHROUGHLINE`, scope));
@@ -114,6 +137,16 @@ export function readSubstitutions(shell: Shell, scope: Scope, text: string): voi
 
 function substitute(values: readonly Word[] | undefined, source: string, quoted: boolean): Piece {
   if (values === undefined || values.length === 0 || values.some(({ known }) => !known)) {
+    if (values?.length === 1 && values[0]?.tame && !/[\s*?[]/.test(values[0].text.replace(/\$\(.*\)/s, ""))) {
+      return {
+        values: [
+          {
+            ...unknown(/^\$/.test(values[0].text) && !values[0].text.includes(":") ? source : values[0].text),
+            tame: true,
+          },
+        ],
+      };
+    }
     return { values: [{ ...unknown(source), splits: !quoted || source.includes("@") }] };
   }
   if (quoted) return { values };
@@ -125,7 +158,7 @@ function substitute(values: readonly Word[] | undefined, source: string, quoted:
 
 function lookUp(shell: Shell, scope: Scope, name: string): Word[] | undefined {
   const value = scope.variables.get(name);
-  if (value?.known) return [value];
+  if (value?.known || value?.tame) return [value];
   if (value === undefined && name === "HOME") return [HOME];
   if (value === undefined && name === "PWD") return workingDirectory(scope);
   if (/^(?:[?$!#]|RANDOM)$/.test(name)) return [DIGITS];
@@ -153,9 +186,31 @@ function parameter(shell: Shell, scope: Scope, part: ParameterExpansionPart): Wo
   for (const child of [index, ...Object.values(operation ?? {})]) {
     if ((child as SyntaxWord | undefined)?.type === "Word") expandValue(shell, scope, child as SyntaxWord);
   }
-  if (prefix === "#") return [DIGITS];
+  if (prefix === "#" || (part.parameter === "PIPESTATUS" && operation === undefined)) return [DIGITS];
+  const [only] = value ?? [];
+  const cut = value?.length === 1 && only?.known && prefix === undefined ? shortened(only, part.text) : undefined;
+  if (cut !== undefined) return [cut];
   const keepsValue = operation === undefined || (/^:?[-?]$/.test(operation.operator) && value?.[0]?.text !== "");
   return keepsValue && index === undefined && prefix === undefined ? value : undefined;
+}
+
+/** `${f%.md}`, `${f#src/}`, `${f##*\/}` and `${f:0:2}`, where the result is certain. */
+function shortened(value: Word, source: string): Word | undefined {
+  const { text, glob } = value;
+  const [, operator, operand = ""] = /^\$\{\w+(%%?|##?|:)([\w./:*-]+)\}$/.exec(source) ?? [];
+  if (operator === "##" && operand === "*/" && !text.endsWith("**"))
+    return withText(value, text.slice(text.lastIndexOf("/") + 1));
+  if (operator === "%" && operand === ".*" && /\.\w+$/.test(text)) return withText(value, text.replace(/\.\w+$/, ""));
+  if (operator === undefined || operand.includes("*")) return undefined;
+  if (operator === ":") {
+    const [, start, length] = /^(0|[1-9]\d*)(?::([1-9]\d*))?$/.exec(operand) ?? [];
+    return start === undefined || glob || !/^[\w-]+$/.test(text)
+      ? undefined
+      : literal(text.slice(Number(start)).slice(0, Number(length ?? text.length)));
+  }
+  const isThere = operator[0] === "%" ? text.endsWith(operand) : text.startsWith(operand);
+  if (!isThere) return glob || text.startsWith("~") ? undefined : value;
+  return withText(value, operator[0] === "%" ? text.slice(0, -operand.length) : text.slice(operand.length));
 }
 
 function braces(text: string, quoted: boolean): Word[] {
@@ -163,6 +218,6 @@ function braces(text: string, quoted: boolean): Word[] {
   if (/[{}'"\\$`]/.test(body)) return [{ ...unknown(text), splits: true }];
   if (quoted) return [literal(text)];
   if (/^\d+\.\.\d+(?:\.\.\d+)?$/.test(body)) return [DIGITS];
-  if (!body.includes(",")) return [{ ...unknown(text), splits: true }];
+  if (!body.includes(",")) return [/^\w+$/.test(body) ? literal(text) : { ...unknown(text), splits: true }];
   return body.split(",").map((choice) => (WILDCARD.test(choice) ? pattern(choice) : literal(choice)));
 }

@@ -19,6 +19,9 @@ export function readShell(command: string, cwd: string | null, snapshot: Json, f
     scriptSteps: 0,
     depth: 0,
     changed: [],
+    worded: new Set(),
+    writes: [],
+    functions: new Map(),
     script: (text, scope, parsed) => readScript(shell, scope, text, parsed),
     run: (words, scope) => deeper(shell, () => runProgram(shell, scope, words)),
   };
@@ -27,6 +30,7 @@ export function readShell(command: string, cwd: string | null, snapshot: Json, f
   const { leads } = findings.disk;
   const directories = (cwd === null ? undefined : leads(cwd)?.slice(0, 2)) ?? [cwd];
   shell.script(command, { directories, variables: new Map(), leads });
+  for (const readUncalled of shell.functions.values()) readUncalled?.();
 }
 
 function readScript(shell: Shell, scope: Scope, text: string, parsed?: () => ParsedScript | undefined): Exit {

@@ -1,5 +1,5 @@
 import type { Disk } from "../disk.ts";
-import { unknown, type Word } from "./word.ts";
+import { DIGITS, isNumeric, unknown, type Word } from "./word.ts";
 
 const MAX_DIRECTORIES = 8;
 
@@ -12,6 +12,10 @@ export type Scope = {
   input?: Stream | undefined;
   /** In a function or a trap, which runs wherever the shell is by then. */
   later?: boolean;
+  /** The functions that may be defined. Each reads its body, for a call with these arguments. */
+  functions?: ReadonlyMap<string, (scope: Scope, words: readonly Word[]) => Exit>;
+  /** In the body of a function, at one of its calls. */
+  called?: boolean;
   /** Among the arguments of a program that may or may not run them. */
   guessed?: boolean;
   /** Where a path leads through links, if its text does not tell. */
@@ -19,7 +23,12 @@ export type Scope = {
 };
 
 /** What a command prints, as far as that is known: its lines, or the whole text of a here-document. */
-export type Stream = { lines?: readonly Word[]; text?: string };
+export type Stream = {
+  lines?: readonly Word[];
+  text?: string | undefined;
+  /** Each line starts with a number or a hash, and then this. */
+  numberedBy?: ":" | " ";
+};
 
 /** The shell after a command has succeeded, and after it has failed. Null where the script cannot go on. */
 export type Exit = { ok: Scope | null; failed: Scope | null; output?: Stream | undefined };
@@ -46,15 +55,20 @@ export function either(one: Scope | null, other: Scope | null): Scope | null {
   const merged = withDirectories(one, [...one.directories, ...other.directories]);
   if (one.variables === other.variables) return merged;
   const names = [...one.variables.keys(), ...other.variables.keys()];
-  return forget(
-    merged,
-    names.filter((name) => one.variables.get(name) !== other.variables.get(name)),
-  );
+  const differing = names.filter((name) => one.variables.get(name) !== other.variables.get(name));
+  const isNumber = (name: string): boolean => holdsNumber(one, name) && holdsNumber(other, name);
+  return forget(merged, differing, isNumber);
 }
 
-export function forget(scope: Scope, names: readonly string[]): Scope {
+export function holdsNumber({ variables }: Scope, name: string): boolean {
+  const value = variables.get(name);
+  return value !== undefined && isNumeric(value);
+}
+
+export function forget(scope: Scope, names: readonly string[], isNumber?: (name: string) => boolean): Scope {
   if (names.length === 0) return scope;
   const variables = new Map(scope.variables);
-  for (const name of names) if (name !== DIRECTORY) variables.set(name, unknown(`$${name}`));
+  for (const name of names)
+    if (name !== DIRECTORY) variables.set(name, isNumber?.(name) ? DIGITS : unknown(`$${name}`));
   return { ...scope, variables, directories: names.includes(DIRECTORY) ? [null] : scope.directories };
 }

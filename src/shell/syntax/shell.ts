@@ -1,10 +1,11 @@
 import type { ParsedScript } from "unbash";
 import type { Json } from "../../model/json.ts";
+import type { Write } from "../calls/written.ts";
 import { type Findings, Overflow, report } from "../findings.ts";
 import { doubtful } from "../part.ts";
 import { type Access, filePart, unresolved, untidied } from "../paths.ts";
 import { type Exit, type Scope, withVariable } from "./scope.ts";
-import type { Word } from "./word.ts";
+import { isNumeric, type Word } from "./word.ts";
 
 const MAX_STEPS = 50_000;
 const MAX_DEPTH = 48;
@@ -22,6 +23,12 @@ export type Shell = {
   depth: number;
   /** The variables set so far, in order, so that a loop can tell what its body changes. */
   changed: string[];
+  /** The variables that have been given anything but a number. */
+  worded: Set<string>;
+  /** Each function that has been defined, with a reading of its body until a call has given one. */
+  functions: Map<string, (() => void) | undefined>;
+  /** The files written so far, in order. */
+  writes: Write[];
   /** Reads a script. `parsed` is its tree, where the parser has it ready to make. */
   script(text: string, scope: Scope, parsed?: () => ParsedScript | undefined): Exit;
   run(words: readonly Word[], scope: Scope): Exit;
@@ -53,8 +60,8 @@ export function apart<T>(shell: Shell, read: () => T): T {
   return result;
 }
 
-export function doubt(shell: Shell, text: string | undefined, why: string): void {
-  report(shell.findings, doubtful("shell.exec", text, why));
+export function doubt(shell: Shell, text: string | undefined, why: string, harmless: boolean = false): void {
+  report(shell.findings, { ...doubtful("shell.exec", text, why), ...(harmless && { harmless }) });
 }
 
 export function act(shell: Shell, action: string, target?: string): void {
@@ -79,6 +86,7 @@ export function touch(shell: Shell, scope: Scope, access: Access, path: Word): v
       const { file, targets } = part;
       const isBulk = access.action === "fs.delete" && file?.relative !== undefined && (file.tree || file.glob);
       if (isBulk && findings.disk.is("tracked", targets[0] ?? "")) file.tracked = true;
+      if (access.action === "fs.write" && !access.namesOnly) shell.writes.push({ path: targets[0] ?? "" });
       report(findings, part);
     }
   }
@@ -108,6 +116,7 @@ export function assign(shell: Shell, scope: Scope, variable: string, value: Word
     for (const text of value.text.split(":")) touch(shell, scope, LIST, { ...value, text });
   }
   shell.changed.push(variable);
+  if (!isNumeric(value)) shell.worded.add(variable);
   return withVariable(scope, variable, value);
 }
 

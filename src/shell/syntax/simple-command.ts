@@ -1,13 +1,15 @@
 import type { Assignment, Command, Redirection } from "unbash";
+import { describeWrite } from "../calls/written.ts";
 import { checkArithmetic, expandValue, expandWord, readSubstitutions } from "./expand.ts";
-import { type Exit, forget, type Scope, unchanged } from "./scope.ts";
+import { type Exit, forget, type Scope, type Stream, unchanged } from "./scope.ts";
 import { act, assign, doubt, READ, type Shell, touch, WRITE } from "./shell.ts";
 import { isExact, literal, unknown, type Word, withText } from "./word.ts";
 
 const OPENS_PARENTHESIS = /(?:[ \t]|\\\n)*\(/y;
 
 /** Reads assignments, words and redirections, then hands the words to the program that they name. */
-export function readCommand(shell: Shell, scope: Scope, command: Command): Exit {
+export function readCommand(shell: Shell, outer: Scope, command: Command): Exit {
+  let scope = outer;
   // The parser drops a `(` that follows a program's name without reporting it.
   OPENS_PARENTHESIS.lastIndex = command.name?.end ?? shell.source.length;
   if (OPENS_PARENTHESIS.test(shell.source)) doubt(shell, undefined, "it does not parse as Bash (unexpected '(')");
@@ -27,7 +29,10 @@ export function readCommand(shell: Shell, scope: Scope, command: Command): Exit 
     if (assignment.type !== "Assignment") continue;
     const value = assignedValue(shell, assigned, assignment);
     // `IFS= read` changes how that one command splits a line, and nothing else.
-    if (assignment.name === "IFS" && value.text === "" && words[0]?.text === "read") continue;
+    if (assignment.name === "IFS" && words[0]?.text === "read" && (value.text === "" || words.length > 2)) {
+      if (value.text !== "") scope = { ...scope, input: splitBy(value, scope) };
+      continue;
+    }
     assigned = assign(shell, assigned, assignment.name, value);
   }
   if (words.length === 0) {
@@ -39,10 +44,38 @@ export function readCommand(shell: Shell, scope: Scope, command: Command): Exit 
   const names = command.prefix.flatMap((prefix) => (prefix.type === "Assignment" ? [prefix.name] : []));
   const { input } = redirect(shell, scope, command.redirects);
   const inner = forget(scope, names);
-  const exit = shell.run(words, input === scope.input ? inner : { ...inner, input });
+  const start = input === scope.input ? inner : { ...inner, input };
+  const called = isExact(words[0]) ? scope.functions?.get(words[0].text) : undefined;
+  const exit = called?.(start, words.slice(1)) ?? shell.run(words, start);
+  // A definition on a branch that was not taken leaves the name to a program.
+  if (called !== undefined && !isCertain(shell, words[0]?.text ?? "")) shell.run(words, start);
+  noteText(shell, scope, command.redirects, exit.output?.text);
   const mixesOutput = command.redirects.some(({ operator }) => operator.includes(">"));
   const onlyHidesErrors = command.redirects.every((each) => each.descriptor !== undefined && each.operator === ">");
-  return withInput(mixesOutput && !onlyHidesErrors ? { ...exit, output: undefined } : exit, scope);
+  return withInput(mixesOutput && !onlyHidesErrors ? { ...exit, output: undefined } : exit, outer);
+}
+
+/** With `IFS=:`, `read` splits a numbered line where it would otherwise split at a blank. */
+function splitBy({ text }: Word, { input }: Scope): Stream | undefined {
+  return input?.numberedBy === text ? { numberedBy: " " } : undefined;
+}
+
+/** Defined at the start of a line or of the command, with no block left open before it. */
+function isCertain({ source }: Shell, name: string): boolean {
+  const before = source.slice(0, Math.max(0, source.search(new RegExp(`(?:function +${name}\\b|\\b${name} *\\(\\))`))));
+  return (
+    /(?:^|[\n;]) *$/.test(before.slice(-100)) &&
+    !/\b(?:if|case|while|until|for|unset)\b|(?:&&|\|\|)\s*[{\n]/.test(before) &&
+    !/\bunset\b/.test(source)
+  );
+}
+
+/** `cat > x.sh <<E` leaves a file whose whole text is known. */
+function noteText(shell: Shell, scope: Scope, redirections: readonly Redirection[], text: string | undefined): void {
+  const [only, other] = redirections.filter(({ operator }) => operator.includes(">"));
+  if (text === undefined || other !== undefined || only?.operator !== ">" || only.descriptor !== undefined) return;
+  if (only.target !== undefined && !/\$\(|`/.test(only.target.text))
+    describeWrite(shell, scope, expandValue(shell, scope, only.target), { text });
 }
 
 /** Puts back the standard input that held before a redirection. */
@@ -94,6 +127,9 @@ function readRedirection(shell: Shell, scope: Scope, redirection: Redirection, d
 
   for (const path of expandWord(shell, scope, redirection.target)) {
     if (redirection.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(path.text)) continue;
+    if (path.text.startsWith("!") && redirection.operator.includes(">")) {
+      doubt(shell, path.text, "zsh reads `>!` as one operator, and writes to the word after it");
+    }
     if (/^\/dev\/(?:tcp|udp)\//.test(path.text)) act(shell, "net.send", path.text);
     // A file that is open on another descriptor can be opened again for writing through /dev/fd.
     else touch(shell, scope, redirection.operator === "<" && descriptor === 0 ? READ : WRITE, path);

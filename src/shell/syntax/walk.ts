@@ -1,6 +1,7 @@
 import type { AndOr, Case, CompoundList, For, If, Pipeline, PipelineNode, Statement, TestExpression } from "unbash";
 import { checkArithmetic, expandValue, expandWord, readSubstitutions } from "./expand.ts";
-import { type Exit, either, forget, type Scope, type Stream, unchanged } from "./scope.ts";
+import { defineFunction } from "./functions.ts";
+import { type Exit, either, forget, holdsNumber, type Scope, type Stream, unchanged } from "./scope.ts";
 import { act, apart, assign, deeper, doubt, type Shell } from "./shell.ts";
 import { readCommand, redirect, withInput } from "./simple-command.ts";
 import { DIGITS, unknown } from "./word.ts";
@@ -18,6 +19,9 @@ export function walkList(shell: Shell, scope: Scope, statements: readonly Statem
 }
 
 type Node = PipelineNode | AndOr | CompoundList;
+
+/** `for ((i = 0; i < n; i++))` */
+const COUNTS = /^for ?\(\( ?(\w+) ?= ?\d+ ?; ?\1 ?[<>]=? ?([^;]{1,80}); ?\1(?:\+\+|--| ?[+-]= ?\d+) ?\)\)/;
 
 function after({ ok, failed }: Exit): Scope | null {
   return either(ok, failed);
@@ -68,12 +72,17 @@ function walkNode(shell: Shell, scope: Scope, node: Node): Exit {
       act(shell, "shell.test");
       return unchanged(scope);
     case "Function":
-      // Later calls by this name, `ls` or `cd` for one, would no longer mean what they seem to.
-      doubt(shell, node.name.value, "it defines a function");
       if (forksItself(node.name.value, node.body)) act(shell, "shell.forkbomb", node.name.value);
-      apart(shell, () => walk(shell, { ...scope, later: true }, node.body));
-      return unchanged(scope);
+      return defineFunction(shell, scope, node.name.value, (start) => walk(shell, start, node.body));
     default:
+      if (node.type === "ArithmeticFor") {
+        const counter = COUNTS.exec(shell.source.slice(node.pos, node.body.pos));
+        if (counter?.[1] !== undefined) {
+          checkArithmetic(shell, scope, counter[2] ?? "");
+          const name = counter[1];
+          return repeat(shell, scope, (start) => walk(shell, assign(shell, start, name, DIGITS), node.body));
+        }
+      }
       doubt(shell, undefined, "it uses select, coproc or an arithmetic for loop");
       readSubstitutions(shell, scope, shell.source.slice(node.pos, node.body.pos));
       return inSubshell(shell, scope, node.body);
@@ -150,8 +159,13 @@ function walkFor(shell: Shell, scope: Scope, { name, wordlist, body }: For): Exi
 function repeat(shell: Shell, scope: Scope, round: (start: Scope) => unknown): Exit {
   const mark = shell.changed.length;
   round(scope);
-  if (shell.changed.length > mark) round(forget(scope, shell.changed.slice(mark)));
-  return unchanged(forget(scope, shell.changed.slice(mark)));
+  const isCounter = (name: string): boolean => holdsNumber(scope, name) && !shell.worded.has(name);
+  const later = (): Scope => forget(scope, shell.changed.slice(mark), isCounter);
+  const { size } = shell.worded;
+  if (shell.changed.length > mark) round(later());
+  // What passed for a counter in that round may have stopped being one.
+  if (shell.worded.size > size) round(forget(scope, shell.changed.slice(mark)));
+  return unchanged(later());
 }
 
 function walkTest(shell: Shell, scope: Scope, expression: TestExpression): void {

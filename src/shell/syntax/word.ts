@@ -7,6 +7,8 @@ export type Word = {
   glob?: boolean;
   /** Unknown and unquoted, so that it may turn into several words or none. */
   splits?: boolean;
+  /** Unknown, but made of names such as a branch's, which start with no dash and hold no colon, quote or blank. */
+  tame?: boolean;
 };
 
 export function literal(text: string): Word {
@@ -23,6 +25,17 @@ export function unknown(text: string): Word {
 
 /** A number, or a date in digits: its value is not known, but it can be neither an option nor another directory. */
 export const DIGITS: Word = pattern("[0-9]*");
+
+export const NAME: Word = { ...unknown("$name"), tame: true };
+
+/** It cannot turn out to be an option that its text does not show. */
+export function isTame({ known, tame, text }: Word): boolean {
+  return known || (tame === true && !/^-[^=]*[$`]/.test(text));
+}
+
+export function isNumeric({ text, known }: Word): boolean {
+  return known && (/^\d+$/.test(text) || text === DIGITS.text);
+}
 
 export function isExact(word: Word | undefined): word is Word {
   return word?.known === true && !word.glob;

@@ -26,7 +26,7 @@ export function inputFor(given: OperationInput, setup: Setup = {}) {
   const granted = { session, grantor: { caller: "key:ann", groups: [] }, grantedAt: now - 1000, expiresAt: now + 1000 };
   return {
     now,
-    server: { protectedPaths },
+    server: { protectedPaths, ports: [4000] },
     principal,
     sessionId: "s1",
     session,
