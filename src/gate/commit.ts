@@ -15,7 +15,10 @@ export function commitAs<Result>(
     const view = gate.views.within(transaction);
     await requireStillValid(view, credential, transaction.now);
     const append: Transaction["append"] = (event, ...rest) =>
-      transaction.append({ ...event, ...personField(credential) }, ...rest);
+      transaction.append(
+        { ...event, ...personField(credential), ...(credential.via && { via: credential.via }) },
+        ...rest,
+      );
     return job({ ...transaction, append }, view);
   }, credential.caller);
 }

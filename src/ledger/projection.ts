@@ -237,10 +237,13 @@ function switchRow(entry: Entry<"policy.proposed" | "policy.activated">): Switch
   return { index, at, actor, revision, pinned, rollback, previous };
 }
 
-type VoteEntry = { index: number; at: string; approval: string; voter: Voter };
+type VoteEntry = { index: number; at: string; approval: string; voter: Voter; via?: string };
 
-function voteRow({ index, at, approval, voter }: VoteEntry, kind: VoteKind, offer: Offer | null): Change {
-  return { table: "votes", row: { person: null, ...voter, index, at, approval_id: approval, kind, offer } };
+function voteRow({ index, at, approval, voter, via }: VoteEntry, kind: VoteKind, offer: Offer | null): Change {
+  return {
+    table: "votes",
+    row: { person: null, ...voter, via: via ?? null, index, at, approval_id: approval, kind, offer },
+  };
 }
 
 function invocationRow({ index, at, invocation, retry }: Entry<"invocation.recorded">): Change {

@@ -44,7 +44,14 @@ export type Offer = { validSeconds: number | null; uses: number; accounts: Named
 
 export type VoteKind = "APPROVE" | "REJECT" | "REVOKE";
 
-export type Vote = Voter & { index: number; at: string; approvalId: string; kind: VoteKind; offer: Offer | null };
+export type Vote = Voter & {
+  index: number;
+  at: string;
+  via: string | null;
+  approvalId: string;
+  kind: VoteKind;
+  offer: Offer | null;
+};
 
 export type Approval = Owner & {
   id: string;

@@ -75,6 +75,8 @@ export type Entry<Type extends EventType = EventType> = Event<Type> & {
   actor: string;
   /** The person behind that caller, if it has one. */
   person?: string;
+  /** The channel that vouched for that person, if they showed no credential themselves. */
+  via?: string;
   /** The digest of a salt and the content that is stored beside the entry, if there is any. */
   content: string | null;
 };

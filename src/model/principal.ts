@@ -36,6 +36,8 @@ export type Credential = Scope & {
   caller: string;
   /** Who holds it or, for an agent, who is behind it. */
   person: string | null;
+  /** Set when it was not shown, and a channel vouched for its person: `slack:WORKSPACE/USER`. */
+  via?: string;
   /** The API key behind it, which can be revoked. Null for an issuer's token. */
   keyId: string | null;
   /** In milliseconds. Null for one that lasts until it is revoked. */

@@ -67,7 +67,13 @@ export type Projections = {
       accounts: NamedAccount[];
     };
   votes: Origin &
-    Omit<Voter, "person"> & { person: string | null; approval_id: string; kind: VoteKind; offer: Offer | null };
+    Omit<Voter, "person"> & {
+      person: string | null;
+      via: string | null;
+      approval_id: string;
+      kind: VoteKind;
+      offer: Offer | null;
+    };
   spends: Origin & {
     approval_id: string;
     use: number;
@@ -127,6 +133,8 @@ export type Projections = {
     };
 };
 
+export type SlackMessageKind = "request" | "reminder" | "escalation";
+
 export type Tables = Projections & {
   ledger_head: {
     size: number;
@@ -165,6 +173,19 @@ export type Tables = Projections & {
     asked_to_wait: boolean;
     gone: string | null;
   };
+  /** One message to a channel or a person, from when it is planned until it shows how its request ended. */
+  slack_messages: Record<"approval_id" | "recipient" | "at" | "due_at", string> &
+    Record<"channel" | "ts" | "thread_ts", string | null> & {
+      kind: SlackMessageKind;
+      /** Set with no `ts`, it marks a post that Slack may have taken. */
+      tried_at: string | null;
+      /** The approval's `changed_index`, as of what the message shows. */
+      shown_index: number;
+      /** Rises each time that a server takes the row. */
+      lease: number;
+      failures: number;
+    };
+  slack_pauses: { name: string; until: string };
   contents: { index: number; salt: Buffer; body: string; targets: string[] };
   search_spans: { span: number; earliest: string; latest: string };
   search_marks: { facet: string; value: string; block: number; bits: string };

@@ -81,6 +81,10 @@ export const VoteType = builder.objectRef<Vote>("Vote").implement({
     name: t.string({ description: "The person, or else the caller.", resolve: nameOf }),
     groups: t.exposeStringList("groups", { description: "Their groups at the time." }),
     at: t.expose("at", { type: "DateTime", description: "When." }),
+    via: t.exposeString("via", {
+      nullable: true,
+      description: "For a vote that came through Slack, `slack:WORKSPACE/USER`. It is Slack's word who that user is.",
+    }),
     commented: t.exposeBoolean("commented", { description: "Whether they gave a comment, even one since erased." }),
     comment: t.string({
       nullable: true,

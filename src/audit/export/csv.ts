@@ -3,7 +3,7 @@ import { visible } from "../../model/visible.ts";
 import type { Summary } from "./summary.ts";
 
 const COLUMNS = `index at type actor id project agent role task thread session provider account
-  action targets params outcome codes approval receipt operation policy comment erased person`.split(
+  action targets params outcome codes approval receipt operation policy comment erased person via`.split(
   /\s+/,
 ) as (keyof Summary)[];
 

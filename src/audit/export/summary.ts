@@ -33,7 +33,7 @@ type Columns = Partial<Record<Names, string | null | undefined>> & {
 };
 
 export type Summary = Columns &
-  Pick<Entry, "index" | "at" | "type" | "actor" | "person"> & { erased: boolean; entry: Entry };
+  Pick<Entry, "index" | "at" | "type" | "actor" | "person" | "via"> & { erased: boolean; entry: Entry };
 
 const VOTES = { "approval.voted": "APPROVE", "approval.rejected": "REJECT", "approval.revoked": "REVOKE" };
 
@@ -64,7 +64,18 @@ function summaryOf(stored: Stored): Summary {
   const { targets, params } = content.input?.operation ?? {};
   const free = { targets, params, comment: content.comment ?? content.justification };
   const erased = entry.content !== null && stored.content === null;
-  return { index, at, type, actor, ...personField(entry), ...columnsOf(entry), ...free, erased, entry };
+  return {
+    index,
+    at,
+    type,
+    actor,
+    ...personField(entry),
+    ...(entry.via && { via: entry.via }),
+    ...columnsOf(entry),
+    ...free,
+    erased,
+    entry,
+  };
 }
 
 function accountOf({ account }: Principal): Columns {

@@ -194,9 +194,9 @@ function termRows({ status, terms, usesGranted, usesSpent, accounts, votes }: Fu
 function historyRows({ answeredInTerminal, status, requestedAt, expiresAt, votes, runs, url }: FullApproval): Detail[] {
   const verbs = { APPROVE: "approved", REJECT: "rejected", REVOKE: "revoked" };
   const events: [at: string, row: Detail][] = [
-    ...votes.map(({ kind, caller, at, comment }): [string, Detail] => [
+    ...votes.map(({ kind, via, caller, at, comment }): [string, Detail] => [
       at,
-      [verbs[kind], [`${when(at)} by ${caller}`, ...lines(comment)]],
+      [verbs[kind], [`${when(at)} by ${caller}${via ? ` via ${via}` : ""}`, ...lines(comment)]],
     ]),
     ...runs.map((run): [string, Detail] => [run.at, ["spent", `${when(run.at)}: ${describeRun(run)}`]]),
   ];

@@ -21,7 +21,7 @@ const APPROVAL = graphql(`
       rulings { rule effect part message }
       continuity { conversation { status } authority { status } principal { status } attribution { status } }
       terms { groups approvers comment selfApproval validSeconds maxUses otherAccounts standingSeconds terminal }
-      votes { kind caller at comment }
+      votes { kind via caller at comment }
       accounts { provider id organization }
       runs { at receiptId result }
       earlierRuns { at receiptId result }

@@ -15,7 +15,7 @@ export const STANDING = graphql(`query ($id: ID!) {
   approval(id: $id) {
     status answeredInTerminal expiresAt usesGranted usesSpent accounts { provider id organization }
     terms { approvers groups comment maxUses otherAccounts standingSeconds terminal validSeconds waitSeconds }
-    votes { caller kind at comment commented }
+    votes { caller kind at via comment commented }
     runs { at receiptId result }
     earlierRuns { at receiptId result operationDigest }
     replaces { status }

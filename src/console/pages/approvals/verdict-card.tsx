@@ -76,10 +76,11 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
 function Votes({ votes }: { votes: Standing["votes"] }): ReactNode {
   return (
     <ul className="items" aria-label="Votes">
-      {votes.map(({ caller, kind, at, comment, commented }) => (
+      {votes.map(({ caller, kind, at, via, comment, commented }) => (
         <li key={`${caller} ${kind} ${at}`}>
           <span>
-            <Bold>{caller}</Bold> {VERBS[kind]}{" "}
+            <Bold>{caller}</Bold> {VERBS[kind]}
+            {via && <span title={via}> in Slack</span>}{" "}
             <span className="muted">
               <Ago at={at} />
             </span>
