@@ -4,10 +4,11 @@ import { has, requirePermission } from "../identity/access.ts";
 import { toApiKey } from "../identity/api-keys.ts";
 import type { Approval, StandingGrant } from "../model/approval.ts";
 import type { Freeze } from "../model/freeze.ts";
+import { toPerson } from "../model/person.ts";
 import type { ApiKey, Credential } from "../model/principal.ts";
 import { type ListArgs, matching, type Page, pageOf } from "../store/paging.ts";
 import type { Db } from "../store/tables.ts";
-import { LIMITING_FIELDS } from "./access/keys.ts";
+import { LIMITING_FIELDS } from "./access/key-holder.ts";
 import type { Gate } from "./gate.ts";
 import { grantInForce, toFreeze, toStandingGrant } from "./records.ts";
 
@@ -48,16 +49,30 @@ export function listFreezes(
 export function listApiKeys(
   { db, limits }: Gate,
   credential: Credential,
-  { subject, revoked, ...page }: ListArgs<{ subject: string; revoked: boolean }>,
+  { subject, person, revoked, ...page }: ListArgs<{ subject: string; person: string; revoked: boolean }>,
 ): Promise<Page<ApiKey>> {
   requirePermission(credential, "ADMIN");
-  let query = db.selectFrom("api_keys").selectAll().where(matching({ subject }));
+  let query = db
+    .selectFrom("api_keys")
+    .selectAll()
+    .where(matching({ subject, person: person && toPerson(person) }));
   if (revoked != null) query = query.where("revoked_at", revoked ? "is not" : "is", null);
   for (const field of LIMITING_FIELDS) {
     const limit = credential[field];
     if (limit !== null) query = query.where((where) => where(field, "<@", where.val(limit)));
   }
   return pageOf(query, page, limits, toApiKey);
+}
+
+/** The standing grants in force that these callers gave. */
+export async function findGrantsGiven(
+  db: Db,
+  callers: string[],
+  credential: Credential,
+  now: number,
+): Promise<StandingGrant[]> {
+  const given = db.selectFrom("standing_grants").selectAll().where(sql`grantor ->> 'caller'`, "in", callers);
+  return (await given.where(grantInForce(now)).where(readableBy(credential)).execute()).map(toStandingGrant);
 }
 
 /** The approvals of these works that have been spent, oldest first. */

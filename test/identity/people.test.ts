@@ -1,7 +1,7 @@
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { credentialsOf, rememberPerson } from "../../src/gate/access/people.ts";
-import { newProject, PUSH } from "../support/project.ts";
+import { codes, newProject, PUSH } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 
 const ISSUER = "https://login.example";
@@ -130,6 +130,21 @@ describe("ownPerson", () => {
   });
 });
 
+test("a freeze of a person stops each of their agents and their votes, and nobody else", async () => {
+  const [first, second, other] = [
+    await asking("fay@x.example"),
+    await asking("fay@x.example"),
+    await asking("gus@x.example"),
+  ];
+  const { id } = await admin('mutation { freeze(input: { person: "Fay@x.example", reason: "lost laptop" }) { id } }');
+  for (const { session } of [first, second]) expect(codes(await session.authorize())).toEqual(["FROZEN"]);
+  expect((await other.session.authorize()).outcome).toBe("REQUIRE_APPROVAL");
+  const fay = await token("fay", "fay@x.example");
+  expect(await refusal(other.vote(fay))).toMatch(/^FORBIDDEN Freeze/);
+  await admin(`mutation { liftFreeze(id: "${id}") { id } }`);
+  expect((await other.vote(fay)).status).toBe("APPROVED");
+});
+
 describe("a new key", () => {
   const create = (key, input) =>
     refusal(
@@ -205,10 +220,13 @@ test("the two people who activate a policy are two persons", async () => {
   const [lee, leeAgain] = [await token("lee-1", "lee@x.example"), await token("lee-2", "Lee@x.example")];
   const { revision } = await server.gql(
     lee,
-    'mutation { publishPolicy(draft: { settings: "approvals: { defaults: { maxUses: 3 } }" }) { revision { id } } }',
+    'mutation { publishPolicy(draft: { settings: "approvals: { defaults: { maxUses: 3 } }" }) { revision { id authorName } } }',
   );
+  expect(revision.authorName).toBe("lee@x.example");
   const activate = async (key) =>
     (await server.gql(key, `mutation { activatePolicy(revision: "${revision.id}") { result } }`)).result;
   expect([await activate(lee), await activate(leeAgain)]).toEqual(["PROPOSED", "PROPOSED"]);
   expect(await activate(await token("mo", "mo@x.example"))).toBe("ACTIVATED");
+  const { activation } = await admin("{ policyStatus { activation { activatedByName proposedByName } } }");
+  expect(activation).toEqual({ activatedByName: "mo@x.example", proposedByName: "lee@x.example" });
 });

@@ -12,6 +12,10 @@ const FreezeType = builder.objectRef<Freeze>("Freeze").implement({
     project: t.exposeString("project", { nullable: true, description: "The frozen project." }),
     agent: t.exposeString("agent", { nullable: true, description: "The frozen agent, with its sub-agents." }),
     caller: t.exposeString("caller", { nullable: true, description: "The frozen caller." }),
+    person: t.exposeString("person", {
+      nullable: true,
+      description: "The frozen person: their agents, and their own approving.",
+    }),
     account: t.field({
       type: NamedAccountType,
       nullable: true,
@@ -24,6 +28,10 @@ const FreezeType = builder.objectRef<Freeze>("Freeze").implement({
       resolve: (row, _, { load }) => load.comment(row),
     }),
     frozenBy: t.exposeString("frozenBy", { description: "Who set it." }),
+    frozenByName: t.string({
+      description: "The same by name: their person, if they have one.",
+      resolve: (row, _, { load }) => load.actorName(row),
+    }),
     frozenAt: t.expose("frozenAt", { type: "DateTime", description: "When." }),
     liftedAt: t.expose("liftedAt", { type: "DateTime", nullable: true, description: "Null while it is in force." }),
   }),
@@ -38,11 +46,12 @@ const FrozenAccountInput = builder.inputType("FrozenAccountInput", {
 });
 
 const FreezeInput = builder.inputType("FreezeInput", {
-  description: "At least one of project, agent, caller and account. With several, a call must match them all.",
+  description: "At least one of project, agent, caller, person and account. With several, a call must match them all.",
   fields: (t) => ({
     project: t.string({ description: "A project. Required of an admin who is limited to some." }),
     agent: t.string({ description: "An agent." }),
     caller: t.string({ description: "A caller, such as `key:ci`." }),
+    person: t.string({ description: "A person. It stops all of their agents, and stops them from approving." }),
     account: t.field({ type: FrozenAccountInput, description: "An account." }),
     reason: t.string({ required: true, description: "Why. Agents are not shown it." }),
   }),

@@ -156,7 +156,8 @@ const ApiKeyFilter = builder.inputType("ApiKeyFilter", {
   description: "Every field that is given must match.",
   fields: (t) => ({
     subject: t.string({ description: "Who holds the key." }),
-    revoked: t.boolean({ description: "Only revoked keys, or only working ones." }),
+    person: t.string({ description: "The person behind it." }),
+    revoked: t.boolean({ description: "Only revoked keys, or only the others." }),
   }),
 });
 

@@ -1,5 +1,22 @@
 import { type Removal, removePerson, restorePerson } from "../../gate/access/removal.ts";
+import { findGrantsGiven } from "../../gate/lists.ts";
 import { builder } from "./builder.ts";
+import { ApiKeyType } from "./identity.ts";
+import { StandingGrantType } from "./standing-grants.ts";
+
+builder.objectField(ApiKeyType, "standingGrants", (t) =>
+  t.field({
+    type: [StandingGrantType],
+    description: "Those in force that its subject gave. They outlast the key, but not `removePerson`.",
+    resolve: ({ subject }, _, { gate, load }) =>
+      load.rows(
+        "given",
+        `key:${subject}`,
+        (...args) => findGrantsGiven(...args, gate.now()),
+        ({ grantor }) => grantor.caller,
+      ),
+  }),
+);
 
 const RemovalType = builder.objectRef<Removal>("Removal").implement({
   description: "What went with a person who was removed.",

@@ -10,8 +10,6 @@ import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
 import { holderOf, widerField } from "./key-holder.ts";
 
-export { LIMITING_FIELDS } from "./key-holder.ts";
-
 type ListField = "projects" | "agents" | "roles" | "attests" | "groups";
 
 export type KeyInput = { subject: string; permissions: Permission[] } & Partial<

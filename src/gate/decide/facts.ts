@@ -66,7 +66,11 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
   }
   const read = partFacts(operation, session, ancestors);
   const reading = { operation, parts: read.parts, workspace: session?.contract.workspace ?? null };
-  const freezes = (await view.freezes()).filter(({ project }) => project === null || project === session?.project);
+  const freezes = (await view.freezes()).filter(
+    // A policy that was compiled before freezes had a person would take such a freeze for everyone's.
+    ({ project, person }) =>
+      (project === null || project === session?.project) && (!person || person === principal.person),
+  );
 
   const input: AuthorizeInput = {
     now,
