@@ -9,6 +9,7 @@ package throughline.authorize
 import data.throughline.authorize.answer
 import data.throughline.authorize.barriers
 import data.throughline.authorize.effects
+import data.throughline.authorize.observe
 import data.throughline.authorize.retry
 import data.throughline.continuity.attribution
 import data.throughline.continuity.conversation
@@ -34,6 +35,7 @@ _outcomes := {
 	"spend": "ALLOW",
 	"replay": "ALLOW",
 	"stand": "ALLOW",
+	"observe": "ALLOW",
 	"await": "REQUIRE_APPROVAL",
 	"request": "REQUIRE_APPROVAL",
 	"refuse": "DENY",
@@ -41,7 +43,12 @@ _outcomes := {
 
 _attributed if attribution.finding.status == "HOLDS"
 
-_answer := {"step": {"kind": "refuse", "approval": null}, "reasons": attribution.finding.reasons} if {
+_answer := observed if {
+	_attributed
+	observed := observe.instead(_enforced)
+} else := _enforced
+
+_enforced := {"step": {"kind": "refuse", "approval": null}, "reasons": attribution.finding.reasons} if {
 	not _attributed
 } else := {"step": {"kind": "refuse", "approval": null}, "reasons": barriers.reasons} if {
 	count(barriers.reasons) > 0

@@ -14,6 +14,8 @@ export type VerifyReceiptOptions = {
   operation: Intent;
   /** The project that the receipt must be from. Another project's policy and approvers may be laxer than yours. */
   project?: string | undefined;
+  /** Also take a call that the policy would have stopped, and that observe mode let through. */
+  acceptObserved?: boolean | undefined;
   /** How far the two clocks may differ. 5 seconds by default. */
   clockToleranceSeconds?: number | undefined;
   now?: Date | undefined;
@@ -36,11 +38,13 @@ export type VerifiedReceipt = {
   contractDigest: string;
   /** Null when the policy allowed the operation without a person. */
   approvalId: string | null;
+  /** Only with `acceptObserved`: what the policy would have answered, had it been enforced. */
+  observed?: "REQUIRE_APPROVAL" | "DENY";
   policyRevision: string;
   ledgerIndex: number;
 };
 
-export type InvalidReceiptCode = "UNTRUSTED" | "EXPIRED" | "OTHER_OPERATION" | "OTHER_PROJECT";
+export type InvalidReceiptCode = "UNTRUSTED" | "EXPIRED" | "OTHER_OPERATION" | "OTHER_PROJECT" | "OBSERVED";
 
 export class InvalidReceiptError extends Error {
   override readonly name: string = "InvalidReceiptError";
@@ -53,10 +57,13 @@ export class InvalidReceiptError extends Error {
 }
 
 type Claims = Required<Pick<JWTPayload, "iss" | "jti" | "iat" | "exp" | "sub">> &
-  Record<"session" | "project" | "agent" | "task" | "operation" | "contract" | "policy", string> & {
+  Record<"session" | "project" | "agent" | "task" | "contract" | "policy", string> & {
     account: Account | null;
     approval: string | null;
     index: number;
+    operation?: string;
+    observed?: "REQUIRE_APPROVAL" | "DENY";
+    observedOperation?: string;
   };
 
 /** Checks, with no call to the gate, that it allowed exactly this operation a moment ago. Throws otherwise. */
@@ -66,7 +73,12 @@ export async function verifyReceipt(
 ): Promise<VerifiedReceipt> {
   const { operation, project } = options;
   const claims = await signedClaims(token ?? "", options);
-  if (claims.operation !== operationDigest(await operationOf(operation))) {
+  const { observed } = claims;
+  if (observed !== undefined && options.acceptObserved !== true) {
+    throw new InvalidReceiptError("OBSERVED", "The policy would have stopped this call. Observe mode let it through.");
+  }
+  const digest = operationDigest(await operationOf(operation));
+  if ((observed === undefined ? claims.operation : claims.observedOperation) !== digest) {
     throw new InvalidReceiptError("OTHER_OPERATION", "The receipt is for another action, target, params or snapshot.");
   }
   if (project !== undefined && claims.project !== project) {
@@ -83,9 +95,10 @@ export async function verifyReceipt(
     project: claims.project,
     agent: claims.agent,
     task: claims.task,
-    operationDigest: claims.operation,
+    operationDigest: digest,
     contractDigest: claims.contract,
     approvalId: claims.approval,
+    ...(observed && { observed }),
     policyRevision: claims.policy,
     ledgerIndex: claims.index,
   };
@@ -100,11 +113,12 @@ async function signedClaims(
   try {
     const { payload, protectedHeader } = await jwtVerify<Claims>(token, keys, {
       algorithms: ["EdDSA"],
-      typ: "throughline-receipt+jwt",
-      requiredClaims: ["iss", "jti", "iat", "exp", "sub", "operation"],
+      requiredClaims: ["iss", "jti", "iat", "exp", "sub"],
       clockTolerance: clockToleranceSeconds,
       currentDate: now,
     });
+    const type = payload.observed === undefined ? "throughline-receipt+jwt" : "throughline-observation+jwt";
+    if (protectedHeader.typ !== type) throw new Error("it is a token of another type");
     // Whoever holds a copy of a retired key must not be able to make fresh receipts with it.
     const key: { kid?: string; notAfter?: number } | undefined = jwks.keys.find(
       ({ kid }) => kid === protectedHeader.kid,

@@ -34,6 +34,8 @@ export type DecisionRecord = {
   actions: string[];
   operation: string;
   outcome: Outcome;
+  /** What the outcome would have been, if observe mode let the call through. */
+  observed?: Exclude<Outcome, "ALLOW">;
   codes: string[];
   /** The rules whose ruling was the strictest. */
   rules: string[];

@@ -34,6 +34,18 @@ const terms = z.strictObject({
   terminal: z.boolean().optional(),
 });
 
+const observed = z
+  .strictObject({ ...selectorShape, callers: selectorShape.projects })
+  .refine(
+    (entry) =>
+      entry.callers ||
+      withExceptions(entry, []).every(({ selector }) => !(selector.projects || selector.agents || selector.roles)),
+    {
+      error:
+        'an agent chooses its own project, agent and role, so list the callers too; write callers: ["**"] to mean any key',
+    },
+  );
+
 /** A policy's data, `data.settings` in Rego. */
 export const settingsSchema = z.strictObject({
   operations: operationSettingsSchema,
@@ -55,6 +67,8 @@ export const settingsSchema = z.strictObject({
       }),
     ),
   }),
+  /** Absent from the settings that 0.1.0 stored. */
+  observe: z.record(name, observed).optional(),
   /** Free data for a team's own rules. */
   team: z.record(name, z.json()),
   counters: z.record(
@@ -71,12 +85,13 @@ export const settingsSchema = z.strictObject({
 export type Settings = z.infer<typeof settingsSchema>;
 
 /** Every selector in the settings, exceptions too. */
-export function selectorsIn({ operations, approvals, accounts, counters }: Settings): Placed[] {
+export function selectorsIn({ operations, approvals, accounts, counters, observe = {} }: Settings): Placed[] {
   const tables: Record<string, Record<string, Selector>> = {
     "operations.rules": operations.rules,
     "approvals.terms": approvals.terms,
     "accounts.required": accounts.required,
     counters,
+    observe,
   };
   return Object.entries(tables).flatMap(([table, entries]) =>
     Object.entries(entries).flatMap(([key, selector]) => withExceptions(selector, [...table.split("."), key])),

@@ -6,7 +6,8 @@ import { ThroughlineError } from "../model/errors.ts";
 import { packagePath } from "../model/package-root.ts";
 
 /** The addresses that the app draws itself. */
-const PAGES = /^\/($|(sign-in|approvals|history|findings|decisions|timeline|policies|keys|grants|freezes)(\/|$))/;
+const PAGES =
+  /^\/($|(sign-in|approvals|history|observed|findings|decisions|timeline|policies|keys|grants|freezes)(\/|$))/;
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",

@@ -89,6 +89,35 @@ test("--policy takes a project or a file of settings, and judges as if it were e
   }
 });
 
+test("the settings that it prints load, and end the stops that it says and no consequence", async () => {
+  const cli = cliFor();
+  const unknown = [bash("frob scan"), bash("frob scan src"), used("WebFetch", { url: "https://docs.example.com/a" })];
+  const file = write(join(cli.home, "one.jsonl"), [...unknown, bash("frob scan && git push"), bash('eval "$X"')]);
+  const { stdout } = await cli("rehearse", file);
+  expect(stdout).toContain("These settings end 3 of those stops, and leave 1 ");
+  const settings = write(join(cli.home, "settings.yaml"), [stdout.match(/^approvals:.*?\n\n/ms)[0]]);
+  expect(await cli.json("rehearse", file, "--policy", settings)).toMatchObject({
+    consequences: { stops: 1 },
+    others: { stops: 1 },
+    suggestion: null,
+  });
+});
+
+test("with no --policy it judges by the profile that a new store starts with", async () => {
+  const cli = cliFor();
+  const file = write(join(cli.home, "one.jsonl"), [bash("pdflatex main.tex")]);
+  const strict = write(join(cli.home, "strict.yaml"), [{ operations: { profile: "strict" } }]);
+  const both = await Promise.all([cli.json("rehearse", file), cli.json("rehearse", file, "--policy", strict)]);
+  expect(both.map(({ asked }) => asked)).toEqual([0, 1]);
+});
+
+test("a script that is still there is judged by what it runs", async () => {
+  const cli = cliFor();
+  const cwd = dirname(write(join(cli.home, "shop/package.json"), [{ scripts: { test: "npm publish" } }]));
+  const file = write(join(cli.home, "one.jsonl"), [bash("npm test", { cwd })]);
+  expect((await cli.json("rehearse", file)).consequences.causes).toMatchObject([{ example: "npm test" }]);
+});
+
 test("with nothing to read it says where it looked", async () => {
   const cli = cliFor();
   expect(await cli("rehearse")).toMatchObject({ code: 4, stderr: expect.stringContaining(".claude/projects") });

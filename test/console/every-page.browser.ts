@@ -12,6 +12,7 @@ const TOURS = {
   Inbox: [["origin/release", "work-a → personal-b"]],
   "Standing grants": [],
   History: [["gateway.conf", "as it was signed"]],
+  Observed: [],
   Findings: [],
   Timelines: [["checkout-retry", "Show routine work"]],
   Policies: [

@@ -81,6 +81,12 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
     at: t.field({ type: "DateTime", description: "When it was made.", resolve: ({ entry }) => entry.at }),
     index: t.string({ description: "Its entry's index in the ledger.", resolve: ({ entry }) => String(entry.index) }),
     outcome: t.field({ type: OutcomeType, description: "The answer.", resolve: ({ entry }) => entry.decision.outcome }),
+    observed: t.field({
+      type: OutcomeType,
+      nullable: true,
+      description: "What the answer would have been, if observe mode let the call through. Otherwise null.",
+      resolve: ({ entry }) => entry.decision.observed,
+    }),
     reasons: t.field({
       type: [ReasonType],
       description: "Every reason for the outcome, not only the first.",

@@ -21,6 +21,8 @@ const DimensionType = describedEnum<Dimension>("CountDimension", "What decisions
   OUTCOME: "The answer.",
   REASON: "Each reason code. A decision with two is in two groups.",
   ACTION: "The operation's own action.",
+  RULE: "Each rule that gave its strictest ruling. A decision with two is in two groups.",
+  PROJECT: "The session's project.",
 });
 
 const CountType = builder.objectRef<Count>("DecisionCount").implement({
@@ -30,6 +32,8 @@ const CountType = builder.objectRef<Count>("DecisionCount").implement({
     outcome: t.expose("outcome", { type: OutcomeType, nullable: true, description: "Their answer." }),
     code: t.exposeString("code", { nullable: true, description: "A reason code that they have." }),
     action: t.exposeString("action", { nullable: true, description: "Their action." }),
+    rule: t.exposeString("rule", { nullable: true, description: "A rule that decided them." }),
+    project: t.exposeString("project", { nullable: true, description: "Their project." }),
     count: t.exposeInt("count", { description: "How many there are." }),
   }),
 });

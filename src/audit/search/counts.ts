@@ -6,7 +6,7 @@ import type { Db } from "../../store/tables.ts";
 import type { Sql } from "./facets.ts";
 import { type Search, scan } from "./search.ts";
 
-export type Dimension = "HOUR" | "DAY" | "OUTCOME" | "REASON" | "ACTION";
+export type Dimension = "HOUR" | "DAY" | "OUTCOME" | "REASON" | "ACTION" | "RULE" | "PROJECT";
 
 /** A dimension that was not asked for is null. */
 export type Count = {
@@ -14,10 +14,15 @@ export type Count = {
   outcome: Outcome | null;
   code: string | null;
   action: string | null;
+  rule: string | null;
+  project: string | null;
   count: number;
 };
 
 const MAX_GROUPS = 10_000;
+
+/** Only the entry holds a decision's rules. */
+const RULES = sql`, json_array_elements_text((select body::json -> 'decision' -> 'rules' from entries where index = t.index)) rule`;
 
 /** Counts the decisions so far, sorted by time and then with the largest groups first. */
 export async function countDecisions(
@@ -32,8 +37,10 @@ export async function countDecisions(
   const when = (wanted: boolean, expression: Sql): Sql => (wanted ? expression : sql`null`);
   const groups = sql`${when(unit !== null, sql`date_trunc(${unit}, t.at, ${await knownZone(db, timeZone)})`)} as start,
     ${when(by.includes("OUTCOME"), sql`t.outcome`)} as outcome, ${when(by.includes("REASON"), sql`code`)} as code,
-    ${when(by.includes("ACTION"), sql`t.action`)} as action`;
-  const rest = sql`${by.includes("REASON") ? sql`, unnest(t.codes) code` : sql``} group by 1, 2, 3, 4 limit ${MAX_GROUPS + 1}`;
+    ${when(by.includes("ACTION"), sql`t.action`)} as action, ${when(by.includes("RULE"), sql`rule`)} as rule,
+    ${when(by.includes("PROJECT"), sql`t.project`)} as project`;
+  const rest = sql`${by.includes("REASON") ? sql`, unnest(t.codes) code` : sql``}${by.includes("RULE") ? RULES : sql``}
+    group by 1, 2, 3, 4, 5, 6 limit ${MAX_GROUPS + 1}`;
 
   const counts = new Map<string, Count>();
   for await (const rows of scan<Count>(db, search, { start: 0, end: size }, sql`${groups}, count(*)`, rest)) {

@@ -11,7 +11,7 @@ import { addFilters, LISTS } from "./filters.ts";
 import { counts, findings, history, timeline } from "./history.ts";
 import type { VerifyFlags } from "./verify.ts";
 
-const DIMENSIONS: readonly Dimension[] = ["HOUR", "DAY", "OUTCOME", "REASON", "ACTION"];
+const DIMENSIONS: readonly Dimension[] = ["HOUR", "DAY", "OUTCOME", "REASON", "ACTION", "RULE", "PROJECT"];
 
 const KINDS: readonly FindingKind[] = [
   "ACCOUNT_CHANGED",
@@ -62,7 +62,7 @@ function addQuestions(audit: Command): void {
     .description("Count decisions")
     .option(
       "--by <names>",
-      "any of hour or day, outcome, reason, action (default: outcome)",
+      "any of hour or day, outcome, reason, action, rule, project (default: outcome)",
       (text, earlier?: Dimension[]) => commaList(text, earlier).map(oneOf(DIMENSIONS)),
     )
     .option("--time-zone <name>", "where days begin, such as Europe/Paris (default: UTC)")

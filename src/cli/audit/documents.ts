@@ -46,7 +46,7 @@ export const INVOCATIONS = graphql(`
 
 export const COUNTS = graphql(`
   query ($filter: DecisionFilter, $by: [CountDimension!]!, $timeZone: String) {
-    decisionCounts(filter: $filter, by: $by, timeZone: $timeZone) { start outcome code action count }
+    decisionCounts(filter: $filter, by: $by, timeZone: $timeZone) { start outcome code action rule project count }
   }
 `);
 

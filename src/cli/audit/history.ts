@@ -92,16 +92,24 @@ export async function history(name: ListName, options: ListOptions): Promise<voi
 export async function counts(options: JsonOptions & { by?: Dimension[]; timeZone?: string }): Promise<void> {
   const { by = ["OUTCOME"], timeZone, json } = options;
   const [connection, filter] = [connect(), filterOf(options, "decisions")];
-  const { decisionCounts } = await request(connection, COUNTS, { filter, by, timeZone }, SLOW);
+  const { decisionCounts } = await request(connection, COUNTS, { filter, by: by as never, timeZone }, SLOW);
   if (json) return printJson(decisionCounts);
   // Swedish writes dates and times as ISO 8601 does.
   const zone = { timeZone: timeZone ?? "UTC" };
   const day = new Intl.DateTimeFormat("sv", { ...zone, dateStyle: "short" });
   const hour = new Intl.DateTimeFormat("sv", { ...zone, ...HOUR_PARTS });
-  const rows = decisionCounts.map(({ start, outcome, code, action, count }) => {
+  const rows = decisionCounts.map(({ start, outcome, code, action, rule, project, count }) => {
     const time = start && (by.includes("DAY") ? day : hour).format(new Date(start));
-    const cells = { HOUR: time, DAY: time, OUTCOME: outcome, REASON: code, ACTION: action };
-    return [...by.map((each) => cells[each] ?? ""), String(count)];
+    const cells = {
+      HOUR: time,
+      DAY: time,
+      OUTCOME: outcome,
+      REASON: code,
+      ACTION: action,
+      RULE: rule,
+      PROJECT: project,
+    };
+    return [...by.map((each) => String(cells[each] ?? "")), String(count)];
   });
   if (rows.length === 0) say("Nothing matches.");
   else print(table([...by, "DECISIONS"], rows));

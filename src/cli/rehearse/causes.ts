@@ -1,5 +1,6 @@
 // Why a call was stopped, in a few words that many calls share.
 import { isJsonObject } from "../../model/json.ts";
+import type { Kind } from "../../model/kind.ts";
 import type { AuthorizeInput } from "../../policy/input.ts";
 import type { Evaluation } from "../../policy/runtime/guarantees.ts";
 import { redact } from "../../redact/redact.ts";
@@ -8,7 +9,14 @@ import { shorten } from "../terminal/layout.ts";
 
 export type Cause = { cause: string; stops: number; example: string };
 
-export type Stop = { isDenied: boolean; isConsequence: boolean; cause: string; example: string };
+export type Stop = {
+  isDenied: boolean;
+  isConsequence: boolean;
+  cause: string;
+  example: string;
+  /** Set if all that stopped it is merely unknown. The input is kept to be judged again. */
+  unknown?: { kinds: Kind[]; input: AuthorizeInput };
+};
 
 /** They stop a part for want of knowing what it does. Any other rule names what it guards against. */
 const UNKNOWING = new Set(["default", "not-understood", "too-large"]);
@@ -22,7 +30,8 @@ export function stopOf({ input, verdict }: Evaluation): Stop {
   const stopping = verdict.rulings
     .filter(({ effect }) => effect === (isDenied ? "deny" : "ask"))
     .flatMap(({ rule, part }) => (input.parts[part] ? [{ rule, part: input.parts[part] }] : []));
-  const grave = stopping.find(({ rule, part }) => isConsequence(rule, part));
+  const kinds = (verdict.step.kind === "request" && verdict.step.remembers) || [];
+  const grave = kinds.length > 0 ? undefined : stopping.find(({ rule, part }) => isConsequence(rule, part));
   const blamed = grave ?? stopping[0];
   // A secret is known by what stands beside it, so it is looked for in the whole call.
   const { value, secrets } = redact(input.operation as never);
@@ -32,6 +41,7 @@ export function stopOf({ input, verdict }: Evaluation): Stop {
     isConsequence: grave !== undefined,
     cause: secrets.reduce((text, secret) => text.replaceAll(secret, "[REDACTED]"), cause),
     example: shorten(exampleOf(value), MAX_EXAMPLE),
+    ...(kinds.length > 0 && secrets.length === 0 && { unknown: { kinds, input } }),
   };
 }
 

@@ -5,6 +5,7 @@ import { type Bundle, loadPolicy, revisionOf } from "../../policy/runtime/policy
 import { type Cause, type Stop, stopOf, tally } from "./causes.ts";
 import { inputMaker } from "./input.ts";
 import { callsIn, type Skipped, type Transcript } from "./read.ts";
+import { commonestKinds } from "./suggest.ts";
 
 export type Rehearsal = {
   policyRevision: string;
@@ -20,6 +21,8 @@ export type Rehearsal = {
   /** Each stop is in one of these two. */
   consequences: { stops: number; causes: Cause[] };
   others: { stops: number; causes: Cause[] };
+  /** `ends` is how many of the stops were allowed when they were judged again with these settings. */
+  suggestion: { settings: object; ends: number } | null;
   skipped: Skipped;
 };
 
@@ -68,8 +71,20 @@ export async function rehearse(
     ...{ calls, byHost, asked: stops.length - denied, denied },
     consequences: { stops: consequences.length, causes: tally(consequences) },
     others: { stops: others.length, causes: tally(others) },
+    suggestion: await suggestion(bundle, others),
     skipped,
   };
+}
+
+async function suggestion({ module, settings }: Bundle, stops: Stop[]): Promise<Rehearsal["suggestion"]> {
+  const added = commonestKinds(stops, settings);
+  const approvals = { ...settings.approvals, remembered: { ...settings.approvals.remembered, ...added } };
+  const inputs = stops.flatMap(({ unknown }) => unknown?.input ?? []);
+  let ends = 0;
+  for await (const { verdict } of judged({ module, settings: { ...settings, approvals } }, inputs)) {
+    if (verdict.outcome === "ALLOW") ends++;
+  }
+  return ends === 0 ? null : { settings: { approvals: { remembered: added } }, ends };
 }
 
 async function* judged(

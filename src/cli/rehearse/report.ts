@@ -1,3 +1,4 @@
+import { stringify } from "yaml";
 import { hostNamed } from "../../integrations/hosts/lookup.ts";
 import { counted } from "../policy/words.ts";
 import { details, shorten, table } from "../terminal/layout.ts";
@@ -10,7 +11,7 @@ const MAX_ROWS = 12;
 const MAX_FILES = 5;
 
 export function printReport(rehearsal: Rehearsal, policy: string): void {
-  const { calls, byHost, conversations, from, until, asked, denied, consequences, others } = rehearsal;
+  const { calls, byHost, conversations, from, until, asked, denied, consequences, others, suggestion } = rehearsal;
   const share = (count: number): string => `${count.toLocaleString("en")} (${((100 * count) / calls).toFixed(2)}%)`;
   const hosts = Object.keys(byHost).map((name) => hostNamed(name).title);
   const period = `${from?.slice(0, 10)} to ${until?.slice(0, 10)}`;
@@ -29,6 +30,13 @@ export function printReport(rehearsal: Rehearsal, policy: string): void {
   ]);
   printCauses("Consequences that it would have caught", consequences.causes);
   printCauses("The commonest other causes", others.causes);
+
+  if (suggestion !== null) {
+    const title = `These settings end ${suggestion.ends.toLocaleString("en")} of those stops, and leave ${share(others.stops - suggestion.ends)}`;
+    print(["", render(styled("bold", title))]);
+    say("Keep what you know to be harmless, in your policy's settings. To try a file of them, use --policy FILE.");
+    print(["", ...stringify(suggestion.settings, { lineWidth: 0 }).trimEnd().split("\n").map(render)]);
+  }
   print([""]);
   say("To put the gate in front of your agent: throughline service install, then throughline install HOST.");
 }

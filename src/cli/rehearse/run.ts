@@ -3,6 +3,7 @@ import { ThroughlineError } from "../../model/errors.ts";
 import { compileProject } from "../../policy/authoring/build.ts";
 import { readProject } from "../../policy/authoring/read.ts";
 import { readTextFile } from "../../policy/data-file.ts";
+import { NEW_STORE_PROFILE, withProfile } from "../../policy/profile.ts";
 import { builtInModule } from "../../policy/runtime/built-in.ts";
 import type { Bundle } from "../../policy/runtime/policy.ts";
 import { parseSettings, resolveSettings } from "../../policy/settings.ts";
@@ -43,5 +44,5 @@ async function bundleOf(path: string | undefined): Promise<Bundle> {
     return (await withProblems(compileProject(readProject(path), { test: false }))).bundle;
   }
   const settings = path === undefined ? resolveSettings() : parseSettings(readTextFile(path), path);
-  return { module: builtInModule(), settings };
+  return { module: builtInModule(), settings: withProfile(settings, NEW_STORE_PROFILE) };
 }

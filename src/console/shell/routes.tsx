@@ -1,5 +1,6 @@
 import {
   ChartNoAxesGantt,
+  Eye,
   Inbox,
   KeyRound,
   Lock,
@@ -23,6 +24,7 @@ import { RequestPage } from "../pages/approvals/request-page.tsx";
 import { DecisionPage } from "../pages/history/decision-page.tsx";
 import { FindingsPage } from "../pages/history/findings-page.tsx";
 import { HistoryPage } from "../pages/history/history-page.tsx";
+import { ObservedPage } from "../pages/history/observed-page.tsx";
 import { EditPage } from "../pages/policies/edit-page.tsx";
 import { PoliciesPage } from "../pages/policies/policies-page.tsx";
 import { RevisionPage } from "../pages/policies/revision-page.tsx";
@@ -58,6 +60,7 @@ const SECTIONS: Section[] = [
     permissions: ["AUDIT"],
     pages: { "/history": HistoryPage, "/decisions/:id": DecisionPage },
   },
+  { name: "Observed", href: "/observed", icon: Eye, permissions: ["AUDIT"], pages: { "/observed": ObservedPage } },
   {
     name: "Findings",
     href: "/findings",

@@ -4,6 +4,7 @@ import {
   CheckCheck,
   CircleHelp,
   Clock,
+  Eye,
   History,
   type LucideIcon,
   Minus,
@@ -16,6 +17,7 @@ import {
   X,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Outcome } from "../../model/decision.ts";
 
 export type Tone = "good" | "warn" | "bad" | "info" | "plain";
 
@@ -25,6 +27,8 @@ export const STATES = {
   REQUIRE_APPROVAL: ["Needs approval", "warn", Clock],
   ASK: ["Needs approval", "warn", Clock],
   DENY: ["Denied", "bad", Ban],
+  WOULD_ASK: ["Observed: would ask", "warn", Eye],
+  WOULD_DENY: ["Observed: would deny", "bad", Eye],
   PENDING: ["Waiting", "warn", Clock],
   APPROVED: ["Approved", "good", Check],
   CONSUMED: ["Used", "info", CheckCheck],
@@ -44,6 +48,17 @@ export const STATES = {
   UNKNOWN: ["Result unknown", "warn", CircleHelp],
   ACTIVE: ["Active", "good", Check],
 } as const satisfies Record<string, readonly [label: string, tone: Tone, icon: LucideIcon]>;
+
+/** A call that observe mode let through is never shown as plainly allowed. */
+export function observedState({
+  outcome,
+  observed,
+}: {
+  outcome: Outcome;
+  observed: Outcome | null;
+}): keyof typeof STATES {
+  return observed === null ? outcome : observed === "DENY" ? "WOULD_DENY" : "WOULD_ASK";
+}
 
 export function State({ of }: { of: keyof typeof STATES }): ReactNode {
   const [label, tone, icon] = STATES[of];

@@ -43,6 +43,7 @@ export function decisionRecord(
     actions: distinct(input.parts.map(({ action }) => action)),
     operation: digests.operation,
     outcome,
+    ...(step.kind === "observe" && { observed: step.outcome }),
     codes: distinct(verdict.reasons.map(({ code }) => code)),
     rules: distinct(rulings.filter(({ effect }) => effect === strictest).map(({ rule }) => rule)),
     continuity: {

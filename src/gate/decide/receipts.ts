@@ -8,6 +8,8 @@ import type { Gate } from "../gate.ts";
 import type { Decision } from "./authorize.ts";
 
 const RECEIPT_TYPE = "throughline-receipt+jwt";
+/** Of another type, and with its digest under another name, so that no check of a receipt takes it for one. */
+const OBSERVATION_TYPE = "throughline-observation+jwt";
 /** Another type, so that a verifier which knows of no such receipt refuses it. */
 const TERMINAL_RECEIPT_TYPE = "throughline-terminal-receipt+jwt";
 
@@ -21,16 +23,17 @@ export async function receiptToken(gate: Gate, { entry, fresh }: Decision): Prom
     throw new ThroughlineError("UNAVAILABLE", `Decision ${decision.id} is not what the signed ledger holds.`);
   }
   const { signer } = gate.ledger;
-  const { session, operation, contract, approval, standingGrants, policy, owner, principal } = decision;
+  const { session, operation, contract, approval, standingGrants, policy, owner, principal, observed } = decision;
   return new SignJWT({
     account: principal.account,
     terminal: decision.terminal,
     ...{ session, project: owner?.project, agent: owner?.agent, task: owner?.task },
-    ...{ operation, contract, approval, standingGrants, policy, index },
+    ...(observed ? { observed, observedOperation: operation } : { operation }),
+    ...{ contract, approval, standingGrants, policy, index },
   })
     .setProtectedHeader({
       alg: "EdDSA",
-      typ: decision.terminal ? TERMINAL_RECEIPT_TYPE : RECEIPT_TYPE,
+      typ: observed ? OBSERVATION_TYPE : decision.terminal ? TERMINAL_RECEIPT_TYPE : RECEIPT_TYPE,
       kid: signer.keyId.toString("hex"),
     })
     .setIssuer(signer.name)

@@ -9,7 +9,7 @@ import { Continuities, Justification, Reasons, Rulings } from "../../operation/g
 import { OperationCard } from "../../operation/operation-card.tsx";
 import { titleOf } from "../../operation/operation-line.tsx";
 import { SessionCard, timelineOf, WhoCard } from "../../operation/who.tsx";
-import { State } from "../../ui/badge.tsx";
+import { observedState, State } from "../../ui/badge.tsx";
 import { Data } from "../../ui/data.tsx";
 import { Card, Facts, Notice, Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
@@ -19,7 +19,7 @@ import { ProofCard } from "./proof-card.tsx";
 
 const DECISION = graphql(`query ($id: ID!) {
   decision(id: $id) {
-    id at outcome justification policyRevision readerVersion ${OPERATION} ${REASONS} ${RULINGS} ${CONTINUITY}
+    id at outcome observed justification policyRevision readerVersion ${OPERATION} ${REASONS} ${RULINGS} ${CONTINUITY}
     ${PRINCIPAL} session ${SESSION}
     approval { id status }
     receipt { id answeredInTerminal approval { id votes { caller kind } } standingGrants { id grantedBy } }
@@ -59,7 +59,7 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
       back={["History", "/history"]}
       heading={
         <>
-          <Text>{titleOf(operation.action)}</Text> <State of={decision.outcome} />
+          <Text>{titleOf(operation.action)}</Text> <State of={observedState(decision)} />
         </>
       }
       summary={
@@ -119,7 +119,7 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
   );
 }
 
-function Receipt({ decision: { receipt, invocations, operation } }: { decision: Decision }): ReactNode {
+function Receipt({ decision: { receipt, invocations, operation, observed } }: { decision: Decision }): ReactNode {
   if (!receipt) return <Card title="Receipt">None. Only an operation that is allowed gets one.</Card>;
   const approvers = receipt.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller) ?? [];
   const grantors = receipt.standingGrants.map(({ grantedBy }) => `a standing grant of ${grantedBy}`);
@@ -131,7 +131,11 @@ function Receipt({ decision: { receipt, invocations, operation } }: { decision: 
           "Allowed by": (
             <Text>
               {[...new Set([...approvers, ...grantors])].join(", ") ||
-                (receipt.answeredInTerminal ? "an answer in the terminal" : "the policy alone")}
+                (receipt.answeredInTerminal
+                  ? "an answer in the terminal"
+                  : observed
+                    ? "nobody: it was only observed"
+                    : "the policy alone")}
             </Text>
           ),
         }}

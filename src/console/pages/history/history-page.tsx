@@ -6,7 +6,7 @@ import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
 import { graphql } from "../../api/transport.ts";
 import { OperationLine } from "../../operation/operation-line.tsx";
 import { Executor, timelineOf, Work } from "../../operation/who.tsx";
-import { State } from "../../ui/badge.tsx";
+import { observedState, State } from "../../ui/badge.tsx";
 import { Page } from "../../ui/layout.tsx";
 import { stepThroughRows, useShortcuts } from "../../ui/shortcuts.ts";
 import { Empty } from "../../ui/states.tsx";
@@ -19,13 +19,13 @@ import { OutcomeChart } from "./outcome-chart.tsx";
 
 const DECISIONS = graphql(`query ($filter: DecisionFilter, $after: String) {
   page: decisions(filter: $filter, after: $after) {
-    nodes { id at outcome reasons { code } ${OPERATION_SUMMARY} ${PRINCIPAL} session { project task agent } }
+    nodes { id at outcome observed reasons { code } ${OPERATION_SUMMARY} ${PRINCIPAL} session { project task agent } }
     ${PAGE_INFO}
   }
 }`);
 
 const COLUMNS: Column<RowOf<typeof DECISIONS>>[] = [
-  { name: "Outcome", cell: ({ outcome }) => <State of={outcome} /> },
+  { name: "Outcome", cell: (decision) => <State of={observedState(decision)} /> },
   {
     name: "Operation",
     main: true,

@@ -12,14 +12,14 @@ import {
 import { OPERATION_SUMMARY, PRINCIPAL } from "../../api/fields.ts";
 import { PAGE_INFO, type RowOf } from "../../api/queries.ts";
 import { graphql } from "../../api/transport.ts";
-import { STATES, type Tone } from "../../ui/badge.tsx";
+import { observedState, STATES, type Tone } from "../../ui/badge.tsx";
 
 export const TIMELINE = graphql(`query ($project: String!, $task: String!, $after: String) {
   page: timeline(project: $project, task: $task, first: 200, after: $after) {
     nodes { id: index kind at actor comment accountChangedFrom { id } vote { kind }
       session { id agent closedAt resumes { id } parent { id } ${PRINCIPAL} }
       approval { id requestedIn { id } ${OPERATION_SUMMARY} }
-      decision { id outcome ${OPERATION_SUMMARY} receipt { approval { id answeredInTerminal } } }
+      decision { id outcome observed ${OPERATION_SUMMARY} receipt { approval { id answeredInTerminal } } }
       standingGrant { action targets rememberedBy }
       invocation { name result binding } }
     ${PAGE_INFO}
@@ -60,7 +60,7 @@ export function lookOf({
       if (decision?.receipt?.approval?.answeredInTerminal)
         return ["Answered in the terminal", "info", STATES.CONSUMED[2]];
       if (decision?.receipt?.approval) return ["Used an approval", "good", STATES.CONSUMED[2]];
-      return STATES[decision?.outcome ?? "UNKNOWN"];
+      return STATES[decision ? observedState(decision) : "UNKNOWN"];
     case "REPLAYED":
       return ["Answered again", "plain", Repeat];
     case "VOTED":
@@ -89,6 +89,6 @@ export function isByPerson({ kind }: TaskEvent): boolean {
 
 /** Work that the policy allowed by itself, and that went well. */
 export function isRoutine({ kind, decision, invocation }: TaskEvent): boolean {
-  if (decision?.outcome !== "ALLOW" || decision.receipt?.approval) return false;
+  if (decision?.outcome !== "ALLOW" || decision.observed || decision.receipt?.approval) return false;
   return kind === "DECIDED" || (kind === "INVOKED" && invocation?.result === "SUCCEEDED");
 }
