@@ -31,6 +31,8 @@ export type Gate = {
   receiptSeconds: number;
   /** How long a person stays signed in to the console. */
   signInSeconds: number;
+  /** How long what an issuer said of a person counts where they show no credential. */
+  rememberPeopleSeconds: number;
   now(): number;
   log: Log;
 };

@@ -48,7 +48,16 @@ export async function startTrial(
   const stretch =
     kind === "SHADOW" ? { next_index: size, end_index: null, total: null } : await pastStretch(db, filter, size);
   const at = timestamp(gate.now());
-  const trial = { id: newId("trl"), at, changed_at: at, actor: credential.caller, kind, revision, filter };
+  const trial = {
+    id: newId("trl"),
+    at,
+    changed_at: at,
+    actor: credential.caller,
+    person: credential.person,
+    kind,
+    revision,
+    filter,
+  };
   return db
     .insertInto("policy_trials")
     .values({ ...trial, ...stretch, ...NOTHING_TALLIED })

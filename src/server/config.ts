@@ -20,6 +20,7 @@ const fileSchema = z.strictObject({
   webhooks: z.array(webhookSchema).nullish(),
   receiptSeconds: positive.max(86_400).default(300),
   signInSeconds: positive.max(30 * 86_400).default(8 * 3_600),
+  rememberPeopleSeconds: positive.max(90 * 86_400).default(7 * 86_400),
   limits: z.strictObject({ ...limitShape, identifierLength: positive.max(512).optional() }).nullish(),
 });
 

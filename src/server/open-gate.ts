@@ -80,6 +80,7 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
       protectedPaths: [dataDir, ...(config.headDir ? [config.headDir] : []), ...config.files],
       receiptSeconds: config.receiptSeconds,
       signInSeconds: config.signInSeconds,
+      rememberPeopleSeconds: config.rememberPeopleSeconds,
       limits,
       ports: [...new Set([options.origin ?? publicUrl, publicUrl].map(portOf))],
       publicUrl,

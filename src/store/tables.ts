@@ -152,6 +152,7 @@ export type Tables = Projections & {
   policy_trials: Record<"id" | "at" | "changed_at" | "actor" | "revision", string> &
     Record<"next_index" | "examined" | "redacted" | "erased" | "failed" | "simulated", number> & {
       index: Generated<number>;
+      person: string | null;
       kind: TrialKind;
       filter: TrialFilter;
       end_index: number | null;

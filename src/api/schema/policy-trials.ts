@@ -118,6 +118,10 @@ const TrialType = builder.objectRef<Trial>("PolicyTrial").implement({
     filter: t.expose("filter", { type: "JSON", description: "The filter that it was started with." }),
     startedAt: t.expose("at", { type: "DateTime", description: "When." }),
     startedBy: t.exposeString("actor", { description: "By whom." }),
+    startedByName: t.string({
+      description: "The same by name: their person, if they have one.",
+      resolve: ({ actor, person }) => person ?? actor,
+    }),
     following: t.boolean({
       description: "True for a shadow that has not been stopped.",
       resolve: ({ end_index }) => end_index === null,

@@ -32,6 +32,8 @@ export function register(program: Command): void {
     .option("--status <status>", STATUSES.join(", "), oneOf(STATUSES), "pending")
     .option("--project <name>", "only this project's")
     .option("--task <name>", "only this task's")
+    .option("--person <name>", "only those of this person's agents")
+    .option("--mine", "only those of your own agents")
     .addOption(limitOption())
     .action(listApprovals);
   approvals

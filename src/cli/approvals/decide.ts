@@ -22,7 +22,7 @@ const APPROVE = graphql(`
   mutation ($input: ApproveInput!) {
     approve(input: $input) {
       id status expiresAt usesGranted usesSpent
-      accounts { provider id organization } terms { approvers } votes { kind caller at }
+      accounts { provider id organization } terms { approvers } votes { kind caller name at }
     }
   }
 `);

@@ -143,6 +143,7 @@ function gutter(text: string): string[] {
 function askerRows({ requestedIn }: FullApproval): Detail[] {
   const { id, project, agent, role, task, thread, conversation, principal, contract, parent } = requestedIn;
   return [
+    ["person", principal.person],
     ["caller", principal.caller],
     ["account", describeAccount(principal)],
     ...Object.entries({ project, agent, role, task, thread, conversation }),
@@ -175,7 +176,7 @@ function kindRows({ remembers, requestedIn }: FullApproval): Detail[] {
 
 function termRows({ status, terms, usesGranted, usesSpent, accounts, votes }: FullApproval): Detail[] {
   const groups = terms.groups.map((anyOf) => anyOf.join(" or ")).join(", and in ");
-  const approvers = new Set(votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller));
+  const approvers = new Set(votes.filter(({ kind }) => kind === "APPROVE").map(({ name }) => name));
   const limits = [
     `${terms.maxUses} ${terms.maxUses === 1 ? "use" : "uses"}`,
     formatDuration(terms.validSeconds),
@@ -183,6 +184,7 @@ function termRows({ status, terms, usesGranted, usesSpent, accounts, votes }: Fu
   ];
   return [
     ["approvals", `${approvers.size} of ${terms.approvers}${groups && `, from people in ${groups}`}`],
+    ["approver", terms.ownPerson ? "only the person behind the agent" : null],
     ["comment", terms.comment ? "required" : null],
     ["terminal", terms.terminal && status === "PENDING" ? "the person at the agent's keyboard may answer" : null],
     ["at most", status === "PENDING" ? limits.join("; ") : null],
@@ -194,9 +196,9 @@ function termRows({ status, terms, usesGranted, usesSpent, accounts, votes }: Fu
 function historyRows({ answeredInTerminal, status, requestedAt, expiresAt, votes, runs, url }: FullApproval): Detail[] {
   const verbs = { APPROVE: "approved", REJECT: "rejected", REVOKE: "revoked" };
   const events: [at: string, row: Detail][] = [
-    ...votes.map(({ kind, via, caller, at, comment }): [string, Detail] => [
+    ...votes.map(({ kind, via, name, at, comment }): [string, Detail] => [
       at,
-      [verbs[kind], [`${when(at)} by ${caller}${via ? ` via ${via}` : ""}`, ...lines(comment)]],
+      [verbs[kind], [`${when(at)} by ${name}${via ? ` via ${via}` : ""}`, ...lines(comment)]],
     ]),
     ...runs.map((run): [string, Detail] => [run.at, ["spent", `${when(run.at)}: ${describeRun(run)}`]]),
   ];

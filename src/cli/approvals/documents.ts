@@ -10,7 +10,7 @@ const APPROVAL = graphql(`
       operation { action targets params snapshot digest redacted erased parts { action targets understood } }
       requestedIn {
         id project agent role task thread conversation
-        principal { caller account { provider id organization assurance issuer } }
+        principal { caller person account { provider id organization assurance issuer } }
         contract { workspace host tools goal }
         parent { id agent role }
       }
@@ -20,8 +20,8 @@ const APPROVAL = graphql(`
       reasons { code message }
       rulings { rule effect part message }
       continuity { conversation { status } authority { status } principal { status } attribution { status } }
-      terms { groups approvers comment selfApproval validSeconds maxUses otherAccounts standingSeconds terminal }
-      votes { kind via caller at comment }
+      terms { groups approvers comment selfApproval ownPerson validSeconds maxUses otherAccounts standingSeconds terminal }
+      votes { name kind via caller at comment }
       accounts { provider id organization }
       runs { at receiptId result }
       earlierRuns { at receiptId result }

@@ -8,29 +8,31 @@ import { once } from "../terminal/options.ts";
 import { type ListOptions, limitOption, pagesOf, printList } from "../terminal/pages.ts";
 import { type JsonOptions, jsonOption, printJson, say, styled, type Text } from "../terminal/print.ts";
 
-type Target = Partial<Record<"project" | "agent" | "caller", string | null>> & { account?: AccountName | null };
+type Target = Partial<Record<"project" | "agent" | "caller" | "person", string | null>> & {
+  account?: AccountName | null;
+};
 
 const FREEZE = graphql(`
   mutation ($input: FreezeInput!) {
-    freeze(input: $input) { id project agent caller account { provider id } reason frozenBy frozenAt liftedAt }
+    freeze(input: $input) { id project agent caller person account { provider id } reason frozenBy frozenByName frozenAt liftedAt }
   }
 `);
 const FREEZES = graphql(`
   query ($filter: FreezeFilter, $first: Int, $after: String) {
     freezes(filter: $filter, first: $first, after: $after) {
-      nodes { id project agent caller account { provider id } reason frozenBy frozenAt liftedAt }
+      nodes { id project agent caller person account { provider id } reason frozenBy frozenByName frozenAt liftedAt }
       pageInfo { hasNextPage endCursor }
     }
   }
 `);
 const LIFT = graphql(`
   mutation ($id: ID!, $comment: String) {
-    liftFreeze(id: $id, comment: $comment) { id project agent caller account { provider id } liftedAt }
+    liftFreeze(id: $id, comment: $comment) { id project agent caller person account { provider id } liftedAt }
   }
 `);
 
 const SET_HELP = `
-With several of --project, --agent, --caller and --account, a call must match them all.
+With several of --project, --agent, --caller, --person and --account, a call must match them all.
 
 Example:
   throughline freezes set --account anthropic:team-b --reason "The token has leaked"`;
@@ -38,7 +40,7 @@ Example:
 export function register(program: Command): void {
   const freezes = program
     .command("freezes")
-    .description("Stop a project, agent, caller or account in an emergency")
+    .description("Stop a project, agent, caller, person or account in an emergency")
     .addHelpText("after", CONNECTION_HELP);
   freezes
     .command("set")
@@ -46,6 +48,7 @@ export function register(program: Command): void {
     .option("--project <name>", "a project", once(String))
     .option("--agent <name>", "an agent, with its sub-agents", once(String))
     .option("--caller <name>", "a caller, such as key:ci", once(String))
+    .option("--person <name>", "a person: all of their agents, and their own approving", once(String))
     .option("--account <provider:id>", "a provider account", once(parseAccount))
     .requiredOption("--reason <text>", "why; agents are not shown it")
     .addHelpText("after", SET_HELP)
@@ -83,9 +86,9 @@ async function list({ all, ...options }: ListOptions & { all?: boolean }): Promi
 }
 
 function row(freeze: ResultOf<typeof FREEZE>["freeze"]): Text[] {
-  const { id, liftedAt, frozenAt, frozenBy, reason } = freeze;
+  const { id, liftedAt, frozenAt, frozenByName, reason } = freeze;
   const state = liftedAt === null ? styled("red", "in force") : styled("dim", `lifted ${fromNow(liftedAt)}`);
-  return [id, state, describe(freeze), fromNow(frozenAt), frozenBy, reason ?? "(erased)"];
+  return [id, state, describe(freeze), fromNow(frozenAt), frozenByName, reason ?? "(erased)"];
 }
 
 async function lift(id: string, { comment, json }: JsonOptions & { comment?: string }): Promise<void> {
@@ -94,8 +97,8 @@ async function lift(id: string, { comment, json }: JsonOptions & { comment?: str
   else say(`Lifted ${freeze.id}, the freeze of ${describe(freeze)}.`);
 }
 
-function describe({ project, agent, caller, account }: Target): string {
-  return Object.entries({ project, agent, caller, account: account && accountName(account) })
+function describe({ project, agent, caller, person, account }: Target): string {
+  return Object.entries({ project, agent, caller, person, account: account && accountName(account) })
     .flatMap(([kind, name]) => (name ? `${kind} ${name}` : []))
     .join(" with ");
 }

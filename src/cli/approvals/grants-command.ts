@@ -19,7 +19,7 @@ import { type Coverage, grantLike } from "./grant-like.ts";
 type CreateOptions = JsonOptions & { for: number; action?: string; target?: string[]; comment?: string };
 
 type Holder = Record<"id" | "project" | "agent" | "role" | "task", string> & {
-  principal: Principal;
+  principal: Principal & { person: string | null };
   contract: { workspace: string | null };
 };
 
@@ -27,21 +27,21 @@ const SESSION = graphql(`
   query ($id: ID!) {
     session(id: $id) {
       id project agent role task contract { workspace }
-      principal { caller account { provider id organization assurance issuer } }
+      principal { caller person account { provider id organization assurance issuer } }
     }
   }
 `);
 const CREATE = graphql(`
   mutation ($input: CreateStandingGrantInput!) {
-    createStandingGrant(input: $input) { id action targets active grantedBy grantedAt expiresAt comment session { id } }
+    createStandingGrant(input: $input) { id action targets active grantedBy grantedByName grantedAt expiresAt comment session { id } }
   }
 `);
 const GRANTS = graphql(`
   query ($filter: StandingGrantFilter, $first: Int, $after: String) {
     standingGrants(filter: $filter, first: $first, after: $after) {
       nodes {
-        id action targets active grantedBy grantedAt expiresAt revokedAt comment rememberedBy uses lastUsedAt
-        session { id project agent role task principal { caller account { provider id organization } } }
+        id action targets active grantedBy grantedByName grantedAt expiresAt revokedAt comment rememberedBy uses lastUsedAt
+        session { id project agent role task principal { caller person account { provider id organization } } }
       }
       pageInfo { hasNextPage endCursor }
     }
@@ -105,7 +105,16 @@ async function create(id: string, options: CreateOptions): Promise<void> {
   const { holder, action, targets } = await resolve(connection, id.trim(), given);
   const { project, agent, role, task, principal, contract } = holder;
   const summary = details([
-    ...Object.entries({ action, targets, project, agent, role, task, caller: principal.caller }),
+    ...Object.entries({
+      action,
+      targets,
+      project,
+      agent,
+      role,
+      task,
+      person: principal.person,
+      caller: principal.caller,
+    }),
     ["account", describeAccount(principal)],
     ["workspace", contract.workspace],
   ]);
@@ -150,7 +159,7 @@ function row(grant: ResultOf<typeof GRANTS>["standingGrants"]["nodes"][number]):
   const ends = grant.revokedAt === null ? lapses : `revoked ${fromNow(grant.revokedAt)}`;
   return [
     ...[grant.id, styled(grant.active ? "green" : "dim", ends), project, ...holder],
-    ...[grant.grantedBy, String(grant.uses), grant.action],
+    ...[grant.grantedByName, String(grant.uses), grant.action],
     grant.targets.join(", "),
   ];
 }

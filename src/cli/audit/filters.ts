@@ -24,13 +24,14 @@ const FLAGS: Record<string, Flag> = {
   task: { value: "name", help: "of this task" },
   thread: { value: "name", help: "in this thread" },
   caller: { value: "name", help: "from this caller, such as key:ci", parse: parseCaller },
+  person: { value: "name", help: "from the agents of this person" },
   account: { value: "provider:id", help: "under this provider account", parse: parseAccount },
   action: { value: "name", help: "with this action in any part, such as git.push", lists: JUDGED },
   target: { value: "text", help: "with exactly this target in any part", lists: JUDGED },
   outcome: { value: "outcome", help: OUTCOMES.join(", "), parse: oneOf(OUTCOMES), lists: ["decisions"] },
   code: { value: "code", help: "with this reason code", parse: (text) => text.trim().toUpperCase(), lists: JUDGED },
   continuity: { value: "question=status", help: "such as principal=broken", parse: parseContinuity, lists: JUDGED },
-  approver: { value: "caller", help: "approved by this caller", parse: parseCaller, lists: JUDGED },
+  approver: { value: "name", help: "approved by this person, or this caller", parse: parseApprover, lists: JUDGED },
   policy: {
     value: "revision",
     help: "judged by this policy revision",
@@ -69,6 +70,16 @@ function parseName(text: string): string {
   // An unset shell variable must not read as "nothing happened".
   if (text.trim() === "") throw new InvalidArgumentError("It is empty.");
   return text;
+}
+
+/** A person's name is most often an address. Any other is marked, since it might be a subject without its `key:`. */
+function parseApprover(given: string): string {
+  const text = given.trim();
+  if (/^person:./.test(text)) return text.slice("person:".length);
+  if (text.includes("@") || /^(key|oidc):./.test(text)) return text;
+  throw new InvalidArgumentError(
+    "Give an address, or a name that starts with its source: person:NAME, key:SUBJECT or oidc:ISSUER#SUB.",
+  );
 }
 
 /** A bare name could match nothing, which would read as "this person did nothing". */

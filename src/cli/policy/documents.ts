@@ -9,7 +9,7 @@ export const SLOW = { timeoutMs: 180_000 };
 const REVISION = graphql(`
   query ($id: String!) {
     policyRevision(id: $id) {
-      id shortId at author comment builtIn active version outdated provenance module
+      id shortId at author authorName comment builtIn active version outdated provenance module
       settings settingsFile settingsYaml files { path text builtIn }
     }
   }

@@ -21,7 +21,7 @@ type Side = { id: string; module: string; settings: unknown; files: Files; unver
 const REVISIONS = graphql(`
   query ($first: Int, $after: String) {
     policyRevisions(first: $first, after: $after) {
-      nodes { id shortId at author comment builtIn active version outdated provenance }
+      nodes { id shortId at author authorName comment builtIn active version outdated provenance }
       pageInfo { hasNextPage endCursor }
     }
   }
@@ -30,9 +30,9 @@ const REVISIONS = graphql(`
 const STATUS = graphql(`
   query {
     policyStatus {
-      activation { revision { id shortId } at activatedBy proposedBy pinned rollback }
+      activation { revision { id shortId } at activatedBy activatedByName proposedBy proposedByName pinned rollback }
       rollbackTo { id shortId }
-      proposal { revision { id shortId } proposedBy expiresAt }
+      proposal { revision { id shortId } proposedBy proposedByName expiresAt }
       needsSecondPerson notices
     }
     policyTrials(following: true) { nodes { id revision { id shortId } examined } }
@@ -46,11 +46,11 @@ export async function list({ limit, json }: ListOptions): Promise<void> {
   const { policyStatus: status, policyTrials: shadows } = await request(connection, STATUS, {});
   const revisions = await collect(pagesOf(connection, REVISIONS, {}), limit);
   if (json) return printJson({ ...status, shadows: shadows.nodes, revisions });
-  const rows = revisions.map(({ shortId, active, at, author, builtIn, version, outdated, provenance, comment }) => [
+  const rows = revisions.map(({ shortId, active, at, authorName, builtIn, version, outdated, provenance, comment }) => [
     shortId,
     styled("green", active ? "active" : ""),
     fromNow(at),
-    builtIn ? "(built in)" : author,
+    builtIn ? "(built in)" : authorName,
     outdated ? styled("yellow", `${version}, outdated`) : version,
     provenance === "UNVERIFIED" ? styled("yellow", "unverified") : "verified",
     shorten(comment ?? "", 60),
@@ -58,11 +58,11 @@ export async function list({ limit, json }: ListOptions): Promise<void> {
   print([...table(["REVISION", "", "PUBLISHED", "BY", "BUILT ON", "SOURCES", "COMMENT"], rows), ""]);
 
   const { activation, rollbackTo, proposal, notices } = status;
-  const people = [activation.proposedBy ?? [], activation.activatedBy].flat().join(" and ");
+  const people = [activation.proposedByName ?? [], activation.activatedByName].flat().join(" and ");
   const kept = activation.pinned ? "An upgrade leaves it active." : "It follows upgrades and policySettings.";
   say(`${activation.revision.shortId} was activated ${fromNow(activation.at)} by ${people}. ${kept}`);
   if (rollbackTo) say(`A rollback would return to ${rollbackTo.shortId}.`);
-  const proposed = proposal && `${proposal.proposedBy} proposes ${proposal.revision.shortId}`;
+  const proposed = proposal && `${proposal.proposedByName} proposes ${proposal.revision.shortId}`;
   if (proposed) say(styled("yellow", `${proposed}, which waits for a second person.`));
   for (const { id, revision, examined } of shadows.nodes)
     say(`${revision.shortId} has shadowed ${counted(examined, "decision")}, as ${id}.`);
@@ -73,11 +73,11 @@ export async function show(name: string, { settings, json }: JsonOptions & { set
   const { settingsYaml, ...revision } = await fetchRevision(name);
   if (json) return printJson(settings ? revision.settings : revision);
   if (settings) return sayText(settingsYaml);
-  const { id, at, author, comment, active, version, outdated, provenance, settingsFile, files } = revision;
+  const { id, at, authorName, comment, active, version, outdated, provenance, settingsFile, files } = revision;
   print(
     details([
       ["revision", `${id}${active ? " (active)" : ""}`],
-      ["published", `${at} by ${author}`],
+      ["published", `${at} by ${authorName}`],
       ["comment", comment],
       ["built on", `Throughline ${version}${outdated ? ", whose built-in policy is not this server's" : ""}`],
       ["sources", provenance === "UNVERIFIED" ? styled("yellow", PROVENANCE[provenance]) : PROVENANCE[provenance]],

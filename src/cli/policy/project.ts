@@ -24,7 +24,7 @@ type Draft = { settings: string; rules?: CompiledRules | null; rulesFrom?: strin
 
 const PUBLISH = graphql(`
   mutation ($draft: PolicyDraftInput!, $comment: String) {
-    publishPolicy(draft: $draft, comment: $comment) { created revision { id shortId author at active provenance } }
+    publishPolicy(draft: $draft, comment: $comment) { created revision { id shortId author authorName at active provenance } }
   }
 `);
 
@@ -81,11 +81,11 @@ export async function publish(
   options: PublishOptions & JsonOptions & { quiet?: boolean },
 ): Promise<void> {
   const published = await publishProject(directory, options);
-  const { id, shortId, author, active, provenance } = published.revision;
+  const { id, shortId, authorName, active, provenance } = published.revision;
   if (options.json) return printJson(published);
   if (options.quiet) return say(id);
   say(
-    published.created ? "Published " : `Already published, by ${author}: `,
+    published.created ? "Published " : `Already published, by ${authorName}: `,
     styled("bold", shortId),
     `. ${PROVENANCE[provenance]}`,
   );

@@ -1,7 +1,7 @@
 // Selections that several pages share, and the types that they give.
 import { graphql, type ResultOf } from "./transport.ts";
 
-export const PRINCIPAL = "principal { caller account { provider id organization assurance issuer } }";
+export const PRINCIPAL = "principal { caller person name account { provider id organization assurance issuer } }";
 
 export const REASONS = "reasons { code message }";
 

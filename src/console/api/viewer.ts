@@ -2,7 +2,7 @@ import { createContext, useContext } from "react";
 import type { Permission } from "../../model/principal.ts";
 import { graphql, type ResultOf } from "./transport.ts";
 
-export const VIEWER = graphql("{ viewer { caller keyId permissions groups projects agents roles } }");
+export const VIEWER = graphql("{ viewer { caller person name keyId permissions groups projects agents roles } }");
 
 export type Viewer = ResultOf<typeof VIEWER>["viewer"];
 

@@ -25,12 +25,16 @@ export function AccountName({ account: { provider, id, organization } }: { accou
 }
 
 /** For a table's cell. */
-export function Executor({ principal: { caller, account } }: { principal: Principal }): ReactNode {
+export function Executor({ principal: { caller, person, account } }: { principal: Principal }): ReactNode {
   return (
     <>
-      <Text>{account?.id ?? caller}</Text>
+      <Text>{person ?? account?.id ?? caller}</Text>
       <small>
-        <Text>{account ? `${account.assurance.toLowerCase()}, ${account.provider}` : "no account"}</Text>
+        <Text>
+          {account
+            ? `${person ? `${account.id}, ` : ""}${account.assurance.toLowerCase()}, ${account.provider}`
+            : "no account"}
+        </Text>
       </small>
     </>
   );
@@ -59,9 +63,14 @@ export function timelineOf({ project, task }: { project: string; task: string })
 }
 
 export function WhoCard({ principal, session }: { principal: Principal; session: Session | null }): ReactNode {
-  const { caller, account } = principal;
+  const { caller, person, account } = principal;
   return (
     <Card title="Who and where">
+      {person !== null && (
+        <p>
+          An agent of <Bold>{person}</Bold>
+        </p>
+      )}
       <div className="account">
         <div className="row between">
           {account ? <AccountName account={account} /> : <Text>{caller}</Text>}
@@ -76,10 +85,10 @@ export function WhoCard({ principal, session }: { principal: Principal; session:
   );
 }
 
-function proofOf({ caller, account }: Principal): string {
+function proofOf({ name, account }: Principal): string {
   if (!account) return "No account was named, so a change of account would go unnoticed.";
   if (account.assurance === "VERIFIED") return `Signed by ${account.issuer}.`;
-  return `Vouched for by ${caller}, and signed by no issuer.`;
+  return `Vouched for by ${name}, and signed by no issuer.`;
 }
 
 function Place({ contract: { workspace, host } }: Pick<Session, "contract">): ReactNode {
@@ -108,6 +117,7 @@ export function SessionCard({ session }: { session: Session }): ReactNode {
           "Started by": session.parent && <Text>{`${session.parent.agent} (${session.parent.role})`}</Text>,
           Goal: goal !== null && <Prose>{goal}</Prose>,
           Tools: tools && <Text>{tools.join(", ") || "None"}</Text>,
+          Person: session.principal.person !== null && <Text>{session.principal.person}</Text>,
           Caller: <Text>{session.principal.caller}</Text>,
           Thread: <Text>{session.thread}</Text>,
           Conversation: session.conversation !== session.thread && <Text>{session.conversation}</Text>,

@@ -52,7 +52,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
           ))}
         </nav>
         <div className="viewer">
-          <Bold>{viewer.caller}</Bold>
+          <Bold>{viewer.name}</Bold>
           <small>{viewer.permissions.map((name) => name.toLowerCase().replace("_", " ")).join(", ")}</small>
           <small>
             <Text>{viewer.projects ? `in ${viewer.projects.join(", ") || "no project"}` : "in all projects"}</Text>

@@ -44,7 +44,7 @@ export async function credentialsOf(gate: Gate, name: string): Promise<Credentia
     .orderBy("index", "desc")
     .execute();
   const signedIn = known.flatMap(({ caller, scope, at }): Credential[] => {
-    const expiresAt = Date.parse(at) + 7 * 86_400 * 1000;
+    const expiresAt = Date.parse(at) + gate.rememberPeopleSeconds * 1000;
     return expiresAt > now ? [{ ...scope, caller, person, keyId: null, expiresAt }] : [];
   });
   const removed = await view.removed();

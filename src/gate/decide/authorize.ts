@@ -11,6 +11,7 @@ import { newId } from "../../model/ids.ts";
 import { isSameKind, type Kind } from "../../model/kind.ts";
 import { badInput, checkId, checkName, checkOptionalName } from "../../model/limits.ts";
 import { digestsOf, type OperationInput, toOperation } from "../../model/operation.ts";
+import { personField } from "../../model/person.ts";
 import type { Credential } from "../../model/principal.ts";
 import type { Session } from "../../model/session.ts";
 import { secondsAfter, timestamp } from "../../model/time.ts";
@@ -61,7 +62,7 @@ export async function authorize(gate: Gate, credential: Credential, input: CallI
     const decision = decisionRecord(call, judgement, judgement.verdict, judgement.policy, null);
     const content = decisionContent(call, judgement.input, judgement.verdict);
     const draft = draftOf(
-      { type: "decision.made", decision, request: null, spend: null },
+      { type: "decision.made", decision, request: null, spend: null, ...personField(credential) },
       credential.caller,
       now,
       content,

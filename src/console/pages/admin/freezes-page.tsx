@@ -15,7 +15,7 @@ import { Ago, AgoBy } from "../../ui/time.tsx";
 
 const FREEZES = graphql(`query ($active: Boolean, $after: String) {
   page: freezes(filter: { active: $active }, after: $after) {
-    nodes { id project agent caller account { provider id } reason frozenAt frozenBy liftedAt }
+    nodes { id project agent caller person account { provider id } reason frozenAt frozenByName liftedAt }
     ${PAGE_INFO}
   }
 }`);
@@ -37,7 +37,7 @@ const COLUMNS: Column<Freeze>[] = [
       </>
     ),
   },
-  { name: "Set", cell: ({ frozenAt, frozenBy }) => <AgoBy at={frozenAt} by={frozenBy} /> },
+  { name: "Set", cell: ({ frozenAt, frozenByName }) => <AgoBy at={frozenAt} by={frozenByName} /> },
   {
     name: "Actions",
     cell: (freeze) =>
@@ -89,15 +89,16 @@ export function FreezeNotice({ session }: { session?: Session }): ReactNode {
 }
 
 /** A sub-agent is also stopped by a freeze on any session above it, whose agent and account may differ. */
-function mayStop(freeze: Freeze, { project, agent, parent, principal: { caller, account } }: Session): boolean {
+function mayStop(freeze: Freeze, { project, agent, parent, principal: { caller, person, account } }: Session): boolean {
   if ((freeze.project ?? project) !== project || (freeze.caller ?? caller) !== caller) return false;
+  if ((freeze.person ?? person) !== person) return false;
   const isAccount =
     !freeze.account || (freeze.account.provider === account?.provider && freeze.account.id === account.id);
   return parent !== null || (isAccount && (freeze.agent ?? agent) === agent);
 }
 
-function scopeOf({ project, agent, caller, account }: Freeze): string {
-  return Object.entries({ project, agent, caller, account: account && `${account.id} at ${account.provider}` })
+function scopeOf({ project, agent, caller, person, account }: Freeze): string {
+  return Object.entries({ project, agent, caller, person, account: account && `${account.id} at ${account.provider}` })
     .flatMap(([field, value]) => (value === null ? [] : [`${field} ${value}`]))
     .join(", ");
 }
@@ -126,6 +127,7 @@ function NewFreeze(): ReactNode {
     const input = {
       project: textIn(form, "project"),
       agent: textIn(form, "agent"),
+      person: textIn(form, "person"),
       caller: textIn(form, "caller"),
       account: provider === null && id === null ? null : { provider: provider ?? "", id: id ?? "" },
       reason: textIn(form, "reason") ?? "",
@@ -146,7 +148,10 @@ function NewFreeze(): ReactNode {
         <Input name="provider" label="Account's provider" />
         <Input name="account" label="Account's id" />
       </div>
-      <Input name="caller" label="Caller" hint="Such as key:ci." />
+      <div className="pair">
+        <Input name="person" label="Person" hint="Their agents, and their own approving." />
+        <Input name="caller" label="Caller" hint="Such as key:ci." />
+      </div>
       <TextArea name="reason" label="Reason" hint="Agents are not shown it." required />
     </Action>
   );

@@ -17,7 +17,7 @@ import { Ago, AgoBy, TimeLeft } from "../../ui/time.tsx";
 
 const GRANTS = graphql(`query ($active: Boolean, $after: String) {
   page: standingGrants(filter: { active: $active }, after: $after) {
-    nodes { id action targets comment active grantedAt grantedBy expiresAt revokedAt rememberedBy uses lastUsedAt
+    nodes { id action targets comment active grantedAt grantedByName expiresAt revokedAt rememberedBy uses lastUsedAt
       session { project task agent ${PRINCIPAL} } }
     ${PAGE_INFO}
   }
@@ -62,7 +62,7 @@ const COLUMNS: Column<Grant>[] = [
     cell: ({ session, rememberedBy }) =>
       rememberedBy ? REACH[rememberedBy] : <Executor principal={session.principal} />,
   },
-  { name: "Given", cell: ({ grantedAt, grantedBy }) => <AgoBy at={grantedAt} by={grantedBy} /> },
+  { name: "Given", cell: ({ grantedAt, grantedByName }) => <AgoBy at={grantedAt} by={grantedByName} /> },
   {
     name: "Used",
     cell: ({ uses, lastUsedAt }) => (

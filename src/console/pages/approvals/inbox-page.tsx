@@ -5,6 +5,7 @@ import type { ApprovalStatus } from "../../../client/schema.generated.ts";
 import { PRINCIPAL } from "../../api/fields.ts";
 import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
 import { graphql } from "../../api/transport.ts";
+import { useViewer } from "../../api/viewer.ts";
 import { OperationLine } from "../../operation/operation-line.tsx";
 import { Executor, Work } from "../../operation/who.tsx";
 import { Badge, State } from "../../ui/badge.tsx";
@@ -18,11 +19,11 @@ import { changedThings } from "./changes.tsx";
 import { approversOf } from "./request.ts";
 import { useWaiting } from "./waiting.ts";
 
-const APPROVALS = graphql(`query ($status: ApprovalStatus, $after: String) {
-  page: approvals(filter: { status: $status }, after: $after) {
+const APPROVALS = graphql(`query ($status: ApprovalStatus, $person: String, $after: String) {
+  page: approvals(filter: { status: $status, person: $person }, after: $after) {
     nodes { id status requestedAt expiresAt operation { action targets params erased digest }
       requestedIn { project task agent ${PRINCIPAL} }
-      changes { field } earlierRuns { operationDigest } terms { approvers } votes { caller kind } }
+      changes { field } earlierRuns { operationDigest } terms { approvers } votes { name kind } }
     ${PAGE_INFO}
   }
 }`);
@@ -31,6 +32,7 @@ type Row = RowOf<typeof APPROVALS>;
 
 const VIEWS: [name: string, status: ApprovalStatus | null][] = [
   ["Waiting", "PENDING"],
+  ["Mine", "PENDING"],
   ["Approved", "APPROVED"],
   ["Used", "CONSUMED"],
   ["Rejected", "REJECTED"],
@@ -49,7 +51,7 @@ const COLUMNS: Column<Row>[] = [
     ),
   },
   { name: "Work", cell: (row) => <Work of={row.requestedIn} /> },
-  { name: "Account", cell: (row) => <Executor principal={row.requestedIn.principal} /> },
+  { name: "Who", cell: (row) => <Executor principal={row.requestedIn.principal} /> },
   {
     name: "Asked",
     cell: ({ requestedAt, status, expiresAt }) => (
@@ -65,14 +67,16 @@ const STATUS_COLUMN: Column<Row> = { name: "Status", cell: (row) => <State of={r
 
 export function InboxPage(): ReactNode {
   const [search] = useSearchParams();
-  const [view, status] = VIEWS.find(([name]) => name.toLowerCase() === search.get("view")) ?? ["Waiting", "PENDING"];
-  const pages = usePages(APPROVALS, { status }, { live: true });
+  const { person } = useViewer();
+  const views = VIEWS.filter(([name]) => name !== "Mine" || person !== null);
+  const [view, status] = views.find(([name]) => name.toLowerCase() === search.get("view")) ?? ["Waiting", "PENDING"];
+  const pages = usePages(APPROVALS, { status, person: view === "Mine" ? person : null }, { live: true });
   const { count } = useWaiting();
   useShortcuts({ j: () => stepThroughRows(1), k: () => stepThroughRows(-1) });
   return (
     <Page title={count ? `(${count}) Inbox` : "Inbox"} heading="Inbox" summary="What agents have asked a person for.">
       <FreezeNotice />
-      <Tabs label="Status" current={view} tabs={VIEWS.map(([name]) => [name, `/?view=${name.toLowerCase()}`])} />
+      <Tabs label="Status" current={view} tabs={views.map(([name]) => [name, `/?view=${name.toLowerCase()}`])} />
       <PagedTable
         label="Requests"
         pages={pages}

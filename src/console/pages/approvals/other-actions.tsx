@@ -20,7 +20,7 @@ type Props = { asked: Asked; standing: Standing };
 
 /** What an approver does less often than vote. */
 export function OtherActions({ asked, standing }: Props): ReactNode {
-  const { caller, agents, roles } = useViewer();
+  const { name, agents, roles } = useViewer();
   const { status, votes } = standing;
   const [isGranted, setGranted] = useState(false);
   const { project, task } = asked.requestedIn;
@@ -32,7 +32,7 @@ export function OtherActions({ asked, standing }: Props): ReactNode {
         </Notice>
       )}
       <div className="row other-actions">
-        {(status === "APPROVED" || (status === "PENDING" && approversOf(votes).includes(caller))) && (
+        {(status === "APPROVED" || (status === "PENDING" && approversOf(votes).includes(name))) && (
           <Action
             button="Revoke"
             look="small"

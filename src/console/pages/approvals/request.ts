@@ -14,8 +14,8 @@ export const ASKED = graphql(`query ($id: ID!) {
 export const STANDING = graphql(`query ($id: ID!) {
   approval(id: $id) {
     status answeredInTerminal expiresAt usesGranted usesSpent accounts { provider id organization }
-    terms { approvers groups comment maxUses otherAccounts standingSeconds terminal validSeconds waitSeconds }
-    votes { caller kind at via comment commented }
+    terms { approvers groups comment ownPerson maxUses otherAccounts standingSeconds terminal validSeconds waitSeconds }
+    votes { name kind at via comment commented }
     runs { at receiptId result }
     earlierRuns { at receiptId result operationDigest }
     replaces { status }
@@ -26,6 +26,6 @@ export type Asked = NonNullable<ResultOf<typeof ASKED>["approval"]>;
 
 export type Standing = NonNullable<ResultOf<typeof STANDING>["approval"]>;
 
-export function approversOf(votes: Pick<Standing["votes"][number], "caller" | "kind">[]): string[] {
-  return [...new Set(votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller))];
+export function approversOf(votes: Pick<Standing["votes"][number], "name" | "kind">[]): string[] {
+  return [...new Set(votes.filter(({ kind }) => kind === "APPROVE").map(({ name }) => name))];
 }

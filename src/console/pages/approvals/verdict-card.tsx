@@ -34,9 +34,9 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
   const viewer = useViewer();
   const { status, terms, votes, expiresAt } = standing;
   const approvers = approversOf(votes);
-  const isOpen = status === "PENDING" && !approvers.includes(viewer.caller);
+  const isOpen = status === "PENDING" && !approvers.includes(viewer.name);
   const [wasOpen] = useState(isOpen);
-  const hasVoted = votes.some(({ caller }) => caller === viewer.caller);
+  const hasVoted = votes.some(({ name }) => name === viewer.name);
   const last = votes.at(-1);
   return (
     <Card title="Decision" aside={(status === "PENDING" || status === "APPROVED") && <TimeLeft until={expiresAt} />}>
@@ -46,9 +46,9 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
           role="status"
           title={status === "PENDING" ? "Your approval is counted" : STATES[status][0]}
         >
-          {wasOpen && last && last.caller !== viewer.caller && !["EXPIRED", "STALE", "PENDING"].includes(status) && (
+          {wasOpen && last && last.name !== viewer.name && !["EXPIRED", "STALE", "PENDING"].includes(status) && (
             <p>
-              <Text>{last.caller}</Text> {VERBS[last.kind]} it while you had it open.
+              <Text>{last.name}</Text> {VERBS[last.kind]} it while you had it open.
             </p>
           )}
           {standing.answeredInTerminal ? ANSWERED_IN_TERMINAL : MEANINGS[status]}
@@ -61,6 +61,11 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
             <Text>{`, from ${terms.groups.map((groups) => groups.join(" or ")).join(", and also ")}`}</Text>
           )}
           .{terms.terminal && " The person at the agent's keyboard may also answer it there."}
+        </p>
+      )}
+      {status === "PENDING" && terms.ownPerson && (
+        <p className="muted">
+          Only <Bold>{asked.requestedIn.principal.name}</Bold>, whose agent asked, can approve it.
         </p>
       )}
       {votes.length > 0 && <Votes votes={votes} />}
@@ -76,10 +81,10 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
 function Votes({ votes }: { votes: Standing["votes"] }): ReactNode {
   return (
     <ul className="items" aria-label="Votes">
-      {votes.map(({ caller, kind, at, via, comment, commented }) => (
-        <li key={`${caller} ${kind} ${at}`}>
+      {votes.map(({ name, kind, at, via, comment, commented }) => (
+        <li key={`${name} ${kind} ${at}`}>
           <span>
-            <Bold>{caller}</Bold> {VERBS[kind]}
+            <Bold>{name}</Bold> {VERBS[kind]}
             {via && <span title={via}> in Slack</span>}{" "}
             <span className="muted">
               <Ago at={at} />

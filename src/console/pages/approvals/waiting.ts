@@ -3,7 +3,7 @@ import { graphql } from "../../api/transport.ts";
 import { may, useViewer } from "../../api/viewer.ts";
 
 const WAITING = graphql(`{
-  approvals(filter: { status: PENDING }, first: 99) { nodes { id votes { caller } } pageInfo { hasNextPage } }
+  approvals(filter: { status: PENDING }, first: 99) { nodes { id votes { name } } pageInfo { hasNextPage } }
 }`);
 
 /** How many requests wait, as a label, and those of them on which the viewer has not yet voted. */
@@ -13,6 +13,6 @@ export function useWaiting(): { count: string | null; unvoted: string[] } {
   const nodes = data?.approvals.nodes ?? [];
   return {
     count: nodes.length === 0 ? null : `${nodes.length}${data?.approvals.pageInfo.hasNextPage ? "+" : ""}`,
-    unvoted: nodes.filter(({ votes }) => votes.every(({ caller }) => caller !== viewer.caller)).map(({ id }) => id),
+    unvoted: nodes.filter(({ votes }) => votes.every(({ name }) => name !== viewer.name)).map(({ id }) => id),
   };
 }

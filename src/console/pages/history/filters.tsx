@@ -24,6 +24,7 @@ const LABELS = {
   code: "Reason code",
   role: "Role",
   thread: "Thread",
+  person: "Person",
   caller: "Caller",
   provider: "Provider",
   approver: "Approver",
@@ -51,6 +52,7 @@ const SUGGESTED: Partial<Record<FilterName, (session: Recent) => string | undefi
   role: ({ role }) => role,
   account: ({ principal }) => principal.account?.id,
   provider: ({ principal }) => principal.account?.provider,
+  person: ({ principal }) => principal.person ?? undefined,
   caller: ({ principal }) => principal.caller,
 };
 

@@ -45,6 +45,7 @@ const FILTERS: FilterName[] = [
   "account",
   "role",
   "thread",
+  "person",
   "caller",
   "provider",
   "since",

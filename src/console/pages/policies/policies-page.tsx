@@ -16,7 +16,7 @@ import { Trials } from "./trials.tsx";
 
 const ACTIVATIONS = graphql(`query ($after: String) {
   page: policyActivations(after: $after) {
-    nodes { id: index at activatedBy proposedBy comment rollback revision { shortId } }
+    nodes { id: index at activatedByName proposedByName comment rollback revision { shortId } }
     ${PAGE_INFO}
   }
 }`);
@@ -37,7 +37,7 @@ const REVISION_COLUMNS: Column<Revision>[] = [
       </>
     ),
   },
-  { name: "Author", cell: ({ author }) => <Text>{author}</Text> },
+  { name: "Author", cell: ({ authorName }) => <Text>{authorName}</Text> },
   { name: "Published", cell: ({ at }) => <Moment at={at} /> },
 ];
 
@@ -131,6 +131,12 @@ function Activations(): ReactNode {
   return <PagedTable label="Activations" pages={usePages(ACTIVATIONS, {})} columns={ACTIVATION_COLUMNS} empty={null} />;
 }
 
-function peopleOf({ proposedBy, activatedBy }: { proposedBy: string | null; activatedBy: string }): string {
-  return proposedBy === null ? activatedBy : `${proposedBy} and ${activatedBy}`;
+function peopleOf({
+  proposedByName,
+  activatedByName,
+}: {
+  proposedByName: string | null;
+  activatedByName: string;
+}): string {
+  return proposedByName === null ? activatedByName : `${proposedByName} and ${activatedByName}`;
 }

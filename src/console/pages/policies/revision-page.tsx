@@ -71,7 +71,7 @@ function Shown({ revision, status }: Props): ReactNode {
       }
       summary={
         <>
-          Published <Ago at={revision.at} /> by <Text>{revision.author}</Text>.{" "}
+          Published <Ago at={revision.at} /> by <Text>{revision.authorName}</Text>.{" "}
           {revision.comment && <Prose>{revision.comment}</Prose>}
         </>
       }

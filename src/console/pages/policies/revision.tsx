@@ -15,13 +15,13 @@ import { Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { Code } from "../../ui/text.tsx";
 
-export const REVISION = "id shortId at author comment builtIn active outdated provenance";
+export const REVISION = "id shortId at authorName comment builtIn active outdated provenance";
 
 export const STATUS = graphql(`{
   policyStatus {
     needsSecondPerson notices rollbackTo { ${REVISION} }
-    activation { at activatedBy proposedBy comment pinned revision { ${REVISION} } }
-    proposal { proposedBy comment rollback expiresAt revision { ${REVISION} } }
+    activation { at activatedByName proposedByName comment pinned revision { ${REVISION} } }
+    proposal { proposedByName comment rollback expiresAt revision { ${REVISION} } }
   }
 }`);
 

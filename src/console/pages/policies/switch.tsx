@@ -26,7 +26,7 @@ export function SwitchPolicy({ status, to, isRollback = false }: SwitchProps): R
   const viewer = useViewer();
   const { proposal, needsSecondPerson, activation } = status;
   if (!may(viewer, "EDIT_POLICY")) return null;
-  const confirms = proposal?.revision.id === to.id && proposal.proposedBy !== viewer.caller;
+  const confirms = proposal?.revision.id === to.id && proposal.proposedByName !== viewer.name;
   const proposes = needsSecondPerson && !confirms;
   const verb = isRollback ? "Roll back" : "Activate";
   const run = (form: FormData): Promise<unknown> => {
@@ -58,12 +58,12 @@ export function Proposal({ status }: { status: Status }): ReactNode {
   if (!proposal) return null;
   return (
     <Notice tone="warn" title="A change of policy waits for a second person">
-      <Text>{proposal.proposedBy}</Text> proposes <RevisionLink to={proposal.revision} /> (
+      <Text>{proposal.proposedByName}</Text> proposes <RevisionLink to={proposal.revision} /> (
       <TimeLeft until={proposal.expiresAt} />
       ). {proposal.comment && <Prose>{proposal.comment}</Prose>}
       {may(viewer, "EDIT_POLICY") && (
         <div className="row">
-          {proposal.proposedBy !== viewer.caller && (
+          {proposal.proposedByName !== viewer.name && (
             <SwitchPolicy status={status} to={proposal.revision} isRollback={proposal.rollback} />
           )}
           <Action

@@ -19,7 +19,7 @@ import { KINDS, Progress } from "./trials.tsx";
 
 const TRIAL = graphql(`query ($id: ID!) {
   policyTrial(id: $id) {
-    id kind filter startedAt startedBy following finished examined remaining erased failed simulated revision { shortId }
+    id kind filter startedAt startedByName following finished examined remaining erased failed simulated revision { shortId }
     changes { looser stricter reader assumed redactedLooser redactedStricter }
     byRule { direction before after name count example { id ${OPERATION_SUMMARY} } }
   }
@@ -103,7 +103,7 @@ function Results({ trial, isEditor }: { trial: Trial; isEditor: boolean }): Reac
       }
       summary={
         <>
-          Started <Ago at={trial.startedAt} /> by <Text>{trial.startedBy}</Text>
+          Started <Ago at={trial.startedAt} /> by <Text>{trial.startedByName}</Text>
           <Text>{limits.map(([name, value]) => `, ${name} ${value}`).join("")}</Text>
         </>
       }

@@ -14,7 +14,7 @@ import { AgoBy } from "../../ui/time.tsx";
 
 const TRIALS = graphql(`query ($revision: String, $after: String) {
   page: policyTrials(revision: $revision, after: $after) {
-    nodes { id kind startedAt startedBy following finished examined revision { shortId } changes { looser stricter } }
+    nodes { id kind startedAt startedByName following finished examined revision { shortId } changes { looser stricter } }
     ${PAGE_INFO}
   }
 }`);
@@ -47,7 +47,7 @@ const COLUMNS: Column<RowOf<typeof TRIALS>>[] = [
   { name: "Examined", cell: ({ examined }) => examined.toLocaleString("en") },
   { name: "Looser", cell: ({ changes }) => changes.looser.toLocaleString("en") },
   { name: "Stricter", cell: ({ changes }) => changes.stricter.toLocaleString("en") },
-  { name: "Started", cell: ({ startedAt, startedBy }) => <AgoBy at={startedAt} by={startedBy} /> },
+  { name: "Started", cell: ({ startedAt, startedByName }) => <AgoBy at={startedAt} by={startedByName} /> },
 ];
 
 export function Progress({
