@@ -101,15 +101,15 @@ _names_guarded_file(arguments) if {
 	ruling.effect != "allow"
 }
 
-# Where in the workspace a relative path may start: a directory that is entered is a part of its own.
+# Where in the workspace a relative path may start.
 _starts contains ""
 
 _starts contains $"{input.operation.params.cwd}/" if is_string(input.operation.params.cwd)
 
-_starts contains $"{part.file.relative}/" if {
+_starts contains $"{trim_prefix(trim_right(entered, "/"), "./")}/" if {
 	some part in input.parts
-	part.file.namesOnly
-	part.file.relative != "."
+	part.command[0] in {"cd", "pushd"}
+	[_, entered] := split(part.targets[0], " ")
 }
 
 _runs_anything(name) if trim_right(lower(name), "0123456789.") in _interpreters

@@ -9,6 +9,7 @@ package throughline.approvals.terminal
 import data.throughline.approvals.entries
 import data.throughline.approvals.kinds
 import data.throughline.approvals.terms
+import data.throughline.operations.profile
 
 # METADATA
 # description: Whether the term `terminal` is on for each of these parts, and nothing asks for more than a bare yes.
@@ -36,6 +37,6 @@ _stated(selected, index) := values if {
 } else := {data.settings.approvals.defaults.terminal} if {
 	is_boolean(data.settings.approvals.defaults.terminal)
 } else := {true} if {
-	object.get(data.settings.operations, "profile", "strict") == "balanced"
+	profile.balanced
 	kinds.found[index]
 }
