@@ -23,6 +23,8 @@ export type DiskFacts = { [state in PathState]?: string[] } & {
   tasks?: Record<string, string[]>;
   /** The paths that a path stands for, where its text does not tell. */
   links?: Record<string, string[]>;
+  /** The top directories of the repository's other worktrees that it reaches. They count as the workspace does. */
+  worktrees?: string[];
 };
 
 /** A snapshot is any JSON, so this is undefined for whatever is not exactly a file's facts. */

@@ -135,7 +135,7 @@ export function inputOf(example: Example): AuthorizeInput {
   );
   return {
     now,
-    server: { protectedPaths: ["/var/lib/throughline"] },
+    server: { ports: [4000], protectedPaths: ["/var/lib/throughline"] },
     principal: { caller, ...personField(described), account },
     sessionId: "ses_example",
     session: example.session === null ? null : factsOf("ses_example", described),

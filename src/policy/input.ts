@@ -103,6 +103,7 @@ export const authorizeInputSchema = z.object({
   now: time,
   clocks: z.record(text, clockSchema).optional().describe("`now` in each `timeZone` that the settings name."),
   server: z.object({
+    ports: z.array(z.int()).optional().describe("Those at which the gate is reached."),
     protectedPaths: z.array(text),
     hookFiles: z
       .array(text)

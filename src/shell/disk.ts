@@ -2,6 +2,7 @@
 // snapshot, and the server answers from that snapshot. Both then read the command alike.
 import { asDiskFile, type DiskFile, type PathState } from "../model/disk-facts.ts";
 import { isJsonObject, type Json } from "../model/json.ts";
+import { relativeTo, resolveWorkspace } from "./paths.ts";
 
 export type Runner = "package" | "make" | "just" | "mise" | "task";
 
@@ -25,6 +26,8 @@ export type Disk = {
   /** The paths that this one stands for, if its text does not tell. */
   leads(path: string): string[] | undefined;
   is(state: PathState, path: string): boolean;
+  /** The top of the worktree that holds the path, if that is another of the workspace's repository. */
+  worktreeOf(path: string): string | undefined;
   /** A `cd` there cannot fail. */
   isDirectory(path: string): boolean;
 };
@@ -63,6 +66,12 @@ export function diskOf(snapshot: Json, workspace: string | null): Disk {
       if (!states.has(state)) states.set(state, new Set(texts(facts[state], Infinity)));
       return states.get(state)?.has(path) === true;
     },
+    worktreeOf: (path) =>
+      texts(facts.worktrees)
+        .filter((root) => workspace !== null && resolveWorkspace(root) === root && relativeTo(root, path) !== undefined)
+        // One that holds the workspace does not take its paths from it.
+        .filter((root) => relativeTo(workspace, path) === undefined || root.length > (workspace?.length ?? 0))
+        .sort((one, other) => other.length - one.length)[0],
     isDirectory: (path) => path === workspace,
   };
 }

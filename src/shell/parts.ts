@@ -43,7 +43,11 @@ function gather(operation: Operation, context: FactsContext, findings: Findings)
   const { action, targets } = operation;
   const params = isJsonObject(operation.params) ? operation.params : {};
   const { start = context.workspace } = context;
-  const place: Place = { workspace: findings.workspace, cwd: startingDirectory(params.cwd, start) };
+  const place: Place = {
+    workspace: findings.workspace,
+    worktreeOf: findings.disk.worktreeOf,
+    cwd: startingDirectory(params.cwd, start),
+  };
 
   if (action === "shell.exec") {
     if (typeof params.command === "string") readShell(params.command, place.cwd, operation.snapshot, findings);

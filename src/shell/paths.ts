@@ -11,7 +11,7 @@ export const WILDCARD = /[*?[]/;
 
 export type Access = { action: string; tree?: boolean; namesOnly?: boolean };
 
-export type Place = { workspace: string | null; cwd: string | null };
+export type Place = { workspace: string | null; cwd: string | null; worktreeOf?: (path: string) => string | undefined };
 
 /** An absolute path, or one that starts at `~`. The server cannot know where the agent's `~` is, so it stays. */
 export function resolvePath(path: string, cwd: string | null): string | null {
@@ -49,7 +49,7 @@ export function untidied(path: string, cwd: string | null): string | undefined {
   return joined === undefined || joined.length > MAX_PATH_LENGTH || joined.includes("\0") ? undefined : joined;
 }
 
-export function filePart(access: Access, path: string, isGlob: boolean, { workspace, cwd }: Place): Part {
+export function filePart(access: Access, path: string, isGlob: boolean, { workspace, cwd, worktreeOf }: Place): Part {
   const resolved = resolvePath(path, cwd);
   if (resolved === null) return unresolved(access, path);
   if (isGlob && mayClimb(path)) return doubtful(access.action, path, "a wildcard in the path could lead upwards");
@@ -60,7 +60,7 @@ export function filePart(access: Access, path: string, isGlob: boolean, { worksp
   }
 
   const file: FileFacts = {};
-  const relative = relativeTo(workspace, resolved);
+  const relative = relativeTo(worktreeOf?.(resolved) ?? workspace, resolved);
   if (relative !== undefined) file.relative = relative;
   const home = homeForm(resolved);
   if (home !== undefined) file.home = home;

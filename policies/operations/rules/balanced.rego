@@ -17,6 +17,18 @@ rulings contains {"effect": "allow", "rule": "balanced", "part": index, "message
 	message := _why(part)
 }
 
+# Git may run in a scratch directory, and would obey what is written there.
+rulings contains {"effect": "ask", "rule": "sensitive-file", "part": index, "message": message} if {
+	profile.balanced
+	some index, part in input.parts
+	part.action == "fs.write"
+	not part.file.relative
+	_is_scratch(part.targets[0])
+	some place in ["/.git/config", "/.git/hooks"]
+	contains(lower(part.targets[0]), place)
+	message := $"Writing {part.targets[0]} needs approval: git runs what it says."
+}
+
 _why(part) := "What is not known of it cannot be a consequence." if profile.tolerates(part)
 
 else := _why_run(part) if {

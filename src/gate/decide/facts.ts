@@ -75,6 +75,7 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
   const input: AuthorizeInput = {
     now,
     server: {
+      ports: gate.ports,
       protectedPaths: [...gate.protectedPaths, ...pathsAtRisk(declared, reading)],
       ...hookFilesAtRisk(declared, reading),
     },

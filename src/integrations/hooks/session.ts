@@ -4,6 +4,7 @@ import type { CallOptions } from "../../client/retry.ts";
 import type { OpenSessionInput } from "../../client/schema.generated.ts";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import type { Host } from "../hosts/host.ts";
+import { otherWorktree, realPath } from "../workplace/repository.ts";
 import { findWorkplace, identifier } from "../workplace/workplace.ts";
 import { type Account, accountInUse } from "./account.ts";
 import { nameFor } from "./local-files.ts";
@@ -40,7 +41,9 @@ export function startDirectory({ host, payload, state, env }: Hook): string {
 export async function actorOf(hook: Hook, afresh = false): Promise<Actor> {
   const { host, payload, connection, env } = hook;
   const start = startDirectory(hook);
-  const { workspace, ...owner } = await findWorkplace({ directory: start, agent: host.name, env });
+  // Work in another worktree is work on that worktree's branch.
+  const directory = otherWorktree(realPath(start), payload.cwd) ?? start;
+  const { workspace, ...owner } = await findWorkplace({ directory, agent: host.name, env });
   const account = await accountInUse(host, start, connection.key, env);
   const input = { ...owner, conversation: payload.conversation, account, contract: { workspace, host: host.name } };
 

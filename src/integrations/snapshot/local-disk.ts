@@ -3,7 +3,7 @@ import { basename, dirname, relative } from "node:path";
 import type { DiskFacts, DiskFile, PathState } from "../../model/disk-facts.ts";
 import { type Disk, isShellScript, type Runner, taskKey } from "../../shell/disk.ts";
 import { gitLines } from "../workplace/git.ts";
-import { findRepository, realPath } from "../workplace/repository.ts";
+import { findRepository, otherWorktree, realPath } from "../workplace/repository.ts";
 import { findUp, readText, statOf } from "./files.ts";
 import { fromHome, pathsBehind, type Surroundings } from "./links.ts";
 import { packageSteps } from "./recipes/package.ts";
@@ -82,6 +82,8 @@ function localDisk(options: LocalOptions, readerOf: (runner: Runner) => StepRead
   const isFresh = once((path) => isUnshared(path, env));
   const leads = once((path) => pathsBehind(path, options));
 
+  const worktreeOf = once((path) => (options.workspace === null ? undefined : otherWorktree(options.workspace, path)));
+
   const disk: Disk = {
     script(origin, asShell) {
       const path = fromHome(origin, home);
@@ -122,6 +124,11 @@ function localDisk(options: LocalOptions, readerOf: (runner: Runner) => StepRead
       const holds = states[state](fromHome(path, home));
       if (holds && !facts[state]?.includes(path)) facts[state] = [...(facts[state] ?? []), path];
       return holds;
+    },
+    worktreeOf(path) {
+      const root = worktreeOf(path);
+      if (root !== undefined && !facts.worktrees?.includes(root)) facts.worktrees = [...(facts.worktrees ?? []), root];
+      return root;
     },
     isDirectory: (path) => path === options.workspace,
   };

@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 
 /** A Git checkout, read from its files: starting `git` would cost more than the rest of a hook call. */
 export type Repository = {
@@ -68,4 +68,15 @@ function firstLine(file: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The top of the worktree that holds the path, if it is another of the same repository as `directory`. */
+export function otherWorktree(directory: string, path: string): string | undefined {
+  const [ours, theirs] = [findRepository(directory), isAbsolute(path) ? findRepository(path) : undefined];
+  if (ours === undefined || theirs?.commonDirectory !== ours.commonDirectory) return undefined;
+  if (theirs.gitDirectory === ours.gitDirectory) return undefined;
+  // Anybody can write a `.git` file that names the repository. The repository must name the worktree too.
+  const named = firstLine(join(theirs.gitDirectory, "gitdir"));
+  const dotGit = named === undefined ? theirs.commonDirectory : realPath(resolve(theirs.gitDirectory, named));
+  return dotGit === join(theirs.root, ".git") ? theirs.root : undefined;
 }

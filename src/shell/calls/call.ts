@@ -69,8 +69,13 @@ export function natureOf(call: Call): Part["nature"] {
     : nature;
 }
 
-export function isInWorkspace({ findings }: Shell, path: string | null): boolean {
-  return path !== null && relativeTo(findings.workspace, path) !== undefined;
+/** The path from the top of the workspace, or of another worktree of its repository. */
+export function fromWorkspace({ findings }: Shell, path: string): string | undefined {
+  return relativeTo(findings.disk.worktreeOf(path) ?? findings.workspace, path);
+}
+
+export function isInWorkspace(shell: Shell, path: string | null): boolean {
+  return path !== null && fromWorkspace(shell, path) !== undefined;
 }
 
 export function leadsIntoWorkspace({ shell, scope }: Call, path: Word): boolean {

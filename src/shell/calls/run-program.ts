@@ -16,6 +16,14 @@ import { describeWrite } from "./written.ts";
 
 const UNLISTED = compileUsage({ longOptions: true });
 
+const TASK_FILES = new Map([
+  ...["npm", "pnpm", "yarn", "bun"].map((runner) => [runner, /\/package\.json$/] as const),
+  ["make", /makefile$|\.mk$/i],
+  ["just", /justfile$/i],
+  ["task", /taskfile\.ya?ml$/i],
+  ["mise", /mise[\w.]*\.toml$|mise[-/]tasks\//],
+]);
+
 const MAX_ARGUMENTS = 2000;
 
 const ASKS_ABOUT_ITSELF =
@@ -108,6 +116,12 @@ function dispatch(outer: Call, usage: CompiledUsage): Exit {
   shell.findings.runs.push({ name, words, directories, leading, listed, precise, nature: natureOf(call) });
   const exit = (usage.handle ?? followUsage)(call);
   readTasks(call);
+  // With no script of that name, these run a program. A task file that was just written is not what the disk shows.
+  if (/^(?:pnpm|yarn|bun)(?: run)?$/.test(name.join(" "))) readWrapped(call, isProgram, false);
+  const taskFile = TASK_FILES.get(name[0] ?? "");
+  if (shell.findings.within.length === 0 && shell.writes.some(({ path }) => taskFile?.test(path))) {
+    doubtCall(call, "it changes the file that defines its tasks and then runs one. Do those in two commands");
+  }
   const isVague = usage.localWhen !== undefined || !USAGES.has(name.join(" "));
   if (!listed || (natureOf(call) === undefined && isVague)) readWrapped(call, isProgram);
   return exit === undefined || call.scope !== scope ? unchanged(scope) : exit;

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { isShellScript } from "../disk.ts";
-import { relativeTo, resolvePath } from "../paths.ts";
+import { resolvePath } from "../paths.ts";
 import { throughline } from "../programs/throughline.ts";
 import { type Exit, forget, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
 import { apart, READ } from "../syntax/shell.ts";
 import { isExact, isTame, literal, type Word, withText } from "../syntax/word.ts";
-import { access, asNature, doubtCall, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
+import { access, asNature, doubtCall, fromWorkspace, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
 import { languageOf, readFreshCode } from "./code.ts";
 import { likelyDirectories, readScriptInside } from "./inside.ts";
 import type { Call } from "./usage.ts";
@@ -24,7 +24,7 @@ function wordsOf(texts: readonly string[]): string[] {
 
 /** A checkout under /srv/deploy does not make every script in it a deployment. */
 function withoutWorkspace({ shell }: Call, text: string): string {
-  return relativeTo(shell.findings.workspace, text) ?? text;
+  return fromWorkspace(shell, text) ?? text;
 }
 
 const PICKS_TESTS = /^--?(?:t|k|g|m|run|grep|filter|tests?|testNamePattern|test-name-pattern|bench|skip)$/;
@@ -82,7 +82,7 @@ function reportScript(call: Call, file: Word, path: string, rest: readonly Word[
     if (!isExact(file) || !isSeen(call, path)) return reportRun(asNature(call, undefined), [file.text]);
     return runTask(asNature(call, "local"), file, rest, posix.parse(path).name);
   }
-  const relative = relativeTo(call.shell.findings.workspace, real) ?? "";
+  const relative = fromWorkspace(call.shell, real) ?? "";
   if (/(?:^|\/)(?:node_modules|site-packages)\//.test(relative))
     return reportRun(asNature(call, undefined), [file.text]);
   // A folder of tests says what its files are. A folder called `app` or `server` does not.

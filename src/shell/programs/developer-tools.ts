@@ -58,7 +58,7 @@ export const DEVELOPER_TOOLS: UsageTable = {
   "pre-commit, prek, lefthook": toolFor("run|validate|validate-config", "autoupdate|try-repo"),
   "ruff rule, ruff clean, ruff config, ruff version, coverage json, coverage lcov, coverage combine, coverage erase":
     LOCAL,
-  "pip index, pip inspect, pip debug, pip uninstall, uv pip freeze, uv pip check, uv pip tree, uv pip compile": LOCAL,
+  "pip index, pip inspect, pip debug, uv pip freeze, uv pip check, uv pip tree, uv pip compile": LOCAL,
   "uv export, uv remove, uv version, uv init, uv format, poetry remove, poetry export, poetry version": LOCAL,
   "pdm install, pdm sync, pdm list, pdm build, pipenv sync, pipenv graph, hatch build, hatch test, hatch fmt": LOCAL,
   "uv python, uv tool, uv cache, poetry env, pip cache": {

@@ -20,6 +20,7 @@ export const DOCUMENTS: UsageTable = {
   "img2pdf, ocrmypdf, tesseract, weasyprint, wkhtmltopdf, wkhtmltoimage, ebook-convert, textutil, xsltproc": CONVERTER,
   "asciidoctor, asciidoc, rst2html, markdown, cmark, groff, nroff, mandoc, doxygen, sphinx-build, pdoc": CONVERTER,
   "dos2unix, unix2dos, iconv, msgfmt, msgmerge, xgettext, tidy, ttx, pyftsubset, woff2_compress": CONVERTER,
+  split: { ...CONVERTER, unknownWhen: /--f/ },
   mutool: { ...CONVERTER, unknownWhen: /^run/ },
   gs: { ...CONVERTER, unknownWhen: /NOSAFER|DELAYSAFER|--permit|%pipe|[= ]\|/ },
   pandoc: {
@@ -53,7 +54,7 @@ export const DOCUMENTS: UsageTable = {
 
   "csvlook, csvcut, csvgrep, csvstat, csvsort, csvjoin, csvjson, csvformat, in2csv, xsv, datamash, gron, dasel": TOOL,
   "h5ls, h5dump, ncdump, parquet-tools, gdalinfo, ogrinfo, samtools, bcftools, bedtools, seqkit, fastqc": TOOL,
-  "gdal_translate, gdalwarp, zstd, unzstd, lz4, brotli, bunzip2, unxz, pigz, split, csplit, sponge": CONVERTER,
+  "gdal_translate, gdalwarp, zstd, unzstd, lz4, brotli, bunzip2, unxz, pigz, csplit, sponge": CONVERTER,
   "bzcat, xzcat, zstdcat, base32, b2sum, sha224sum, sha384sum, sum, shuf, tsort, unexpand, pr, look, colordiff": TOOL,
   "diff3, diffstat, difft, scc, sloccount, lsd, exa, dust, lsattr, getfacl, namei": TOOL,
 };

@@ -1,9 +1,12 @@
-import { access, has, hasRole, looksLikePath, prints, reportRun, valuesOf } from "../calls/call.ts";
+import { posix } from "node:path";
+import { access, doubtCall, has, hasRole, looksLikePath, prints, reportRun, valuesOf } from "../calls/call.ts";
 import { followUsage } from "../calls/operands.ts";
 import type { Call, Usage, UsageTable } from "../calls/usage.ts";
+import { pathsOf as placesOf } from "../calls/written.ts";
+import { relativeTo } from "../paths.ts";
 import { type Exit, type Stream, unchanged } from "../syntax/scope.ts";
 import { act, DELETE, LIST, READ } from "../syntax/shell.ts";
-import { below, DIGITS, literal, NAME, type Word, withText } from "../syntax/word.ts";
+import { below, DIGITS, isExact, literal, NAME, type Word, withText } from "../syntax/word.ts";
 import { move } from "./file-movers.ts";
 import { pathsOf, rewrite, stash } from "./git-pathspecs.ts";
 import { contact, push } from "./git-remotes.ts";
@@ -98,6 +101,7 @@ export const GIT: UsageTable = {
   "git worktree": {
     ...GROUP,
     operands: "text write text",
+    handle: worktree,
     discards: "-f -B --force",
     localWhen: /^(?:prune|lock|unlock|repair)(?: |$)/,
   },
@@ -171,6 +175,23 @@ function outputOfHistory(call: Call): Stream | undefined {
   if (format === undefined && has(call, "--oneline")) return { numberedBy: " " };
   if (format === undefined ? call.name[1] === "rev-list" : /^%[Hh]$/.test(format)) return { lines: [DIGITS] };
   return /^%[Hh](?: %(?:s|an|ad))+$/.test(format ?? "") ? { numberedBy: " " } : undefined;
+}
+
+/** Git adds a worktree only where there is nothing yet, so one in a usual place overwrites no file. */
+function worktree(call: Call): Exit | undefined {
+  const [verb, path] = call.operands;
+  const { workspace } = call.shell.findings;
+  const isUsual = (each: string): boolean =>
+    /^\.claude\/worktrees\/\w[\w.-]*$/.test(relativeTo(workspace, each) ?? "") ||
+    /^(?!bin$)(?:[\w-]*worktrees\/)?\w[\w.-]*$/.test(
+      relativeTo(workspace && posix.dirname(workspace), each)?.replace(`${posix.basename(workspace ?? "")}/`, "./") ??
+        "",
+    );
+  const places = verb?.text === "add" && isExact(path) ? placesOf(call.scope, path) : [];
+  if (places.length < call.scope.directories.length || !places.every(isUsual)) return followUsage(call);
+  doubtCall(call, "it makes a directory that is not the workspace's own", true);
+  for (const place of places) access(call, { action: "fs.mention" }, literal(place));
+  return reportRun(call, ["add"]);
 }
 
 function printsName(call: Call): Exit {

@@ -64,7 +64,7 @@ export const JAVASCRIPT: UsageTable = {
   node: {
     ...INTERPRETER,
     flag: "-c --check --test --test-only --watch --no-warnings --trace-warnings --enable-source-maps --expose-gc --experimental-strip-types --experimental-vm-modules --experimental-test-coverage",
-    text: "--test-name-pattern --test-reporter",
+    text: "--test-name-pattern --test-reporter --input-type",
     value: "-e -p --eval --print -r --require --import --loader --run",
     read: "--env-file",
     handle: node,

@@ -9,8 +9,18 @@ export function startingWith(choices: string): RegExp {
 /** Many tools take an address wherever they take a file. */
 export const ADDRESS = /(?<!file):\/\//;
 
+/** What options that name another program, and subcommands that send, are usually called. */
+const RUNS_MORE =
+  /(?:^| )(?:--?[\w.-]*(?:exec|plugin|command|cmd|-tool|program|shell)|(?:upload|publish|push|deploy|login)(?: |$))/;
+
 /** Reads the files that it names, and writes only where an option or the project says. */
-export const TOOL: Usage = { nature: "local", longOptions: true, operands: "read", outwardWhen: ADDRESS };
+export const TOOL: Usage = {
+  nature: "local",
+  longOptions: true,
+  operands: "read",
+  outwardWhen: ADDRESS,
+  unknownWhen: RUNS_MORE,
+};
 
 /** May write any file that it names. */
 export const CONVERTER: Usage = { ...TOOL, operands: "edit" };

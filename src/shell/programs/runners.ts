@@ -6,7 +6,7 @@ import { literal } from "../syntax/word.ts";
 import { ACTS, ADDRESS } from "./kinds.ts";
 
 /** Runs the project's program, or the task that its first operand names. */
-const PROJECT: Usage = { nature: "local", outwardWhen: ADDRESS, handle: runProject };
+const PROJECT: Usage = { nature: "local", outwardWhen: ADDRESS, unsafe: "--eval", handle: runProject };
 const SCRIPT: Usage = { nature: "local", longOptions: true, handle: runFile };
 const LOCAL: Usage = { nature: "local", operands: "text" };
 
@@ -27,12 +27,14 @@ export const RUNNERS: UsageTable = {
   "mise tasks": { operands: "text", localWhen: /^(?:$|ls|info|deps)/ },
   "mise install, mise use, mise upgrade, mise self-update": ACTS,
   "mage, invoke, inv, nox, poe, doit, pants, buck2, scons, ant, rush, moon, melos, gulp, grunt, snakemake": PROJECT,
-  "npm-run-all, run-s, run-p, lerna, composer run, composer run-script, composer test, deno task, bazel run": PROJECT,
+  "npm-run-all, run-s, run-p, composer run, composer run-script, composer test, deno task, bazel run": PROJECT,
   "sbt, mill, lein": {
     ...PROJECT,
     check: ({ words }) => (words.some(({ text }) => /\b(?:eval|set)\b/.test(text)) ? "it evaluates code" : undefined),
   },
   "dotnet run, dotnet watch, swift run, dart run, flutter run, zig run, cargo r, cargo xtask, cargo make": PROJECT,
+  // `lerna version` pushes.
+  lerna: { ...PROJECT, outwardWhen: /(?:^| )(?:version|exec|add)(?: |$)/ },
   "mix run": { ...PROJECT, unsafe: "-e --eval" },
   "Rscript, julia, lua, luajit, elixir, runghc, ocaml, groovy, kotlin, scala, octave, vite-node, jiti, babel-node": {
     ...SCRIPT,

@@ -82,7 +82,11 @@ export function touch(shell: Shell, scope: Scope, access: Access, path: Word): v
   if (access.action === "fs.read" && ONLY_A_SOURCE.test(path.text)) return;
   for (const cwd of scope.directories) {
     for (const text of behindLinks(scope, access, path.text, cwd) ?? [path.text]) {
-      const part = filePart(access, text, path.glob === true, { workspace: findings.workspace, cwd });
+      const part = filePart(access, text, path.glob === true, {
+        workspace: findings.workspace,
+        cwd,
+        worktreeOf: findings.disk.worktreeOf,
+      });
       const { file, targets } = part;
       const isBulk = access.action === "fs.delete" && file?.relative !== undefined && (file.tree || file.glob);
       if (isBulk && findings.disk.is("tracked", targets[0] ?? "")) file.tracked = true;

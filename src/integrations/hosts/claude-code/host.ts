@@ -15,7 +15,8 @@ import { transcripts } from "./transcripts.ts";
 const HARMLESS = new Set(
   `AskUserQuestion BashOutput CronList EnterPlanMode ExitPlanMode KillShell ListAgents ListMcpResourcesTool
   ReadNotifications ReportFindings ScheduleWakeup Skill StructuredOutput TaskCreate TaskGet TaskList
-  TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch`.split(/\s+/),
+  TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch CronDelete ProposeGoal RefreshMcpTools TeamCreate
+  WaitForMcpServers`.split(/\s+/),
 );
 
 export const host: Host = {
@@ -57,6 +58,15 @@ function builtIn({ name, input, cwd, transcript }: ToolCall): ReturnType<Host["b
     }
     case "Read":
       return { action: "fs.read", targets: files(nameIn(input, "file_path")) };
+    case "LSP":
+      return { action: "fs.read", targets: files(optionalText(input, "filePath") || cwd) };
+    case "EnterWorktree":
+      return { action: "agent.note", targets: [name] };
+    case "ExitWorktree":
+      // Without this, the tool refuses to remove a worktree that holds work.
+      return rest.discard_changes
+        ? { action: "git.discard", targets: [cwd] }
+        : { action: "agent.note", targets: [name] };
     case "LS":
       return { action: "fs.read", targets: files(searched) };
     case "Glob":

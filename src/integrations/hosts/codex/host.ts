@@ -13,7 +13,8 @@ import { transcripts } from "./transcripts.ts";
 const HARMLESS = new Set(
   `close_agent followup_task get_goal interrupt_agent list_agent_models list_agents list_mcp_resource_templates
   list_mcp_resources request_user_input resume_agent send_input send_message tool_search update_plan
-  wait_agent`.split(/\s+/),
+  wait_agent clockcurr_time clocksleep create_goal curr_time get_context_remaining new_context request_user_input_async
+  send_message_to_user_async send_user_message_async sleep update_goal wait_for_environment`.split(/\s+/),
 );
 
 /** Codex joins a tool's namespace to its name with nothing between. */
