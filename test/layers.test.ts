@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { packagePath } from "../src/model/package-root.ts";
 
 const TOP_TO_BOTTOM =
-  "cli console integrations client server api audit webhooks policy-admin gate identity policy ledger redact shell store model".split(
+  "cli console integrations client server api audit slack webhooks policy-admin gate identity policy ledger redact shell store model".split(
     " ",
   );
 

@@ -5,6 +5,7 @@ import { SetupError } from "../model/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
 import { checkData, parseData, readTextFile } from "../policy/data-file.ts";
 import { parseSettings, resolveSettings, type Settings } from "../policy/settings.ts";
+import { slackSchema } from "../slack/settings.ts";
 import { defaultDataDir } from "../store/data-dir.ts";
 import { webhookSchema } from "../webhooks/settings.ts";
 
@@ -18,6 +19,7 @@ const fileSchema = z.strictObject({
   issuers: z.array(issuerSchema).nullish(),
   secondPersonActivates: z.boolean().default(false),
   webhooks: z.array(webhookSchema).nullish(),
+  slack: slackSchema.optional(),
   receiptSeconds: positive.max(86_400).default(300),
   signInSeconds: positive.max(30 * 86_400).default(8 * 3_600),
   rememberPeopleSeconds: positive.max(90 * 86_400).default(7 * 86_400),

@@ -5,6 +5,7 @@ import type { Handler } from "../api/http/endpoint.ts";
 import type { Gate } from "../gate/gate.ts";
 import { OUTCOMES } from "../model/decision.ts";
 import { ERROR_CODES } from "../model/errors.ts";
+import type { SlackApp } from "../slack/app.ts";
 import type { Backlog } from "../webhooks/deliver.ts";
 
 export type Metrics = { serve: Handler; requestSeconds: Histogram; stop(): void };
@@ -12,7 +13,7 @@ export type Metrics = { serve: Handler; requestSeconds: Histogram; stop(): void 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 
 /** Every label comes from a fixed list, so no name or secret can reach this page. */
-export function collectMetrics({ ledger, now }: Gate, backlogs: Backlog[]): Metrics {
+export function collectMetrics({ ledger, now }: Gate, backlogs: Backlog[], slack: SlackApp | undefined): Metrics {
   const register = new Registry();
   const named = (name: string, help: string): { name: string; help: string; registers: Registry[] } => ({
     name: `throughline_${name}`,
@@ -38,6 +39,8 @@ export function collectMetrics({ ledger, now }: Gate, backlogs: Backlog[]): Metr
   const labelNames = ["webhook"];
   const lag = new Gauge({ ...named("webhook_lag_seconds", "Age of a webhook's oldest unsent event."), labelNames });
   const gone = new Gauge({ ...named("webhook_gone", "1 for a webhook that a 410 has switched off."), labelNames });
+  const slackLag = slack && new Gauge(named("slack_lag_seconds", "How overdue the oldest unsent Slack message is."));
+  const slackConnected = slack && new Gauge(named("slack_connected", "1 while this server can take clicks in Slack."));
   const secondsSince = (time: number | null): number => (time === null ? 0 : Math.max(0, now() - time) / 1000);
   for (const outcome of OUTCOMES) decisions.inc({ outcome }, 0);
   for (const code of ERROR_CODES) errors.inc({ code }, 0);
@@ -61,6 +64,8 @@ export function collectMetrics({ ledger, now }: Gate, backlogs: Backlog[]): Metr
         lag.set({ webhook }, secondsSince(backlog.since));
         gone.set({ webhook }, Number(backlog.gone));
       }
+      slackLag?.set(secondsSince(slack?.status().since ?? null));
+      slackConnected?.set(Number(slack?.status().connected));
       queued.set(ledger.queued);
       size.set(ledger.head.size);
       lead.set(ledger.clock.lead / 1000);

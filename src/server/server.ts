@@ -5,6 +5,7 @@ import { sendError } from "../api/http/respond.ts";
 import type { Gate } from "../gate/gate.ts";
 import { messageOf, SetupError, ThroughlineError } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
+import { withTokens } from "../slack/settings.ts";
 import { writeAddress } from "../store/address-file.ts";
 import type { Config } from "./config.ts";
 import { collectMetrics } from "./metrics.ts";
@@ -27,6 +28,8 @@ const DRAIN_MS = 15_000;
 
 export async function startServer(config: Config, options: ServerOptions): Promise<RunningServer> {
   const { log, now = Date.now, newAdminKey = false } = options;
+  const slackSetup = config.slack && withTokens(config.slack, config.env);
+  const slackModule = slackSetup && (await import("../slack/app.ts"));
   const inProgress = new Set<ServerResponse>();
   let route = refusing("The server is starting.", log);
   const http = createServer({ requestTimeout: 60_000, keepAliveTimeout: 65_000 }, (request, response) => {
@@ -44,7 +47,8 @@ export async function startServer(config: Config, options: ServerOptions): Promi
   const { gate, dataDir } = opened;
   const url = `${origin}/graphql`;
   const removeAddress = writeAddress(dataDir, url);
-  const metrics = collectMetrics(gate, opened.backlogs);
+  const slack = slackSetup && slackModule?.startSlack(gate, slackSetup);
+  const metrics = collectMetrics(gate, opened.backlogs, slack);
   route = createRouter(gate, metrics);
 
   async function stop(): Promise<void> {
@@ -57,6 +61,7 @@ export async function startServer(config: Config, options: ServerOptions): Promi
     await Promise.race([drained, once(AbortSignal.timeout(DRAIN_MS), "abort")]).catch(() => {});
     http.closeAllConnections();
     metrics.stop();
+    await slack?.stop();
     await opened.close();
   }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../model/errors.ts";
 
-const POLL_MS = 500;
+const POLL_MS = 250;
 const MAX_BACK_OFF_SECONDS = 300;
 
 /** Repeats a step until the signal: at once if it says that it did something, and otherwise after a pause. */

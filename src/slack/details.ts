@@ -1,0 +1,54 @@
+// What an approver must see before answering, as titled passages of text.
+
+import { stringify } from "yaml";
+import type { Json } from "../model/json.ts";
+import { describeKind } from "../model/kind.ts";
+import { nameOf } from "../model/person.ts";
+import { visible } from "../model/visible.ts";
+import type { RequestView } from "./request.ts";
+
+export type Passage = { title: string; text: string };
+
+/** Slack refuses a message whose blocks hold much more, by a limit that it does not publish. */
+const MAX_DETAILS_LENGTH = 8_000;
+
+/** All of them, or else null: a part of an operation could mislead. */
+export function detailsOf({ asked, session, changes, earlierRuns, remembers }: RequestView): Passage[] | null {
+  if (!asked) return null;
+  const { action, targets, params, snapshot } = asked.input.operation;
+  const { project, agent, role, task, principal, contract, delegation } = session;
+  const { account } = principal;
+  const reasons = [
+    ...asked.verdict.rulings.filter(({ effect }) => effect === "ask"),
+    // This reason's message is written for the agent. The rules that ask say the same to a person.
+    ...asked.verdict.reasons.filter(({ code }) => code !== "APPROVAL_REQUIRED"),
+  ];
+  const changed = changes?.map(({ field, before, after }) => ({ field, was: before, now: after }));
+  const passages = Object.entries({
+    "What changed since the last request": changed?.length === 0 ? "Nothing. It is the same request." : changed,
+    "This work has been allowed before": earlierRuns > 0 ? { times: earlierRuns } : null,
+    [asked.redacted ? "Operation, with secrets replaced. An approval covers the real values" : "Operation"]: given({
+      ...{ action, targets: targets.length > 0 ? targets : null, params, snapshot },
+    }),
+    "Asked by": given({
+      ...{ who: nameOf(principal), project, agent, role, task, workspace: contract.workspace },
+      account: account && `${account.provider} ${account.id} (${account.assurance})`,
+      "sub-agent of": delegation.at(-1)?.agent ?? null,
+    }),
+    "Why it needs a person": reasons.length > 0 ? [...new Set(reasons.map(({ message }) => message))] : null,
+    "The agent's own words, unchecked": asked.justification,
+    "Always also allows this, for every agent and task in the project":
+      remembers.length > 0 ? remembers.map(describeKind) : null,
+  }).flatMap(([title, value]) => (value == null ? [] : [{ title, text: textOf(value) }]));
+  return passages.reduce((sum, { text }) => sum + text.length, 0) <= MAX_DETAILS_LENGTH ? passages : null;
+}
+
+function given(fields: Record<string, Json>): Json {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+}
+
+/** YAML tells 4200 from "4200", and indents a script so that none of its lines can pass for a field. */
+function textOf(value: Json): string {
+  const yaml = stringify(value, { lineWidth: 0, blockQuote: "literal", aliasDuplicateObjects: false });
+  return yaml.replace(/\n$/, "").split("\n").map(visible).join("\n");
+}

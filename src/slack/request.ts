@@ -1,0 +1,67 @@
+// Reads all that a message says of a request.
+
+import { changesBetween, type Shown } from "../gate/approvals/changes.ts";
+import { kindsIn } from "../gate/approvals/remembered.ts";
+import type { DecisionContent } from "../gate/decide/decision-entry.ts";
+import type { SessionContent } from "../gate/decide/sessions.ts";
+import type { Comment } from "../gate/decide/state.ts";
+import type { Gate } from "../gate/gate.ts";
+import { findApprovals, findSessions, findVotes } from "../gate/records.ts";
+import { readContent } from "../ledger/read.ts";
+import { type Approval, type ApprovalStatus, statusAt, type Vote } from "../model/approval.ts";
+import type { FieldChange } from "../model/json-changes.ts";
+import type { Kind } from "../model/kind.ts";
+import type { Session } from "../model/session.ts";
+import type { Db } from "../store/tables.ts";
+
+export type RequestView = {
+  approval: Approval;
+  status: ApprovalStatus;
+  url: string;
+  session: Session;
+  /** Null once it is erased. */
+  asked: DecisionContent | null;
+  /** Null unless it replaces an earlier request. */
+  changes: FieldChange[] | null;
+  /** How often earlier approvals of the same work were spent. */
+  earlierRuns: number;
+  /** What "always" would remember, while it can still be said. */
+  remembers: Kind[];
+  votes: (Vote & { comment: string | null })[];
+};
+
+export async function viewOf({ db, now, publicUrl }: Gate, approval: Approval): Promise<RequestView> {
+  const { id, replaces, work, index } = approval;
+  const shown = await shownOf(db, approval);
+  const [earlier] = replaces === null ? [] : await findApprovals(db, [replaces]);
+  const sameWork = db.selectFrom("approvals").select("uses_spent").where("work", "=", work);
+  const spent = await sameWork.where("index", "<", index).where("uses_spent", ">", 0).execute();
+  const votes = (await findVotes(db, [id])).map(async (vote) => ({
+    ...vote,
+    comment: (await readContent<Comment>(db, vote.index))?.comment ?? null,
+  }));
+  const status = statusAt(approval, now());
+  return {
+    approval,
+    status,
+    remembers: status === "PENDING" && shown.asked ? kindsIn(shown.asked.verdict) : [],
+    url: `${publicUrl}/approvals/${id}`,
+    votes: await Promise.all(votes),
+    session: shown.session,
+    asked: shown.asked,
+    changes: earlier ? changesBetween(await shownOf(db, earlier), shown) : null,
+    earlierRuns: spent.reduce((sum, row) => sum + row.uses_spent, 0),
+  };
+}
+
+async function shownOf(db: Db, approval: Approval): Promise<Shown & Pick<RequestView, "asked">> {
+  const [session] = (await findSessions(db, [approval.sessionId])) as [Session];
+  const asked = await readContent<DecisionContent>(db, approval.index);
+  return {
+    session,
+    asked,
+    operation: asked?.input.operation ?? null,
+    goal: (await readContent<SessionContent>(db, session.index))?.goal ?? null,
+    snapshotDigest: approval.digests.snapshot,
+  };
+}
