@@ -1,6 +1,6 @@
 import { authorize, preview } from "../../client/authorize.ts";
 import type { Decision } from "../../client/types.ts";
-import { ThroughlineError } from "../../model/errors.ts";
+import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import type { Operation } from "../../model/operation.ts";
 import type { Binder } from "../snapshot/bind.ts";
 import { intentOf, withSnapshot } from "./operation.ts";
@@ -25,7 +25,9 @@ export async function askGate(hook: Hook, afresh = false): Promise<{ decision: D
   };
   // Most commands are allowed outright, and for those no file is digested.
   const { operation, decision } = await ask().catch((error: unknown) => {
-    if (!(error instanceof ThroughlineError && error.code === "SNAPSHOT_WANTED")) throw error;
+    // A 0.1.0 server takes no provisional call, and so gets the whole snapshot every time.
+    const isWanted = error instanceof ThroughlineError && error.code === "SNAPSHOT_WANTED";
+    if (!isWanted && !messageOf(error).includes('"provisional" is not defined')) throw error;
     return ask({
       key: connection.key,
       foresee: (operation) => preview(connection, { sessionId, account, operation }, callOptions()),

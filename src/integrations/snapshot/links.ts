@@ -16,7 +16,8 @@ export function fromHome(path: string, home: string | undefined): string {
  */
 export function pathsBehind(path: string, { workspace, home }: Surroundings): string[] | undefined {
   const absolute = fromHome(path, home);
-  if (!absolute.startsWith("/")) return undefined;
+  // What these lead to differs from one process to the next, and the policy asks for them by name.
+  if (!absolute.startsWith("/") || /^\/(?:dev|proc)\//.test(absolute)) return undefined;
   const tidy = resolve(absolute);
   const written = inWorkspace(tidy, workspace);
   // The policy knows the usual places of a home directory, and needs no second form of a path in one.

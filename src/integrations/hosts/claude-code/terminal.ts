@@ -12,6 +12,8 @@ const PROMPTS_IN_EVERY_MODE = "2-1-358";
 
 export const terminal: Terminal = {
   reachesPerson({ fields }, start, env) {
+    // A skill's command has no result, which alone would show a yes.
+    if (fields.hook_event_name !== "PreToolUse") return false;
     // With --print nobody is asked, and under the SDK or an editor it is a program that answers.
     if (env.CLAUDE_CODE_ENTRYPOINT !== "cli" || env.CLAUDE_CODE_SESSION_ATTENDED !== "1") return false;
     const mode = optionalText(fields, "permission_mode") ?? "";
