@@ -21,7 +21,10 @@ const PRINCIPAL = { caller: "key:rehearsal", account: null };
 
 /** Returns the way to make a call's input, which throws for a call that the hook could not have read. */
 export function inputMaker(env: NodeJS.ProcessEnv): (found: Found) => Promise<AuthorizeInput> {
-  const server = { protectedPaths: [env.THROUGHLINE_DATA_DIR?.trim() || defaultDataDir()] };
+  const server = {
+    ports: [Number(/:(\d+)\//.exec(env.THROUGHLINE_URL ?? "")?.[1] ?? 4000)],
+    protectedPaths: [env.THROUGHLINE_DATA_DIR?.trim() || defaultDataDir()],
+  };
   const workplaces = new Map<string, Workplace>();
   const directories = new Map<string, string>();
   const snapshots = new LRUCache<string, DiskFacts>({ max: MAX_SNAPSHOTS });
