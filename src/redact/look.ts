@@ -21,7 +21,9 @@ export function looksLikeCode(word: string): boolean {
 
 /** Random text changes between capitals, small letters and digits every two or three characters. Words do not. */
 export function looksGenerated(word: string): boolean {
-  if (word.length < 12 || looksLikeName(word)) return false;
+  // Base64 can fall into plain segments by chance.
+  if (word.length < 12 || (looksLikeName(word) && !/^(?=.*[A-Z]{2})(?=.*[a-z][A-Z])[A-Za-z\d+/]{32,}=*$/.test(word)))
+    return false;
   if (/^(?=.*\d)(?=.*[a-f])[\da-f-]{16,}$/i.test(word)) return true;
   const pieces = word.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
   return (

@@ -62,6 +62,10 @@ const TABLE: Record<string, Entry> = {
     kind: "token",
     operand: 1,
   },
+  "doctl, vercel": { kind: "token", options: "-t" },
+  "snyk auth": { kind: "token", operand: 1 },
+  "poetry config pypi-token.pypi": { kind: "token", operand: 1 },
+  "mc alias set": { kind: "key", operand: 4 },
   "dotnet nuget push": { kind: "key", options: "-k" },
 };
 

@@ -38,6 +38,12 @@ const WEBHOOK =
 const PHRASE =
   /\b(?:(?:identified(?: with \w{1,32})? by|password|ConvertTo-SecureString) {1,4}\\?(?:'|(?<!d )")|(Bearer) )/gi;
 
+/** Places where only a generated word is a secret: a list of cookies, and a user that has no password. */
+const COOKIES = /(?:\bCookie: ?| (?:-b|--cookie) ["']?)((?:[\w.-]{1,64}=[^\s;'"]{0,4096}(?:; ?)?){1,32})/gi;
+const LONE_USER = / (?:-u|--user) ["']?(?=[\w-]{16,256}:(?:["'\s]|$))/g;
+/** A line of a `.pgpass` file, up to its password. */
+const PGPASS = /(?<![^\s"'])[\w.*-]{1,128}:(?:\d{2,5}|\*):[\w*-]{1,64}:[\w*-]{1,64}:/g;
+
 const KEY_HEADER =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\r?\n(?:Proc-Type|DEK-Info): [\w,-]{1,80}){0,2}/g;
 const KEY_LINE = /((?:\r?\n|(?:\\r)?\\n){1,2}[ \t]{0,16})([A-Za-z0-9+/]{2,4096}={0,2})(?=[\r\n"']|\\[rn]|$)/y;
@@ -54,6 +60,22 @@ export function findAfterPhrases(text: string, spans: Span[]): void {
     if (!span) continue;
     const isWhole = bearer ? looksGenerated(text.slice(span.start, span.end)) : /['"\\]/.test(text[span.end] ?? "");
     if (isWhole) spans.push(span);
+  }
+}
+
+export function findInPlaces(text: string, spans: Span[]): void {
+  const addIfGenerated = (start: number): void => {
+    const span = secretAt(text, start, "token");
+    if (span && looksGenerated(text.slice(start, span.end))) spans.push(span);
+  };
+  for (const { 0: whole, 1: pairs = "", index } of text.matchAll(COOKIES)) {
+    const start = index + whole.length - pairs.length;
+    for (const name of pairs.matchAll(/(?:^|; ?)[\w.-]+=/g)) addIfGenerated(start + name.index + name[0].length);
+  }
+  for (const { 0: whole, index } of text.matchAll(LONE_USER)) addIfGenerated(index + whole.length);
+  for (const { 0: whole, index } of text.includes("pgpass") ? text.matchAll(PGPASS) : []) {
+    const span = secretAt(text, index + whole.length, "password");
+    if (span) spans.push(span);
   }
 }
 

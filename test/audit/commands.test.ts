@@ -49,6 +49,17 @@ test("a day is shown as the day that it is in the time zone", async () => {
   expect(stdout.split("\n")[1]).toMatch(new RegExp(`^${day} +\\d+$`));
 });
 
+test("a kept checkpoint is refused if it holds text that its signature does not cover", async () => {
+  const cli = auditor();
+  const [key, kept] = [(await cli("audit", "key")).stdout, (await cli("audit", "checkpoint")).stdout];
+  const since = (note) => cli("audit", "checkpoint", "--key", key.trim(), "--since", note);
+  expect(await since(kept)).toMatchObject({ code: 0 });
+  expect(await since(kept.replace("\n\n", "\n\nWitnessed by the board\n\n"))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("No key of this ledger signed"),
+  });
+});
+
 test("an export verifies with no server, from files that an editor saved, and not once it is changed", async () => {
   const cli = auditor();
   const save = (name, text) => writeFileSync(join(cli.home, name), `\uFEFF${text.replaceAll("\n", "\r\n")}`);

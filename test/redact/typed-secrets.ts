@@ -75,6 +75,14 @@ curl 'https://maps.example/find?key=«KEY»&q=1'
 curl 'https://files.example/a?sv=2024&sig=«KEY»'
 curl -d @note.json https://discord.com/api/webhooks/1234567890/«KEY»
 curl https://api.telegram.org/bot123456:«KEY»/getMe
+curl -b 'session=«HEX»' https://api.example/
+curl -H 'Cookie: theme=dark; sid=«HEX»' https://api.example/
+curl -u «KEY»: https://api.example/
+mc alias set store https://s3.example admin «KEY»
+doctl auth init -t «HEX»
+snyk auth «HEX»
+poetry config pypi-token.pypi «KEY»
+echo "db:5432:*:me:«WORD»" >> ~/.pgpass
 tool --client-secret «WORD»
 tool --secret=«KEY»
 echo '<server><password>«WORD»</password></server>' > settings.xml
