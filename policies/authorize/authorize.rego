@@ -9,13 +9,19 @@ package throughline.authorize
 import data.throughline.authorize.answer
 import data.throughline.authorize.barriers
 import data.throughline.authorize.effects
+import data.throughline.authorize.limits
 import data.throughline.authorize.observe
 import data.throughline.authorize.retry
 import data.throughline.continuity.attribution
 import data.throughline.continuity.conversation
 import data.throughline.continuity.principal
+import data.throughline.lib.selector
 
-verdict := {
+verdict := object.union(_verdict, _extras) if count(_extras) > 0
+
+else := _verdict
+
+_verdict := {
 	"outcome": _outcomes[_answer.step.kind],
 	"step": _answer.step,
 	"reasons": _answer.reasons,
@@ -77,3 +83,30 @@ _rulings := effects.rulings if _attributed
 default _counters := {}
 
 _counters := barriers.counters if _attributed
+
+# These are left out where they would be empty, since every decision is kept.
+_extras["marks"] := sort(object.keys(selector.marking)) if {
+	count(selector.marking) > 0
+	_attributed
+}
+
+_extras["measures"] := limits.measures if {
+	count(limits.measures) > 0
+	_attributed
+}
+
+_extras["budgets"] := _budgets
+
+_extras["reasons"] := array.concat([reason | some reason in _answer.reasons], sort({limits.reason(budget) |
+	some budget in _budgets
+})) if {
+	_budgets
+}
+
+_budgets := found if {
+	count(limits.measures) > 0
+	_attributed
+	_answer.step.kind != "replay"
+	found := limits.budgets(_verdict.outcome)
+	count(found) > 0
+}

@@ -8,7 +8,13 @@ import data.throughline.operations.files
 
 # METADATA
 # description: Whether the part works in or below one of the directories. It is "yes", "no" or "maybe".
-answer(patterns, part, session) := only if {
+answer(patterns, part, session) := "no" if {
+	# A refund in a session with no workspace is in no directory at all.
+	session.contract.workspace == null
+	count(object.filter(part, ["file", "directories"])) == 0
+	not split(part.action, ".")[0] in {"fs", "shell"}
+	input.operation.action != "shell.exec"
+} else := only if {
 	below := [concat("/", [pattern, "**"]) | some pattern in patterns]
 	answers := {_answer(below, place, part) | some place in _places(part, session.contract.workspace)}
 	count(answers) == 1
@@ -63,6 +69,13 @@ _could_be(pattern, place, _) if {
 # Outside the workspace, this may be the same directory in another checkout.
 _could_be(pattern, place, _) if {
 	not place.relative
+	match.pattern(concat("/", ["**", pattern]), place.full)
+}
+
+# The workspace itself may be that directory, or lie within it.
+_could_be(pattern, place, _) if {
+	count(split(pattern, "/")) > 2
+	not match.pattern(concat("/", ["**", pattern]), concat("/", ["", place.relative]))
 	match.pattern(concat("/", ["**", pattern]), place.full)
 }
 

@@ -40,14 +40,21 @@ may_reach(selector, part, session) if {
 }
 
 # METADATA
+# description: The session and each agent above it, with the parts as they lie in that one's workspace.
+chain := array.concat([{"session": input.session, "parts": input.parts}], [{"session": ancestor, "parts": parts} |
+	some ancestor in input.ancestors
+	parts := object.get(input, ["ancestorParts", ancestor.id], input.parts)
+])
+
+# METADATA
 # description: For each mark that this call sets if it is allowed, the parts that set it.
 marking[name] contains part if {
 	some name, mark in data.settings.marks
-	some part in input.parts
-	some session in array.concat([input.session], object.get(input, "ancestors", []))
-	_reaches(mark, part, session)
-	_possible(mark, part, session, {})
-	not _excepted(mark, part, session, {})
+	some agent in chain
+	some part in agent.parts
+	_reaches(mark, part, agent.session)
+	_possible(mark, part, agent.session, {})
+	not _excepted(mark, part, agent.session, {})
 }
 
 # A path may be written in full, from the workspace or from `~`.
@@ -98,8 +105,11 @@ _possible(selector, part, session, setting) if {
 
 _carries(name, _, _) if input.marks[name]
 
-# One command can read and then send.
-_carries(name, part, setting) if count(setting[name] - {part}) > 0
+# One command can read and then send. A parent sees the same part from another workspace.
+_carries(name, part, setting) if {
+	some other in setting[name]
+	[other.action, other.targets] != [part.action, part.targets]
+}
 
 _answers(selector, part, session) := {_answer(field, wanted, part, session) |
 	some field in ["directories", "where", "schedule", "secrets"]

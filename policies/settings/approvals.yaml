@@ -21,3 +21,5 @@ accounts:
   pools: {}
 
 counters: {}
+
+marks: {}

@@ -2,6 +2,7 @@ import DataLoader from "dataloader";
 import type { Comment } from "../gate/decide/state.ts";
 import { withinScope } from "../gate/decide/within-scope.ts";
 import type { Gate } from "../gate/gate.ts";
+import { findMarks } from "../gate/marks/records.ts";
 import {
   findApprovals,
   findDecisions,
@@ -17,6 +18,7 @@ import { findContents, findEntries, parseEntry, type SizedContent } from "../led
 import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
 import type { Entry, EventType } from "../model/events.ts";
 import { badInput } from "../model/limits.ts";
+import type { Mark } from "../model/mark.ts";
 import type { Credential } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
 import {
@@ -93,7 +95,12 @@ export class Loaders {
     return this.readable(grant);
   }
 
-  readable<Item extends Approval | StandingGrant>(item: Item | undefined): Item | null {
+  async mark(id: string): Promise<Mark | null> {
+    const [mark] = await this.rows("mark", id, findMarks, idOf);
+    return this.readable(mark);
+  }
+
+  readable<Item extends Approval | StandingGrant | Mark>(item: Item | undefined): Item | null {
     return item && mayRead(this.#credential, item, item.caller) ? item : null;
   }
 

@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   hook: () => import("./hosts/hook-command.ts"),
   install: () => import("./hosts/install-command.ts"),
   keys: () => import("./access/keys-command.ts"),
+  marks: () => import("./approvals/marks-command.ts"),
   mcp: () => import("./agent/mcp-command.ts"),
   policy: () => import("./policy/policy-command.ts"),
   rehearse: () => import("./rehearse/rehearse-command.ts"),

@@ -4,12 +4,14 @@ import { has, requirePermission } from "../identity/access.ts";
 import { toApiKey } from "../identity/api-keys.ts";
 import type { Approval, StandingGrant } from "../model/approval.ts";
 import type { Freeze } from "../model/freeze.ts";
+import type { Mark } from "../model/mark.ts";
 import { toPerson } from "../model/person.ts";
 import type { ApiKey, Credential } from "../model/principal.ts";
 import { type ListArgs, matching, type Page, pageOf } from "../store/paging.ts";
 import type { Db } from "../store/tables.ts";
 import { LIMITING_FIELDS } from "./access/key-holder.ts";
 import type { Gate } from "./gate.ts";
+import { toMark } from "./marks/records.ts";
 import { grantInForce, toFreeze, toStandingGrant } from "./records.ts";
 
 export function listStandingGrants(
@@ -30,6 +32,25 @@ export function listStandingGrants(
   const inForce = grantInForce(now());
   if (active != null) query = query.where(active ? inForce : sql<boolean>`not ${inForce}`);
   return pageOf(query, page, limits, toStandingGrant);
+}
+
+export function listMarks(
+  { db, limits }: Gate,
+  credential: Credential,
+  {
+    project,
+    task,
+    conversation,
+    name,
+    active,
+    ...page
+  }: ListArgs<Record<"project" | "task" | "conversation" | "name", string> & { active: boolean }>,
+): Promise<Page<Mark>> {
+  requirePermission(credential, "APPROVE", "AUDIT", "ADMIN", "ACT");
+  let query = db.selectFrom("marks").selectAll().where(readableBy(credential)).where(matching({ project, task, name }));
+  if (conversation != null) query = query.where((where) => where.or({ conversation, outermost: conversation }));
+  if (active != null) query = query.where("cleared_index", active ? "is" : "is not", null);
+  return pageOf(query, page, limits, toMark);
 }
 
 export function listFreezes(

@@ -2,14 +2,16 @@ import { LRUCache } from "lru-cache";
 import { findApiKey } from "../identity/api-keys.ts";
 import type { Ledger, Transaction } from "../ledger/ledger.ts";
 import type { FreezeTarget } from "../model/freeze.ts";
+import type { Mark } from "../model/mark.ts";
 import type { ApiKey } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
 import type { Policy } from "../policy/runtime/policy.ts";
 import type { Db } from "../store/tables.ts";
+import { marksOn } from "./marks/records.ts";
 import { findSessions, freezesInForce, removedNames } from "./records.ts";
 
 /**
- * Keys, sessions, freezes and the policy, as they were at one value of the control counter or later. An answer that
+ * Keys, sessions, freezes, marks and the policy, as they were at one value of the control counter or later. An answer that
  * rests on a view counts only if it commits at that value.
  */
 export type View = {
@@ -19,6 +21,8 @@ export type View = {
   freezes(): Promise<FreezeTarget[]>;
   /** The persons and callers who have been removed. */
   removed(): Promise<Set<string>>;
+  /** Those in force on a conversation. */
+  marks(project: string, conversation: string): Promise<Mark[]>;
   policy(): Promise<Policy>;
 };
 
@@ -81,6 +85,10 @@ export class Views {
       session: (id) => cached(`session ${id}`, async () => (await findSessions(db, [id]))[0] ?? null),
       freezes: () => cached("freezes", () => freezesInForce(db)),
       removed: () => cached("removed", () => removedNames(db)),
+      marks: (project, conversation) =>
+        cached(`marks ${project}\n${conversation}`, async () =>
+          (await marksOn(db, project, conversation)).filter(({ cleared }) => cleared === null),
+        ),
       policy: () => cached("policy", () => this.#source.activePolicy(db)),
     };
   }

@@ -1,12 +1,12 @@
 // How each entry changes the tables. This is their only writer, so replaying the ledger shows what they must hold.
 import type { Offer, VoteKind, Voter } from "../model/approval.ts";
 import type { DecisionRecord } from "../model/decision.ts";
-import { digestOf } from "../model/digest.ts";
 import type { Entry } from "../model/events.ts";
 import { receiptIdOf } from "../model/ids.ts";
 import type { Principal } from "../model/principal.ts";
 import { type Owner, ownerOf } from "../model/session.ts";
 import type { PrincipalColumns, Projections, SwitchColumns } from "../store/tables.ts";
+import { talliesOf } from "./tallies.ts";
 
 export type Insert = { [Table in keyof Projections]: { table: Table; row: Projections[Table] } }[keyof Projections];
 
@@ -93,6 +93,16 @@ export function changesOf(entry: Entry): Change[] {
         { table: "standing_grants", ids: [entry.grant], set: { revoked_at: at } },
         mention(entry, entry.type, entry.grant),
       ];
+    case "mark.set": {
+      const { sessionId, ...mark } = entry.mark;
+      const cleared = { cleared_index: null, cleared_at: null, cleared_by: null };
+      return [{ table: "marks", row: { ...mark, ...cleared, index, at, session_id: sessionId } }];
+    }
+    case "mark.cleared":
+      return [
+        { table: "marks", ids: [entry.mark], set: { cleared_index: index, cleared_at: at, cleared_by: entry.actor } },
+        mention(entry, entry.type, entry.mark),
+      ];
     case "freeze.set": {
       const { account, person = null, ...freeze } = entry.freeze;
       const columns = { person, account_provider: account?.provider ?? null, account_id: account?.id ?? null };
@@ -127,20 +137,6 @@ export function changesOf(entry: Entry): Change[] {
     case "account.refused":
       return [];
   }
-}
-
-/** Under which keys a counter tallies a task's and a principal's decisions. */
-export function tallyKeys(
-  counter: string,
-  owner: Owner,
-  principal: Principal,
-  task: string = owner.task,
-): { task: string; principal: string } {
-  const { person, ...counted } = principalColumns(principal);
-  return {
-    task: digestOf([counter, owner.project, task]),
-    principal: digestOf([counter, counted]),
-  };
 }
 
 function principalColumns({ caller, person, account }: Principal): PrincipalColumns {
@@ -183,9 +179,20 @@ function decisionRow({ index, at, decision }: Entry<"decision.made">): Change {
 }
 
 function tallyRows({ index, at, decision }: Entry<"decision.made">): Change[] {
-  return decision.counters.map((counter) => {
-    const keys = tallyKeys(counter, decision.owner as Owner, decision.principal, decision.countedTask);
-    const row = { index, at, counter, outcome: decision.outcome, task_key: keys.task, principal_key: keys.principal };
+  if (decision.counters.length === 0) return [];
+  return talliesOf(decision, decision.counters, decision.measures).map(({ counter, keys, amount = null }) => {
+    const { task: task_key, principal: principal_key, project: project_key = null, value: value_key = null } = keys;
+    const row = {
+      index,
+      at,
+      counter,
+      outcome: decision.outcome,
+      task_key,
+      principal_key,
+      project_key,
+      value_key,
+      amount,
+    };
     return { table: "tallies", row };
   });
 }

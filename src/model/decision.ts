@@ -20,6 +20,9 @@ export type Finding = { status: ContinuityStatus; reasons: Reason[] };
 /** Operations are compared by these, never by their stored copies, in which secrets are replaced. */
 export type Digests = { operation: string; fingerprint: string; targets: string; snapshot: string };
 
+/** What a call adds to a counter: an amount in decimals, and the digest of the value that it is counted under. */
+export type Measure = { amount?: string; value?: string };
+
 /** What the ledger says of a decision for good. Its operation and messages are content, which can be erased. */
 export type DecisionRecord = {
   id: string;
@@ -47,6 +50,8 @@ export type DecisionRecord = {
   terminal?: true;
   /** The policy's counters that this decision adds to. */
   counters: string[];
+  /** For those that keep a total, or count for a project or a value too. */
+  measures?: Record<string, Measure>;
   /** The task that they count it under, where that is not the owner's: a sub-agent's outermost ancestor's. */
   countedTask?: string;
   policy: string;

@@ -2,6 +2,7 @@
 import type { IssuedGrant, Offer, Terms, Voter } from "./approval.ts";
 import type { DecisionRecord, Digests, InvocationRecord } from "./decision.ts";
 import type { FreezeTarget } from "./freeze.ts";
+import type { SetMark } from "./mark.ts";
 import type { PublishedRevision, Switch } from "./policy.ts";
 import type { NamedAccount, Scope } from "./principal.ts";
 import type { OpenedSession } from "./session.ts";
@@ -50,6 +51,8 @@ type Events = {
   "task.reworked": { project: string; task: string; stales: string[]; rejections: string[]; standingGrants: string[] };
   "grant.issued": { grant: IssuedGrant; policy: string };
   "grant.revoked": { grant: string };
+  "mark.set": { mark: SetMark };
+  "mark.cleared": { mark: string };
   "freeze.set": { freeze: FreezeTarget };
   "freeze.lifted": { freeze: string };
   "policy.published": { revision: PublishedRevision };

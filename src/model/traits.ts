@@ -27,6 +27,8 @@ const TRAITS = {
   "task.reworked": ["Update", "task"],
   "grant.issued": ["Create", "task"],
   "grant.revoked": ["Update", "task"],
+  "mark.set": ["Create", "task", "control"],
+  "mark.cleared": ["Update", "task", "control"],
   "freeze.set": ["Create", "control"],
   "freeze.lifted": ["Update", "control"],
   "policy.published": ["Create"],

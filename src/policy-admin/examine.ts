@@ -4,8 +4,10 @@ import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
 import { parseEntry } from "../ledger/read.ts";
 import type { TrialFilter } from "../model/policy.ts";
+import type { Policy } from "../policy/runtime/policy.ts";
 import type { Db, Tables } from "../store/tables.ts";
 import { type Correction, SimulatedCounts } from "./counts.ts";
+import { type MarkChange, SimulatedMarks } from "./marks.ts";
 import { rejudge } from "./rejudge.ts";
 
 export type Tallied = Record<"examined" | "redacted" | "erased" | "failed" | "simulated", number>;
@@ -16,6 +18,7 @@ export type Chunk = {
   counts: Tallied;
   differences: Omit<Tables["policy_differences"], "trial">[];
   corrections: Correction[];
+  marks: MarkChange[];
 };
 
 export type Stretch = { trial: string; revision: string; filter: TrialFilter; from: number; to: number };
@@ -50,8 +53,15 @@ export async function examineChunk(gate: Gate, stretch: Stretch): Promise<Chunk>
     latest: Math.max(...times),
   };
   const simulation = new SimulatedCounts(gate.db, stretch.trial, span);
+  const marking = policy.marks.size > 0 ? new SimulatedMarks(gate, stretch.trial) : null;
   const counts = { ...NOTHING_TALLIED };
-  const chunk: Chunk = { next: stretch.to, counts, differences: [], corrections: simulation.corrections };
+  const chunk: Chunk = {
+    next: stretch.to,
+    counts,
+    differences: [],
+    corrections: simulation.corrections,
+    marks: marking?.changes ?? [],
+  };
   const deadline = performance.now() + CHUNK_MS;
 
   for (const { index, body, content: text } of rows) {
@@ -63,10 +73,17 @@ export async function examineChunk(gate: Gate, stretch: Stretch): Promise<Chunk>
       continue;
     }
     const content = JSON.parse(text) as DecisionContent;
-    const { evaluation, difference } = await rejudge(gate, policy, entry, content, simulation.historyAt(entry));
+    const marks = await marking?.marksAt(entry, content);
+    const candidate: Policy = marks
+      ? { ...policy, authorize: (input) => policy.authorize({ ...input, marks }) }
+      : policy;
+    const { evaluation, difference } = await rejudge(gate, candidate, entry, content, simulation.historyAt(entry));
     const { verdict } = evaluation;
     // An answer that differs only for want of a secret says nothing of what the counters would have held.
-    if (difference || verdict.outcome === entry.decision.outcome) simulation.record(entry, verdict);
+    if (difference || verdict.outcome === entry.decision.outcome) {
+      simulation.record(entry, verdict);
+      await marking?.record(entry, content, marks ?? {}, verdict);
+    }
     if (content.redacted) counts.redacted += 1;
     if (verdict.reasons.some(({ code }) => code === "POLICY_ERROR")) counts.failed += 1;
     if (Object.keys(verdict.counters).some((name) => content.verdict.counters[name] !== verdict.counters[name]))

@@ -160,7 +160,7 @@ async function checkFilter(gate: Gate, given: TrialFilterInput): Promise<TrialFi
 async function storeChunk(
   { db, now }: Gate,
   trial: Trial,
-  { next, counts, differences, corrections }: Chunk,
+  { next, counts, differences, corrections, marks }: Chunk,
 ): Promise<void> {
   const additions = Object.entries(counts).map(([name, count]) => sql`${sql.id(name)} = ${sql.id(name)} + ${count}`);
   const insert = (table: keyof Tables, rows: object[]): RawBuilder<unknown> => {
@@ -172,6 +172,7 @@ async function storeChunk(
       update policy_trials set next_index = ${next}, changed_at = ${timestamp(now())}, ${sql.join(additions)}
       where id = ${trial.id} and next_index = ${trial.next_index} and (end_index is null or end_index >= ${next})
       returning 1
-    ), differences as (${insert("policy_differences", differences)})
+    ), differences as (${insert("policy_differences", differences)}),
+    marks as (${insert("policy_trial_marks", marks)})
     ${insert("policy_trial_tallies", corrections)}`.execute(db);
 }

@@ -7,7 +7,13 @@ import { personField, toPerson } from "../model/person.ts";
 import { ASSURANCES } from "../model/principal.ts";
 import { partsOf } from "../shell/parts.ts";
 import { checkData } from "./data-file.ts";
-import { type ApprovalFacts, type AuthorizeInput, authorizeInputSchema, type SessionFacts } from "./input.ts";
+import {
+  type ApprovalFacts,
+  type AuthorizeInput,
+  authorizeInputSchema,
+  type Counts,
+  type SessionFacts,
+} from "./input.ts";
 import { NO_COUNTS } from "./runtime/evaluate.ts";
 
 const text = z.string();
@@ -61,7 +67,9 @@ const approval = z.strictObject({
   accounts: z.array(namedAccount).default([]),
 });
 
-const counts = z.strictObject({ allowed: count, denied: count, asked: count }).optional();
+const total = z.union([z.number().min(0), text.regex(/^\d+(?:\.\d+)?$/)]).optional();
+
+const counts = z.strictObject({ allowed: count, denied: count, asked: count, total }).optional();
 
 export const exampleSchema = z
   .strictObject({
@@ -77,7 +85,10 @@ export const exampleSchema = z
     account: account.nullish(),
     resumes: session.optional(),
     approval: approval.optional(),
-    history: z.record(text, z.strictObject({ task: counts, principal: counts })).optional(),
+    history: z
+      .record(text, z.strictObject({ task: counts, principal: counts, project: counts, value: counts }))
+      .optional(),
+    marks: z.array(text).optional(),
   })
   .refine(({ command, action }) => (command === undefined) !== (action === undefined), {
     error: "give either `command`, for a shell command, or `action`",
@@ -126,9 +137,15 @@ export function inputOf(example: Example): AuthorizeInput {
   const { caller = described.caller, account = described.account } = example;
   const operation = operationOf(example);
   const earlier = example.approval && approvalOf(example, example.approval, described, now);
-  const history = Object.entries(example.history ?? {}).map(([name, { task, principal }]) => [
+  const history = Object.entries(example.history ?? {}).map(([name, scopes]) => [
     name,
-    { task: { ...NO_COUNTS, ...task }, principal: { ...NO_COUNTS, ...principal } },
+    Object.fromEntries(
+      Object.entries({ task: {}, principal: {}, ...scopes }).map(([scope, given]) => [scope, countsOf(given)]),
+    ),
+  ]);
+  const marks = example.marks?.map((name) => [
+    name,
+    { id: "mrk_example", decision: "dec_example", at: now - MINUTE_MS },
   ]);
   const ancestors = described.parents.map((parent, depth) =>
     factsOf(`ses_parent${depth}`, { ...described, ...parent, parents: described.parents.slice(0, depth) }),
@@ -146,9 +163,14 @@ export function inputOf(example: Example): AuthorizeInput {
     parts: partsOf(operation, { workspace: example.session === null ? null : described.workspace }),
     approvalId: earlier && example.approval?.named ? earlier.id : null,
     freezes: [],
+    ...(marks && { marks: Object.fromEntries(marks) }),
     ...(earlier && { approvals: [earlier] }),
     ...(history.length > 0 && { history: Object.fromEntries(history) }),
   };
+}
+
+function countsOf({ total, ...given }: z.infer<typeof counts> = {}): Counts {
+  return { ...NO_COUNTS, ...given, ...(total !== undefined && { total: String(total) }) };
 }
 
 function operationOf({

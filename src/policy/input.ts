@@ -86,7 +86,14 @@ const freeze = z.object({
   account: z.object({ provider: text, id: text }).nullable(),
 });
 
-const counts = z.object({ allowed: z.number(), denied: z.number(), asked: z.number() });
+const counts = z.object({
+  allowed: z.number(),
+  denied: z.number(),
+  asked: z.number(),
+  total: text.optional().describe("For a budget, the sum of what was allowed. It is in decimals, for `to_number`."),
+});
+
+const mark = z.object({ id: text, decision: text.describe("The one that set it."), at: time });
 
 const retry = z.object({ approval: text, operation: text, at: time, reworked: z.boolean(), invoked: z.boolean() });
 
@@ -96,7 +103,9 @@ const state = z.object({
   standingGrants: z.array(standingGrant),
   remembered: z.array(remembered).optional().describe("The project's grants that may take in this call's kinds."),
   retry: retry.nullable().describe("The spend that this call's idempotency key pins."),
-  history: z.record(text, z.object({ task: counts, principal: counts })).describe("By the name of a counter."),
+  history: z
+    .record(text, z.object({ task: counts, principal: counts, project: counts.optional(), value: counts.optional() }))
+    .describe("By the name of a counter."),
 });
 
 export const authorizeInputSchema = z.object({
@@ -125,6 +134,7 @@ export const authorizeInputSchema = z.object({
   approvalId: maybeText,
   answeredInTerminal: z.boolean().optional().describe("The host says that its person agreed to the named request."),
   freezes: z.array(freeze),
+  marks: z.record(text, mark).optional().describe("By name, those that the work carries. Absent if it has none."),
   ...state.partial().shape,
 });
 
@@ -162,6 +172,7 @@ export const bindingInputSchema = z.object({
 export type SessionFacts = z.infer<typeof session>;
 export type ApprovalFacts = z.infer<typeof approval>;
 export type RememberedFacts = z.infer<typeof remembered>;
+export type Counts = z.infer<typeof counts>;
 export type RetryFacts = z.infer<typeof retry>;
 export type StateFacts = z.infer<typeof state>;
 export type AuthorizeInput = z.infer<typeof authorizeInputSchema>;

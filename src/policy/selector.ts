@@ -56,9 +56,20 @@ const fields = {
   projects: patterns.optional(),
   agents: patterns.optional(),
   roles: patterns.optional(),
+  directories: z
+    .array(
+      patterns.element
+        .overwrite((path) => path.replace(/^\.\/(?=.)|(?<=.)\/(?:\*\*)?$/g, ""))
+        .refine((path) => !/^\/$|(?:^|\/)\.\.(?:\/|$)|\\/.test(path), {
+          error: "write a directory such as infra/prod, with no .. or backslash",
+        }),
+    )
+    .min(1)
+    .optional(),
   secrets: z.literal(true).optional(),
   where: table(POINTER, HOW_TO_POINT, condition).meta({ id: "where" }).optional(),
   schedule: scheduleSchema.optional(),
+  after: z.array(name).min(1).optional(),
 };
 
 function exceptions<Shape extends z.ZodRawShape>(shape: Shape, id: string) {

@@ -8,6 +8,7 @@ import { KIND_ACTIONS } from "../model/kind.ts";
 import { packagePath } from "../model/package-root.ts";
 import { ASSURANCES } from "../model/principal.ts";
 import { whyNeverMatched } from "./command-entries.ts";
+import { counterSchema } from "./counter-settings.ts";
 import { checkData, parseData, placeOf, readDataFile } from "./data-file.ts";
 import { operationSettingsSchema } from "./operation-settings.ts";
 import { type Placed, type Selector, selectorShape, withExceptions } from "./selector.ts";
@@ -17,6 +18,7 @@ import { secondsSchema } from "./verdict.ts";
 const MAX_BYTES = 256 * 1024;
 
 const name = z.string().min(1);
+const markName = z.string().regex(/^[^\p{Cc}]{1,200}$/u);
 const count = z.int().min(1).max(1_000_000);
 
 const terms = z.strictObject({
@@ -71,26 +73,29 @@ export const settingsSchema = z.strictObject({
   observe: z.record(name, observed).optional(),
   /** Free data for a team's own rules. */
   team: z.record(name, z.json()),
-  counters: z.record(
-    name,
-    z.strictObject({
-      ...selectorShape,
-      windowSeconds: secondsSchema,
-      maxPerTask: count.optional(),
-      maxPerPrincipal: count.optional(),
-    }),
-  ),
+  counters: z.record(name, counterSchema),
+  marks: z
+    .record(markName, z.strictObject({ ...selectorShape, clearedBy: z.array(name).min(1).optional() }))
+    .optional(),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
 
 /** Every selector in the settings, exceptions too. */
-export function selectorsIn({ operations, approvals, accounts, counters, observe = {} }: Settings): Placed[] {
+export function selectorsIn({
+  operations,
+  approvals,
+  accounts,
+  counters,
+  marks = {},
+  observe = {},
+}: Settings): Placed[] {
   const tables: Record<string, Record<string, Selector>> = {
     "operations.rules": operations.rules,
     "approvals.terms": approvals.terms,
     "accounts.required": accounts.required,
     counters,
+    marks,
     observe,
   };
   return Object.entries(tables).flatMap(([table, entries]) =>
@@ -115,7 +120,22 @@ export function resolveSettings(
     const path = ["operations", "commands", entry];
     if (problem) throw new SetupError(`${placeOf(source, text ?? "", path)}: ${path.join(".")}: ${problem}.`);
   }
+  for (const { selector, path } of selectorsIn(settings)) {
+    const problem = whyNeverAfter(selector, settings);
+    const place = [...path, "after"];
+    if (problem) throw new SetupError(`${placeOf(source, text ?? "", place)}: ${place.join(".")}: ${problem}.`);
+  }
   return settings;
+}
+
+function whyNeverAfter(
+  { after, effect }: Selector & { effect?: string },
+  { marks = {} }: Settings,
+): string | undefined {
+  if (after && effect === "allow")
+    return "a mark never makes a call easier. Put `after` in an ask, a deny or an `except`";
+  const unknown = after?.find((mark) => !Object.hasOwn(marks, mark));
+  return unknown && `there is no mark ${unknown}. Define it under \`marks\``;
 }
 
 /** The same, from the text of a team's file. */

@@ -57,6 +57,17 @@ const OUTCOME_OF_STEP: Record<Step["kind"], string> = {
   refuse: "DENY",
 };
 
+const amount = z.number().min(0).nullable();
+
+const budget = z.object({
+  name,
+  scope: z.enum(["task", "principal", "project", "value"]),
+  limit: z.number(),
+  used: z.number(),
+  amount,
+  left: z.number(),
+});
+
 export const authorizeVerdictSchema = z
   .object({
     outcome: z.enum(OUTCOMES),
@@ -69,6 +80,11 @@ export const authorizeVerdictSchema = z
     ),
     /** The window, in seconds, of each counter that this call falls under. */
     counters: z.record(name, secondsSchema),
+    /** What this call adds to a counter's total, and under which value. Null is one that cannot be read. */
+    measures: z.record(name, z.object({ amount, value: z.string().nullable() }).partial()).optional(),
+    budgets: z.array(budget).optional(),
+    /** The marks that this call sets if it is allowed. */
+    marks: z.array(name).optional(),
   })
   .refine((verdict) => OUTCOME_OF_STEP[verdict.step.kind] === verdict.outcome, "the step contradicts the outcome");
 
@@ -83,5 +99,7 @@ export const voteVerdictSchema = z.object({
 export const bindingVerdictSchema = z.object({ binding: z.enum(BINDINGS), reasons, linksReceipt: z.boolean() });
 
 export type AuthorizeVerdict = z.infer<typeof authorizeVerdictSchema>;
+export type Counting = Pick<AuthorizeVerdict, "counters" | "measures">;
+export type Budget = z.infer<typeof budget>;
 export type VoteVerdict = z.infer<typeof voteVerdictSchema>;
 export type BindingVerdict = z.infer<typeof bindingVerdictSchema>;

@@ -1,3 +1,4 @@
+import { locate, type Working } from "./directories.ts";
 import type { Disk } from "./disk.ts";
 import type { Part } from "./part.ts";
 import type { Word } from "./syntax/word.ts";
@@ -35,9 +36,12 @@ export type Findings = {
   disk: Disk;
   /** The scripts that are being read, outermost first. */
   within: readonly string[];
+  /** Where the program that is being read works. */
+  working?: Working | undefined;
 };
 
-export function report(findings: Findings, part: Part): void {
+export function report(findings: Findings, given: Part): void {
+  const part = findings.working ? locate(given, findings.working, findings.workspace) : given;
   const key = JSON.stringify(part);
   findings.characters += key.length;
   findings.parts.set(key, part);

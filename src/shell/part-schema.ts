@@ -36,6 +36,11 @@ export const partSchema = z.object({
   nature: z.enum(["local", "outward"]).optional(),
   /** The directory that a command works on, when that is not in the workspace. */
   outside: z.string().optional(),
+  /**
+   * Each directory that it could work in: from the workspace, in full outside it, or null if that cannot be told.
+   * Absent for a part on a file, and for one that works in the workspace itself.
+   */
+  directories: z.array(z.string().nullable()).optional(),
   /** For one of the project's own scripts or tasks: the lower-case words of its name, and of its path and arguments. */
   script: z
     .object({

@@ -54,6 +54,7 @@ function gather(operation: Operation, context: FactsContext, findings: Findings)
     if (findings.parts.size === 0) report(findings, doubtful(action, undefined, "params.command holds no command"));
     return;
   }
+  if (typeof params.cwd === "string") findings.working = { known: [place.cwd], hinted: [] };
   if (targets.length === 0) {
     const isFile = action.startsWith("fs.");
     report(findings, isFile ? doubtful(action, undefined, "it names no path") : { action, targets, understood: true });

@@ -2,6 +2,7 @@ import type { Generated, Kysely } from "kysely";
 import type { Offer, StoredStatus, Terms, VoteKind, Voter } from "../model/approval.ts";
 import type { Binding, ContinuityStatus, Digests, InvocationResult, Outcome, Question } from "../model/decision.ts";
 import type { RememberedBy } from "../model/kind.ts";
+import type { SetMark } from "../model/mark.ts";
 import type { Difference, Provenance, Switch, TrialFilter, TrialKind } from "../model/policy.ts";
 import type { NamedAccount, Scope } from "../model/principal.ts";
 import type { Owner } from "../model/session.ts";
@@ -99,7 +100,16 @@ export type Projections = {
       id: string;
       frozen_by: string;
     };
-  tallies: Origin & { counter: string; outcome: Outcome; task_key: string; principal_key: string };
+  tallies: Origin &
+    Nullable<Record<"project_key" | "value_key" | "amount", string>> & {
+      counter: string;
+      outcome: Outcome;
+      task_key: string;
+      principal_key: string;
+    };
+  marks: Origin &
+    Omit<SetMark, "sessionId"> &
+    Nullable<{ cleared_index: number; cleared_at: string; cleared_by: string }> & { session_id: string };
   policy_revisions: Origin &
     Record<
       "id" | "author" | "module" | "settings" | "sources" | "base_module" | "base_settings" | "version",
@@ -111,7 +121,10 @@ export type Projections = {
   policy_activations: SwitchColumns & { proposer: string | null };
   policy_proposals: SwitchColumns & { id: string; expires_at: string };
   /** Finds the entries that bear on a record but make no other row that names it. */
-  mentions: Origin & { kind: "session.closed" | "decision.replayed" | "grant.used" | "grant.revoked"; subject: string };
+  mentions: Origin & {
+    kind: "session.closed" | "decision.replayed" | "grant.used" | "grant.revoked" | "mark.cleared";
+    subject: string;
+  };
   rotations: Origin & { note: string };
   erasures: Origin & { actor: string; first: number; last: number };
   invocations: Origin &
@@ -160,7 +173,15 @@ export type Tables = Projections & {
     };
   policy_differences: Difference & { trial: string; index: number; decision: string };
   /** What a trial's answers would add to `tallies` (weight 1) or take from it (weight -1). */
-  policy_trial_tallies: Origin & { trial: string; key: string; outcome: Outcome; weight: number };
+  policy_trial_tallies: Origin & {
+    trial: string;
+    key: string;
+    outcome: Outcome;
+    weight: number;
+    amount: string | null;
+  };
+  /** A mark that a trial's answer would have set and the real one did not or, without `set`, the other way round. */
+  policy_trial_marks: Origin & Record<"trial" | "conversation" | "name" | "decision", string> & { set: boolean };
   /** `credential` is JSON. A session's `digest` is of both its secrets. */
   sign_ins: { digest: string; kind: "link" | "session"; credential: string; expires_at: string };
   /** `gone` is the endpoint that answered 410. */

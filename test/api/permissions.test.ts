@@ -52,6 +52,8 @@ const CALLS = {
   'mutation { freeze(input: { project: "nobody", reason: "r" }) { id } }': "ADMIN",
   'mutation { liftFreeze(id: "f") { id } }': "ADMIN",
   "{ apiKeys { nodes { id } } }": "ADMIN",
+  'mutation { clearMark(id: "m") { id } }': "APPROVE",
+  "{ marks { nodes { id } } }": "ACT APPROVE AUDIT ADMIN",
   "{ freezes { nodes { id } } }": "APPROVE AUDIT ADMIN",
   "{ standingGrants { nodes { id } } }": "ACT APPROVE AUDIT ADMIN",
   '{ approval(id: "a") { id } }': "ACT APPROVE AUDIT",

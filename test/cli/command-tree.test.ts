@@ -30,7 +30,7 @@ test("the default policy denies an agent every command but these, which change n
     [
       "approvals list, approvals show",
       "audit history, audit counts, audit findings, audit timeline, audit export, audit verify, audit checkpoint, audit key",
-      "freezes list, grants list, mcp",
+      "freezes list, grants list, marks list, mcp",
       "policy init, policy replace, policy build, policy eval, policy list, policy show, policy diff",
       "whoami",
     ].join(", "),

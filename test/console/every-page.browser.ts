@@ -26,6 +26,7 @@ const TOURS = {
     ["Backtest of", "Each decision that would change"],
     ["retry-webhooks", "Under the candidate"],
   ],
+  Marks: [],
   Freezes: [],
   Keys: [],
 };

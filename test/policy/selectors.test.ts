@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { buildProject } from "../../src/policy/authoring/build.ts";
 import { readProject } from "../../src/policy/authoring/read.ts";
 import { requireSupport } from "../../src/policy/authoring/support.ts";
+import { inputOf } from "../../src/policy/example.ts";
 import { builtInSources } from "../../src/policy/runtime/built-in.ts";
 import { resolveSettings } from "../../src/policy/settings.ts";
 import { judging } from "../support/examples.ts";
@@ -99,6 +100,43 @@ describe("except", () => {
     const push = async (session) => (await judge({ command: "git push origin a", session })).terms.approvers;
     expect(await push({ role: "release" })).toBe(1);
     expect(await push({ role: "release", parents: [{ agent: "dev", role: "developer" }] })).toBe(2);
+  });
+});
+
+describe("directories", () => {
+  const judge = judging({ approvals: { terms: { prod: { directories: ["./infra/prod/"], approvers: 2 } } } });
+
+  test.for([
+    ["cd infra/prod && terraform apply", 2],
+    ["cd infra && terraform -chdir=prod/network apply", 2],
+    ["cd infra/prod; terraform apply", 2],
+    ["(cd infra/prod && sh -c 'terraform apply')", 2],
+    ["env -C infra/prod terraform apply", 2],
+    ["git -C infra/prod push origin a", 2],
+    ["pulumi -C infra/prod up", 2],
+    ["terragrunt apply --working-dir=infra/prod", 2],
+    ['terraform -chdir="$STACK" apply', 2],
+    ["cd infra/PROD && terraform apply", 2],
+    ["cd /srv/other/infra/prod && terraform apply", 2],
+    ["rm -r infra/prod/network", 2],
+    ["rm -r infra", 2],
+    [{ command: "terraform apply", params: { cwd: "infra/prod" } }, 2],
+    [{ command: "terraform apply", session: { workspace: "/srv/shop/infra/prod" } }, 2],
+    [{ command: "terraform apply", session: { workspace: null } }, 2],
+    [{ action: "deploy.run", params: { cwd: "infra/prod" } }, 2],
+    ["terraform apply", 1],
+    ["cd infra/production && terraform apply", 1],
+    ["cd infra/prod/../dev && terraform apply", 1],
+    ["rm -r infra/dev", 1],
+    [{ action: "refund.create" }, 1],
+    [{ action: "refund.create", session: { workspace: null } }, 1],
+  ])("%j takes %i", async ([call, approvers]) => {
+    expect((await judge(call)).terms.approvers).toBe(approvers);
+  });
+
+  test("a part in the workspace itself says nothing of it, so that a stored decision stays small", () => {
+    const directoriesOf = (command) => inputOf({ command }).parts.findLast((part) => part.command).directories;
+    expect(["ls", "cd src && ls", "cd src; ls"].map(directoriesOf)).toEqual([undefined, ["src"], ["src", "."]]);
   });
 });
 

@@ -5,6 +5,7 @@
 #   - data.settings: schema.settings
 package throughline.approvals.entries
 
+import data.throughline.authorize.limits
 import data.throughline.lib.selector
 
 # METADATA
@@ -25,14 +26,32 @@ sure contains array.concat(selected, written) if {
 
 # METADATA
 # description: The entries that may select some part. They can make a term stricter, and never easier.
+# scope: document
 possible contains entry if {
-	# A standing grant is for calls yet to come, and each of those is held to its own terms.
-	not is_number(object.get(input, "standingSeconds", null))
+	_about_a_call
 	some entry in data.settings.approvals.terms
-	some agent in chain
-	some part in input.parts
-	selector.possibly(entry, part, agent)
+	some agent in selector.chain
+	some part in agent.parts
+	selector.possibly(entry, part, agent.session)
 }
+
+# What asks because of a limit or a mark is for a person to see, whatever they allowed in advance.
+possible contains {"standingSeconds": 0} if {
+	_about_a_call
+	count(limits.stops) > 0
+}
+
+possible contains {"standingSeconds": 0} if {
+	_about_a_call
+	some rule in data.settings.operations.rules
+	rule.after
+	some agent in selector.chain
+	some part in agent.parts
+	selector.may_reach(rule, part, agent.session)
+}
+
+# A standing grant is for calls yet to come, and each of those is held to its own terms.
+_about_a_call if not is_number(object.get(input, "standingSeconds", null))
 
 chain := array.concat([input.session], [object.union(input.session, above) | some above in input.session.delegation])
 

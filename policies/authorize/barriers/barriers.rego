@@ -8,6 +8,7 @@ package throughline.authorize.barriers
 
 import data.throughline.approvals.state
 import data.throughline.authorize.effects
+import data.throughline.authorize.limits
 import data.throughline.lib.identity
 import data.throughline.lib.selector
 
@@ -67,24 +68,15 @@ reasons contains {
 }
 
 # A retry repeats an answer that has been counted already.
-reasons contains {
-	"code": "LIMIT_REACHED",
-	"message": $"The limit {name} allows a {scope} {most} in {counter.windowSeconds} seconds, and is reached. Try later.",
-} if {
+reasons contains {"code": stop.code, "message": stop.message} if {
 	input.retry == null
-	some name, counts in input.history
-	counter := data.settings.counters[name]
-	some scope, setting in {"task": "maxPerTask", "principal": "maxPerPrincipal"}
-	most := counter[setting]
-	counts[scope].allowed >= most
+	some stop in limits.stops
+	stop.effect == "deny"
 }
 
 # METADATA
 # description: The window of each counter that this call falls under. The gate answers with `input.history`.
-counters[name] := counter.windowSeconds if {
-	some name, counter in data.settings.counters
-	_selected(counter)
-}
+counters[name] := data.settings.counters[name].windowSeconds if some name, _ in limits.selected
 
 _requirements[name] := requirement if {
 	some name, requirement in data.settings.accounts.required
@@ -92,9 +84,9 @@ _requirements[name] := requirement if {
 }
 
 _selected(entry) if {
-	some part in input.parts
-	some session in array.concat([input.session], input.ancestors)
-	selector.possibly(entry, part, session)
+	some agent in selector.chain
+	some part in agent.parts
+	selector.possibly(entry, part, agent.session)
 }
 
 _kind(session) := [session.project, session.agent, session.role, session.task, session.delegation, session.contract.workspace]

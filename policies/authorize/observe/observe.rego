@@ -23,7 +23,7 @@ instead(answer) := object.union(object.remove(answer, ["step"]), {
 	count(_entries) > 0
 
 	# A call that names an approval, or repeats one that spent it, asks to be held to that approval.
-	input.approvalId == null
+	not is_string(input.approvalId)
 	not input.retry.approval
 	not _protects
 	outcome := _waived(answer.step.kind)
@@ -44,7 +44,7 @@ _waived("refuse") := "DENY" if {
 	count(barriers.reasons) > 0
 	not _rejected
 	every reason in _other_barriers {
-		reason.code in {"PARENT_DENIED", "ACCOUNT_REQUIRED", "ASSURANCE_TOO_LOW", "LIMIT_REACHED"}
+		reason.code in {"PARENT_DENIED", "ACCOUNT_REQUIRED", "ASSURANCE_TOO_LOW", "LIMIT_REACHED", "LIMIT_UNREADABLE"}
 	}
 }
 

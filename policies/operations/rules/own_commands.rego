@@ -40,5 +40,6 @@ _reading := {
 	"audit": {"history", "counts", "findings", "timeline", "export", "verify", "checkpoint", "key"},
 	"freezes": {"list"},
 	"grants": {"list"},
+	"marks": {"list"},
 	"policy": {"init", "replace", "build", "eval", "list", "show", "diff"},
 }

@@ -14,12 +14,12 @@ rulings contains {"effect": effect, "rule": "actions", "part": index, "message":
 	effect != "ask"
 }
 
-rulings contains {"effect": effect, "rule": name, "part": index, "message": message} if {
+rulings contains object.union({"effect": effect, "rule": name, "part": index, "message": message}, _code(effect, rule)) if {
 	some name, rule in data.settings.operations.rules
 	some index, part in input.parts
 	effect := _effect(rule, part)
 	advice := object.get(rule, "message", "")
-	message := trim_space(concat(" ", [_message(effect, part, $" by the rule {name}"), advice]))
+	message := trim_space(concat(" ", [_message(effect, part, $" by the rule {name}{_since(rule)}"), advice]))
 }
 
 _effect(rule, part) := "allow" if {
@@ -36,6 +36,15 @@ _effect(rule, part) := _held_to(rule, part) if {
 _held_to(rule, part) := rule.effect if selector.possibly(rule, part, input.session)
 
 else := "ask"
+
+_code(effect, rule) := {"code": "MARKED"} if {
+	effect == "ask"
+	rule.after
+} else := {}
+
+_since(rule) := $`, since this work is marked {concat(" and ", rule.after)}` if rule.after
+
+else := ""
 
 _message("allow", _, by) := $"It is allowed{by}."
 

@@ -12,6 +12,7 @@ import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { DecisionType, loadDecision } from "./decisions.ts";
 import { InvocationType } from "./invocations.ts";
+import { MarkType } from "./marks.ts";
 import { SessionType } from "./sessions.ts";
 import { StandingGrantType } from "./standing-grants.ts";
 
@@ -26,11 +27,13 @@ const KINDS = {
   GRANT_ISSUED: "A person gave a standing grant.",
   GRANT_REVOKED: "A person withdrew one.",
   INVOKED: "A run was recorded.",
+  MARKED: "An allowed call set a mark, or a session took one on from another conversation.",
+  MARK_CLEARED: "A person cleared one.",
 };
 
 /** An entry, and the ids of the records that it is about. */
 type TimelineEvent = { entry: Entry; kind: keyof typeof KINDS } & Partial<
-  Record<"session" | "decision" | "approval" | "grant", string | null>
+  Record<"session" | "decision" | "approval" | "grant" | "mark", string | null>
 >;
 
 function eventOf(entry: Entry): TimelineEvent {
@@ -57,6 +60,10 @@ function eventOf(entry: Entry): TimelineEvent {
       return { entry, kind: "GRANT_ISSUED", grant: entry.grant.id, session: entry.grant.sessionId };
     case "grant.revoked":
       return { entry, kind: "GRANT_REVOKED", grant: entry.grant };
+    case "mark.set":
+      return { entry, kind: "MARKED", mark: entry.mark.id, session: entry.mark.sessionId };
+    case "mark.cleared":
+      return { entry, kind: "MARK_CLEARED", mark: entry.mark };
     case "invocation.recorded": {
       const { session, receipt } = entry.invocation;
       return { entry, kind: "INVOKED", session, decision: receipt && decisionIdOf(receipt) };
@@ -131,6 +138,12 @@ const TimelineEventType = builder.objectRef<TimelineEvent>("TimelineEvent").impl
       nullable: true,
       description: "For GRANT_ISSUED and GRANT_REVOKED, the grant.",
       resolve: ({ grant }, _, { load }) => (grant ? load.standingGrant(grant) : null),
+    }),
+    mark: t.field({
+      type: MarkType,
+      nullable: true,
+      description: "For MARKED and MARK_CLEARED, the mark.",
+      resolve: ({ mark }, _, { load }) => (mark ? load.mark(mark) : null),
     }),
     invocation: t.field({
       type: InvocationType,

@@ -112,6 +112,12 @@ function columnsOf(entry: Entry): Columns {
     }
     case "grant.revoked":
       return { id: entry.grant };
+    case "mark.set": {
+      const { id, sessionId, name, decision } = entry.mark;
+      return { id, ...ownerOf(entry.mark), session: sessionId, action: name, receipt: receiptIdOf(decision) };
+    }
+    case "mark.cleared":
+      return { id: entry.mark };
     case "task.reworked":
       return { project: entry.project, task: entry.task };
     case "account.refused":

@@ -229,6 +229,8 @@ const LIST_OF: Record<TypeWith<"task">, List> = {
     sql`select index, at, project, null as agent, null as role, task, null as caller from reworks`,
   ),
   "grant.issued": through(sql`select * from standing_grants`),
+  "mark.set": through(sql`select * from marks`),
+  "mark.cleared": mentioning(sql`marks`, "mark.cleared"),
   "session.closed": mentioning(sessions, "session.closed"),
   "decision.replayed": mentioning(decisions, "decision.replayed"),
   "grant.revoked": mentioning(sql`standing_grants`, "grant.revoked"),

@@ -11,6 +11,7 @@ export const PROJECTIONS: Record<keyof Projections, "fixed" | "changing"> = {
   erasures: "fixed",
   freezes: "changing",
   invocations: "fixed",
+  marks: "changing",
   mentions: "fixed",
   policy_activations: "fixed",
   policy_proposals: "changing",

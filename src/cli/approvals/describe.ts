@@ -8,9 +8,13 @@ import { accountName, describeAccount } from "../accounts.ts";
 import { formatDuration, fromNow } from "../terminal/duration.ts";
 import { type Detail, details, table } from "../terminal/layout.ts";
 import { render, type Style, safeJson, styled, type Text } from "../terminal/print.ts";
+import { operationText } from "../terminal/words.ts";
 import type { FullApproval } from "./documents.ts";
 
 const INDENT = "  ";
+
+/** The call that set a mark is not what is being approved, so it may be cut. */
+const MAX_CALL_WIDTH = 500;
 
 const STATUS_STYLES: Record<ApprovalStatus | ContinuityStatus, Style> = {
   ...{ PENDING: "yellow", APPROVED: "green", REJECTED: "red", REVOKED: "red" },
@@ -40,6 +44,7 @@ export function describeApproval(approval: FullApproval): string[] {
     ...section("Asked by", details(askerRows(approval), INDENT)),
     ...section("The agent's own words, unchecked", details([["justification", lines(justification)]], INDENT)),
     ...section("Why it needs a person", details(reasonRows(approval), INDENT)),
+    ...section("What this work did before", details(markRows(approval), INDENT)),
     ...section("What --always would remember", status === "PENDING" ? details(kindRows(approval), INDENT) : []),
     ...section("Continuity", continuity && replaces ? findingLines(continuity, INDENT) : []),
     ...section("Terms", details(termRows(approval), INDENT)),
@@ -164,6 +169,20 @@ function reasonRows({ reasons, rulings }: FullApproval): Detail[] {
     ...asks.map(({ rule, message }): Detail => [rule, message]),
     ...others.map(({ code, message }): Detail => [code, message]),
   ];
+}
+
+function markRows({ marks }: FullApproval): Detail[] {
+  return marks.map((mark) => {
+    const cleared = mark.clearedBy === null ? "" : `, since cleared by ${mark.clearedBy}`;
+    return [
+      mark.name,
+      [callThatSet(mark, MAX_CALL_WIDTH), styled("dim", `${mark.id}, set ${when(mark.setAt)}${cleared}`)],
+    ];
+  });
+}
+
+export function callThatSet({ operation, decisionId }: FullApproval["marks"][number], width: number): Text {
+  return operation ? operationText(operation, width) : `${decisionId}, which you may not read`;
 }
 
 function kindRows({ remembers, requestedIn }: FullApproval): Detail[] {

@@ -17,6 +17,7 @@ const APPROVAL = graphql(`
       replaces { id status }
       changes { field before after }
       remembers { action pattern description } answeredInTerminal
+      marks { id name decisionId setAt clearedBy operation { action targets params erased } }
       reasons { code message }
       rulings { rule effect part message }
       continuity { conversation { status } authority { status } principal { status } attribution { status } }

@@ -77,7 +77,7 @@ export const TIMELINE = graphql(`
         session { id agent resumes { id } parent { id } principal { caller account { provider id } } }
         accountChangedFrom { id principal { caller account { provider id } } }
         decision { id outcome reasons { code } receipt { id } operation { action targets params digest erased } }
-        invocation { id name result binding }
+        invocation { id name result binding } mark { id name decisionId }
       }
       pageInfo { hasNextPage endCursor }
     }

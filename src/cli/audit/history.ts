@@ -164,5 +164,6 @@ function clausesOf(event: Event): unknown[] {
     ];
   }
   const grant = standingGrant && [standingGrant.id, standingGrant.action, ...standingGrant.targets].join(" ");
-  return [approval?.id, grant, erased ? "(comment erased)" : comment && `"${shorten(comment, 100)}"`];
+  const mark = event.mark && `${event.mark.id} ${event.mark.name}, by ${event.mark.decisionId}`;
+  return [approval?.id, grant, mark, erased ? "(comment erased)" : comment && `"${shorten(comment, 100)}"`];
 }

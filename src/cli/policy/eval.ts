@@ -72,6 +72,8 @@ function describe({ revision, input, verdict, decision }: Result): void {
             .join(", ")
         : null,
     ],
+    ["carries", Object.keys(input.marks ?? {}).join(", ") || null],
+    [outcome === "ALLOW" ? "sets" : "would set", verdict.marks?.join(", ") ?? null],
     ["counts", Object.entries(input.history ?? {}).map(([counter, counts]) => `${counter} ${safeJson(counts, 0)}`)],
   ];
   print(["", ...details(rows)]);

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { OUTCOMES } from "../../model/decision.ts";
+import { STARTS } from "../../policy/authoring/init.ts";
 import { CONNECTION_HELP } from "../connect.ts";
 import { parseTime } from "../terminal/duration.ts";
 import { once, oneOf } from "../terminal/options.ts";
@@ -39,6 +40,7 @@ function registerAuthoring(policy: Command): void {
     .command("init")
     .description("Write a working policy project, or refresh the schemas of one")
     .argument("<directory>", "where to write it")
+    .addOption(new Option("--start <name>", "begin with the settings and cases of a kind of team").choices(STARTS))
     .action(init);
   policy
     .command("import")

@@ -7,7 +7,7 @@ import type { Json } from "../../model/json.ts";
 import type { CompiledRules } from "../../model/policy.ts";
 import { type Build, BuildError, buildProject, requireNoFailures } from "../../policy/authoring/build.ts";
 import { failuresOf, standardCases } from "../../policy/authoring/cases.ts";
-import { initProject, replaceBuiltIn } from "../../policy/authoring/init.ts";
+import { initProject, replaceBuiltIn, type Start } from "../../policy/authoring/init.ts";
 import { type Project, readProject, SETTINGS_FILE } from "../../policy/authoring/read.ts";
 import { unknownActions } from "../../policy/authoring/warnings.ts";
 import { builtInSources } from "../../policy/runtime/built-in.ts";
@@ -42,8 +42,8 @@ export function withProblems<Result>(work: Promise<Result>): Promise<Result> {
   });
 }
 
-export function init(directory: string, { json }: JsonOptions): void {
-  const written = initProject(directory);
+export function init(directory: string, { start, json }: JsonOptions & { start?: Start }): void {
+  const written = initProject(directory, start);
   if (json) {
     printJson({ written });
     return;

@@ -11,6 +11,7 @@ import {
   ScrollText,
   SearchCheck,
   Snowflake,
+  Tag,
 } from "lucide-react";
 import type { ComponentType, ReactNode } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
@@ -19,6 +20,7 @@ import { isUnlimited, may, useViewer, type Viewer } from "../api/viewer.ts";
 import { FreezesPage } from "../pages/admin/freezes-page.tsx";
 import { GrantsPage } from "../pages/admin/grants-page.tsx";
 import { KeysPage } from "../pages/admin/keys-page.tsx";
+import { MarksPage } from "../pages/admin/marks-page.tsx";
 import { InboxPage } from "../pages/approvals/inbox-page.tsx";
 import { RequestPage } from "../pages/approvals/request-page.tsx";
 import { DecisionPage } from "../pages/history/decision-page.tsx";
@@ -95,6 +97,13 @@ const SECTIONS: Section[] = [
     icon: Repeat,
     permissions: ["APPROVE", "AUDIT", "ADMIN"],
     pages: { "/grants": GrantsPage },
+  },
+  {
+    name: "Marks",
+    href: "/marks",
+    icon: Tag,
+    permissions: ["APPROVE", "AUDIT", "ADMIN"],
+    pages: { "/marks": MarksPage },
   },
   {
     name: "Freezes",

@@ -1,6 +1,6 @@
 import { covers, requirePermission } from "../../identity/access.ts";
 import type { StandingGrant } from "../../model/approval.ts";
-import { notFound } from "../../model/errors.ts";
+import { conflict, notFound } from "../../model/errors.ts";
 import { newId } from "../../model/ids.ts";
 import { badInput, checkId, checkName, checkNames } from "../../model/limits.ts";
 import type { Credential } from "../../model/principal.ts";
@@ -8,6 +8,7 @@ import { secondsAfter } from "../../model/time.ts";
 import { redact } from "../../redact/redact.ts";
 import { commitAs } from "../commit.ts";
 import { sessionFacts } from "../decide/facts.ts";
+import { grantsOf } from "../decide/state.ts";
 import type { Gate } from "../gate.ts";
 import { findStandingGrants } from "../records.ts";
 import { acceptedVote, checkPositive, commentOf, voterOf } from "./votes.ts";
@@ -21,6 +22,8 @@ export type StandingGrantInput = {
 };
 
 const MAX_PATTERNS = 32;
+/** The policy is given all of them at each call that asks. */
+const MAX_STANDING_GRANTS = 100;
 
 export function createStandingGrant(
   gate: Gate,
@@ -43,9 +46,13 @@ export function createStandingGrant(
   const content = commentOf(input.comment);
   const grantor = voterOf(credential, content);
 
-  return commitAs(gate, credential, async ({ now, append }, view) => {
+  return commitAs(gate, credential, async ({ db, now, append }, view) => {
     const session = await view.session(sessionId);
     if (!session || !covers(credential, session)) throw notFound("session", sessionId);
+    if ((await grantsOf(db, session, now).execute()).length >= MAX_STANDING_GRANTS) {
+      const remedy = "Revoke some, or put one with wider patterns in their place.";
+      throw conflict(`The task has ${MAX_STANDING_GRANTS} standing grants in force, which is the limit. ${remedy}`);
+    }
     const policy = await view.policy();
     // The patterns stand in for targets here. Each use is held to the terms of its own targets.
     await acceptedVote(view, {

@@ -16,6 +16,7 @@ import type { DecisionContent } from "../decide/decision-entry.ts";
 import { knownSession } from "../decide/facts.ts";
 import { approvalsAmong, type Comment, rivalsOf, voterFacts } from "../decide/state.ts";
 import type { Gate } from "../gate.ts";
+import { markFacts } from "../marks/carry.ts";
 import { findApprovals, findVotes, grantInForce, toApproval } from "../records.ts";
 import type { View } from "../view.ts";
 import { kindsToRemember, remember } from "./remembered.ts";
@@ -55,6 +56,7 @@ export function approve(gate: Gate, credential: Credential, input: ApproveInput)
     const { approvals: _, standingGrants: _grants, retry: _retry, ...call } = asked.input;
     const { terms, grant: given } = await acceptedVote(view, {
       ...call,
+      marks: (await markFacts(view, policy, await view.session(approval.sessionId))).marks,
       now,
       session: await knownSession(view, approval.sessionId),
       asking: asked.verdict.rulings.filter(({ effect }) => effect === "ask").map(({ part }) => part),

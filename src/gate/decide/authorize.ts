@@ -15,7 +15,7 @@ import { personField } from "../../model/person.ts";
 import type { Credential } from "../../model/principal.ts";
 import type { Session } from "../../model/session.ts";
 import { secondsAfter, timestamp } from "../../model/time.ts";
-import { needsState } from "../../policy/runtime/guarantees.ts";
+import { needsState, newMarks } from "../../policy/runtime/guarantees.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
 import type { Db } from "../../store/tables.ts";
 import { requireStillValid } from "../access/authenticate.ts";
@@ -23,6 +23,7 @@ import { type AccountInput, provePrincipal } from "../access/principal.ts";
 import { kindsIn, remember } from "../approvals/remembered.ts";
 import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
+import { outermostOf, setMarks } from "../marks/carry.ts";
 import { toApproval } from "../records.ts";
 import { type DecisionContent, decisionContent, decisionRecord } from "./decision-entry.ts";
 import type { Call } from "./facts.ts";
@@ -75,7 +76,12 @@ export async function authorize(gate: Gate, credential: Credential, input: CallI
     const current = locked.control === first.control ? first : await judgeCall(gate, locked, call, transaction.now);
     const judgement = await judgeWithState(transaction.db, locked, call, current, transaction.now);
     requireSnapshot(input, judgement);
-    return record(gate, transaction, call, enforced(judgement));
+    const held = enforced(judgement);
+    const decided = await record(gate, transaction, call, held);
+    const origins = newMarks(held).map((name) => ({ name, decision: decided.entry.decision.id }));
+    if (held.session && origins.length > 0)
+      setMarks(transaction, held.session, (await outermostOf(locked, held.session)).conversation, origins);
+    return decided;
   });
 }
 

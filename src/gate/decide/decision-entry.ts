@@ -1,5 +1,6 @@
 // What the ledger keeps of a decision: the entry, and beside it the content with its secrets replaced.
 
+import { measuresOf } from "../../ledger/tallies.ts";
 import type { DecisionRecord, Finding, Reason } from "../../model/decision.ts";
 import { newId } from "../../model/ids.ts";
 import type { Operation } from "../../model/operation.ts";
@@ -57,6 +58,7 @@ export function decisionRecord(
     standingGrants: step.kind === "stand" ? step.grants : [],
     ...(restsOnTerminal(input, step) && { terminal: true }),
     counters: isOwn ? Object.keys(verdict.counters) : [],
+    ...(isOwn && verdict.measures && { measures: measuresOf(verdict.measures) }),
     ...(countedTask !== undefined && countedTask !== session?.task && { countedTask }),
     policy,
     reader: READER_VERSION,
@@ -94,8 +96,11 @@ function scrub(verdict: AuthorizeVerdict, secrets: string[]): AuthorizeVerdict {
   const { conversation, authority, principal, attribution } = verdict.continuity;
   // A pattern stays in the ledger for good, so nothing is remembered of a call that holds a secret.
   const step = "remembers" in verdict.step ? { ...verdict.step, remembers: [] } : verdict.step;
+  // A counter's value is in lower case, where a secret might not be found.
+  const measures = Object.entries(verdict.measures ?? {}).map(([name, { amount }]) => [name, { amount }]);
   return {
     ...verdict,
+    ...(verdict.measures && { measures: Object.fromEntries(measures) }),
     step,
     reasons: verdict.reasons.map(clean),
     rulings: verdict.rulings.map(clean),

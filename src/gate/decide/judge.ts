@@ -4,6 +4,7 @@ import type { AuthorizeVerdict } from "../../policy/verdict.ts";
 import type { Db } from "../../store/tables.ts";
 import { findRemembered, kindsIn } from "../approvals/remembered.ts";
 import type { Gate } from "../gate.ts";
+import { markFacts } from "../marks/carry.ts";
 import type { View } from "../view.ts";
 import { type Call, type Facts, gatherFacts } from "./facts.ts";
 import { gatherState, type State } from "./state.ts";
@@ -14,7 +15,7 @@ export type Judgement = Facts & { verdict: AuthorizeVerdict; state: State | null
 export async function judgeCall(gate: Gate, view: View, call: Call, now: number): Promise<Judgement> {
   const { session, input } = await gatherFacts(gate, view, call, now);
   const policy = await view.policy();
-  Object.assign(input, policy.clocksAt(now));
+  Object.assign(input, policy.clocksAt(now), await markFacts(view, policy, session));
   const verdict = await policy.authorize(input);
   return { session, input, verdict, state: null, policy: policy.revision, control: view.control };
 }
@@ -30,7 +31,9 @@ export async function judgeWithState(
   if (first.session === null) return first;
   const policy = await view.policy();
   const known = { ...first.input, now, ...policy.clocksAt(now) };
-  const state = await gatherState(db, view, call, first.session, known, first.verdict.counters);
+  // The wait for the lock may have crossed into a counter's schedule.
+  const counting = known.clocks === first.input.clocks ? first.verdict : await policy.authorize(known);
+  const state = await gatherState(db, view, call, first.session, known, counting);
   const remembered = await findRemembered(db, first.session.project, call.principal.caller, kindsIn(first.verdict));
   const input = { ...known, ...state.facts, ...(remembered.length > 0 && { remembered }) };
   const verdict = await policy.authorize(input);

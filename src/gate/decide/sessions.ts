@@ -20,6 +20,7 @@ import type { Db } from "../../store/tables.ts";
 import { type AccountInput, provePrincipal } from "../access/principal.ts";
 import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
+import { inheritMarks } from "../marks/carry.ts";
 import { entriesOf, toSession } from "../records.ts";
 import type { View } from "../view.ts";
 
@@ -65,7 +66,8 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
   const asked = { owner, conversation, resumes, parent, principal, given, ...(declared && { declared }) };
   const retry = key === null ? null : { key: digestOf([credential.caller, key]), input: digestOf(asked) };
 
-  return commitAs(gate, credential, async ({ db, append }, view) => {
+  return commitAs(gate, credential, async (transaction, view) => {
+    const { db, append } = transaction;
     const earlier = retry && (await findRetried(db, retry));
     if (earlier) return earlier;
 
@@ -90,7 +92,9 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
     };
     const restored = goal === undefined && own ? await readContent<SessionContent>(db, own.index) : null;
     const content = goal == null ? restored : { goal: redact(goal).value };
-    return toSession(append({ type: "session.opened", session, retry }, credential.caller, content), null);
+    const entry = append({ type: "session.opened", session, retry }, credential.caller, content);
+    await inheritMarks(transaction, view, session, resumed);
+    return toSession(entry, null);
   });
 }
 

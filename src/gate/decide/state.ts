@@ -1,28 +1,28 @@
 // The facts that other calls can change: approvals, standing grants, a retry's pin and the counters.
 // The queries only narrow down what may matter. Which of it does is for the policy to say.
 
-import { sql } from "kysely";
+import { type SelectQueryBuilder, sql } from "kysely";
 import { allows } from "../../identity/access.ts";
-import { tallyKeys } from "../../ledger/projection.ts";
 import { readContent } from "../../ledger/read.ts";
 import type { Approval, Vote, Voter } from "../../model/approval.ts";
-import type { Digests, Outcome } from "../../model/decision.ts";
+import type { Digests } from "../../model/decision.ts";
 import { digestOf } from "../../model/digest.ts";
 import { isSamePerson, personField } from "../../model/person.ts";
 import { type Owner, ownerOf, type Session } from "../../model/session.ts";
-import { secondsAfter, timestamp } from "../../model/time.ts";
+import { timestamp } from "../../model/time.ts";
 import type { ApprovalFacts, AuthorizeInput, RetryFacts, StateFacts } from "../../policy/input.ts";
+import type { Counting } from "../../policy/verdict.ts";
 import type { Db, Tables } from "../../store/tables.ts";
 import { findApprovals, findRuns, findVotes, grantInForce, liveApprovals, toApproval } from "../records.ts";
 import type { View } from "../view.ts";
 import { type Call, knownSession } from "./facts.ts";
+import { historyOf, storedCounts } from "./history.ts";
 
 export type Comment = { comment: string };
 
 export type State = { facts: StateFacts; approvals: Approval[]; pin: Tables["spends"] | null };
 
 const MAX_CANDIDATES = 32;
-const MAX_STANDING_GRANTS = 100;
 
 /** The same owner, action, targets and params. */
 export function workOf(owner: Owner, digests: Digests): string {
@@ -35,7 +35,7 @@ export async function gatherState(
   call: Call,
   session: Session,
   input: AuthorizeInput,
-  counters: Record<string, number>,
+  counting: Counting,
 ): Promise<State> {
   const pin = call.retryKey === null ? null : await findPin(db, call.retryKey);
   const namedIds = [call.approvalId, pin?.approval_id].filter((id) => id != null);
@@ -47,17 +47,12 @@ export async function gatherState(
   ];
   const approvals = [...new Map(found.map((approval) => [approval.id, approval])).values()];
   approvals.sort((a, b) => b.index - a.index);
+  const counted = { owner: session, principal: call.principal, countedTask: input.ancestors.at(-1)?.task };
   const facts = {
     approvals: await approvalFacts(db, view, approvals),
     standingGrants: call.approvalId === null ? await standingGrants(db, view, session, input.now) : [],
     retry: pin && (await retryFacts(db, pin, session)),
-    history: await history(
-      db,
-      call,
-      { ...session, task: input.ancestors.at(-1)?.task ?? session.task },
-      counters,
-      input.now,
-    ),
+    history: await historyOf(counted, counting, storedCounts(db, input.now)),
   };
   return { facts, approvals, pin };
 }
@@ -144,23 +139,27 @@ async function approvalFacts(db: Db, view: View, approvals: Approval[]): Promise
   return facts;
 }
 
+/** The standing grants in force for a session's task and caller. */
+export function grantsOf(
+  db: Db,
+  { task, project, principal }: Session,
+  now: number,
+): SelectQueryBuilder<Tables, "standing_grants", Tables["standing_grants"]> {
+  return db
+    .selectFrom("standing_grants")
+    .selectAll()
+    .where((where) => where.and({ task, project, caller: principal.caller }))
+    .where("remembered", "is", null)
+    .where(grantInForce(now));
+}
+
 async function standingGrants(
   db: Db,
   view: View,
   session: Session,
   now: number,
 ): Promise<StateFacts["standingGrants"]> {
-  const rows = await db
-    .selectFrom("standing_grants")
-    .selectAll()
-    .where("task", "=", session.task)
-    .where("project", "=", session.project)
-    .where("caller", "=", session.principal.caller)
-    .where("remembered", "is", null)
-    .where(grantInForce(now))
-    .orderBy("index", "desc")
-    .limit(MAX_STANDING_GRANTS)
-    .execute();
+  const rows = await grantsOf(db, session, now).orderBy("index", "desc").execute();
   const grants: StateFacts["standingGrants"] = [];
   for (const { id, action, targets, grantor, ...row } of rows) {
     const times = { grantedAt: Date.parse(row.at), expiresAt: Date.parse(row.expires_at) };
@@ -176,40 +175,4 @@ async function retryFacts(db: Db, pin: Tables["spends"], { project, task, princi
       as invoked`.execute(db);
   const { reworked = true, invoked = true } = rows[0] ?? {};
   return { approval: pin.approval_id, operation: pin.operation, at: Date.parse(pin.at), reworked, invoked };
-}
-
-async function history(
-  db: Db,
-  { principal }: Call,
-  session: Session,
-  counters: Record<string, number>,
-  now: number,
-): Promise<StateFacts["history"]> {
-  const result: StateFacts["history"] = {};
-  for (const [counter, windowSeconds] of Object.entries(counters)) {
-    const keys = tallyKeys(counter, session, principal);
-    const since = secondsAfter(now, -windowSeconds);
-    result[counter] = {
-      task: await countTallies(db, "task_key", keys.task, since),
-      principal: await countTallies(db, "principal_key", keys.principal, since),
-    };
-  }
-  return result;
-}
-
-async function countTallies(
-  db: Db,
-  column: "task_key" | "principal_key",
-  key: string,
-  since: string,
-): Promise<StateFacts["history"][string]["task"]> {
-  const rows = await db
-    .selectFrom("tallies")
-    .select(["outcome", db.fn.countAll<number>().as("count")])
-    .where(column, "=", key)
-    .where("at", ">", since)
-    .groupBy("outcome")
-    .execute();
-  const count = (outcome: Outcome): number => rows.find((row) => row.outcome === outcome)?.count ?? 0;
-  return { allowed: count("ALLOW"), denied: count("DENY"), asked: count("REQUIRE_APPROVAL") };
 }

@@ -7,6 +7,7 @@ import type { Host } from "../hosts/host.ts";
 import { otherWorktree, realPath } from "../workplace/repository.ts";
 import { findWorkplace, identifier } from "../workplace/workplace.ts";
 import { type Account, accountInUse } from "./account.ts";
+import { sessionForkedFrom } from "./fork.ts";
 import { nameFor } from "./local-files.ts";
 import type { Payload } from "./payload.ts";
 import { protectedPaths } from "./protected-paths.ts";
@@ -64,7 +65,7 @@ export async function actorOf(hook: Hook, afresh = false): Promise<Actor> {
 }
 
 async function currentSession(
-  { connection, state, callOptions }: Hook,
+  { host, payload, env, connection, state, callOptions }: Hook,
   subagentId: string | undefined,
   wanted: OpenSessionInput & { account: Account | undefined },
   afresh: boolean,
@@ -91,10 +92,11 @@ async function currentSession(
     });
   };
 
-  const { id } = await open(last?.id).catch((error: unknown) => {
+  const previous = last?.id ?? (payload.subagent ? undefined : sessionForkedFrom(host, payload, env));
+  const { id } = await open(previous).catch((error: unknown) => {
     // The last session may be of another server, project or caller.
     const isRefused = error instanceof ThroughlineError && /NOT_FOUND|FORBIDDEN|BAD_USER_INPUT/.test(error.code);
-    if (last === undefined || !isRefused) throw error;
+    if (previous === undefined || !isRefused) throw error;
     return open(undefined);
   });
   state.write("session", subagentId, { id, basis, attests });

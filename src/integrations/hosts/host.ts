@@ -33,6 +33,8 @@ export type Host = Protocol & {
   transcripts?: Transcripts;
   /** Absent for a host that cannot put a hook's question to a person. It is never sent `ask`. */
   terminal?: Terminal;
+  /** The conversation that a transcript is a fork of, among those that the hooks know. */
+  forkedFrom(transcript: string, isKnown: (conversation: string) => boolean): string | undefined;
   /** The folder's setup.ts, which a hook never loads. */
   loadSetup(): Promise<{ setup: Setup }>;
 };

@@ -13,6 +13,7 @@ const expectation = z.strictObject({
   outcome: z.enum(OUTCOMES),
   codes: names.optional(),
   rules: names.optional(),
+  marks: names.optional(),
   continuity: z.partialRecord(z.enum(QUESTIONS), z.enum(CONTINUITY_STATUSES)).optional(),
   terms: termsSchema.partial().strict().optional(),
 });
@@ -56,11 +57,12 @@ export async function failuresOf(cases: Case[], answer: Answerer): Promise<CaseF
 }
 
 function mismatchesOf(
-  { outcome, codes = [], rules = [], continuity = {}, terms = {} }: Case["expect"],
+  { outcome, codes = [], rules = [], marks, continuity = {}, terms = {} }: Case["expect"],
   verdict: AuthorizeVerdict,
 ): string[] {
   const given = verdict.reasons.map(({ code }) => code).sort();
   const fired = [...new Set(verdict.rulings.map(({ rule }) => rule))].sort();
+  const set = verdict.outcome === "ALLOW" ? (verdict.marks ?? []) : [];
   const asked: Record<string, unknown> = verdict.step.kind === "request" ? verdict.step.terms : {};
   // A policy that fails denies, which must not pass for the denial that a case expects.
   const failure = verdict.reasons.find(({ code }) => code === "POLICY_ERROR" && !codes.includes(code));
@@ -71,6 +73,9 @@ function mismatchesOf(
     ...rules
       .filter((rule) => !fired.includes(rule))
       .map((rule) => `the rule ${rule} did not fire; these did: ${fired.join(", ") || "none"}`),
+    ...(marks === undefined || comparable(marks) === comparable(set)
+      ? []
+      : [`it sets these marks: ${set.join(", ") || "none"}`]),
     ...QUESTIONS.flatMap((question) => {
       const [wanted, { status }] = [continuity[question], verdict.continuity[question]];
       return wanted === undefined || wanted === status ? [] : [`${question} is ${status}, not ${wanted}`];

@@ -8,6 +8,11 @@ import { caseFileSchema } from "./cases.ts";
 import { SETTINGS_FILE } from "./read.ts";
 import { REPLACE } from "./sources.ts";
 
+/** The projects in policies/starts. */
+export const STARTS = ["coding", "support", "infrastructure"] as const;
+
+export type Start = (typeof STARTS)[number];
+
 const STARTER: Files = {
   [SETTINGS_FILE]: `# yaml-language-server: $schema=schemas/settings.json
 # Laid over the built-in settings: maps merge and lists replace, so name only what you add or change.
@@ -66,8 +71,10 @@ cases:
 };
 
 /** Writes the schemas, and the rest unless the directory holds a project already. Nothing else is overwritten. */
-export function initProject(directory: string): string[] {
-  const starter = existsSync(join(directory, SETTINGS_FILE)) ? [] : Object.entries(STARTER);
+export function initProject(directory: string, start?: Start): string[] {
+  const isProject = existsSync(join(directory, SETTINGS_FILE));
+  if (isProject && start) throw conflict(`${directory} is a policy project already. Start from ${start} in another.`);
+  const starter = isProject ? [] : Object.entries(start ? startingPoint(start) : STARTER);
   const files = [...starter.filter(([path]) => !existsSync(join(directory, path))), ...Object.entries(schemas())];
   return files.map(([path, text]) => write(join(directory, path), text));
 }
@@ -80,6 +87,12 @@ export function replaceBuiltIn(directory: string, path: string): string {
   const copy = join(directory, REPLACE, path);
   if (existsSync(copy)) throw conflict(`${copy} is there already.`);
   return write(copy, text);
+}
+
+function startingPoint(start: Start): Files {
+  const read = (path: string): string => readFileSync(join(BUILT_IN_DIRECTORY, "starts", start, path), "utf8");
+  const paths = [SETTINGS_FILE, `cases/${start}.yaml`];
+  return { ...Object.fromEntries(paths.map((path) => [path, read(path)])), ".gitignore": "build/\n" };
 }
 
 function schemas(): Files {

@@ -40,5 +40,20 @@ function needsOf(settings: Settings, team: Files): Need[] {
     return field && reader ? [[[...path, field].join("."), ...reader]] : [];
   });
   const written = Object.keys(team).filter((path) => /^approval_terms\b/m.test(team[path] ?? ""));
-  return [...selectors, ...written.map((path): Need => [`approval_terms in ${path}`, ...TERMS])];
+  const measured = Object.entries(settings.counters).flatMap(([name, counter]) =>
+    ["sum", "per", "maxPerProject", "onLimit"].flatMap((key) => (key in counter ? `counters.${name}.${key}` : [])),
+  );
+  return [
+    ...selectors,
+    ...measured.flatMap((used): Need[] => [
+      [used, "authorize/authorize.rego", "authorize.limits"],
+      [used, "authorize/barriers/barriers.rego", "authorize.limits"],
+      [used, ...TERMS],
+    ]),
+    ...Object.keys(settings.marks ?? {}).flatMap((name): Need[] => [
+      [`marks.${name}`, "authorize/authorize.rego", "lib.selector"],
+      [`marks.${name}`, ...TERMS],
+    ]),
+    ...written.map((path): Need => [`approval_terms in ${path}`, ...TERMS]),
+  ];
 }

@@ -1,9 +1,10 @@
 import type { AuthorizeInput, StateFacts } from "../input.ts";
+import type { Counting } from "../verdict.ts";
 import { type Evaluation, heldToGuarantees, needsState } from "./guarantees.ts";
 import type { Policy } from "./policy.ts";
 
 /** Gives the counts of these counters, each over its window in seconds. */
-export type HistorySource = (windows: Record<string, number>) => Promise<StateFacts["history"]>;
+export type HistorySource = (counting: Counting) => Promise<StateFacts["history"]>;
 
 export const NO_COUNTS = { allowed: 0, denied: 0, asked: 0 } as const;
 
@@ -21,7 +22,7 @@ export async function evaluate(
   let input: AuthorizeInput = call;
   let verdict = await policy.authorize(input);
   if (call.session !== null && (approvals !== undefined || needsState({ input, verdict }))) {
-    input = { ...call, approvals: approvals ?? [], standingGrants, retry, history: await historyOf(verdict.counters) };
+    input = { ...call, approvals: approvals ?? [], standingGrants, retry, history: await historyOf(verdict) };
     verdict = await policy.authorize(input);
   }
   return { input, verdict: heldToGuarantees(input, verdict) };
@@ -29,8 +30,10 @@ export async function evaluate(
 
 function statedHistory({ history = {} }: AuthorizeInput): HistorySource {
   const stated = new Map(Object.entries(history));
-  return async (windows) =>
+  const none = { task: NO_COUNTS, principal: NO_COUNTS };
+  const measured = { ...none, project: NO_COUNTS, value: NO_COUNTS };
+  return async ({ counters, measures = {} }) =>
     Object.fromEntries(
-      Object.keys(windows).map((name) => [name, stated.get(name) ?? { task: NO_COUNTS, principal: NO_COUNTS }]),
+      Object.keys(counters).map((name) => [name, { ...(measures[name] ? measured : none), ...stated.get(name) }]),
     );
 }

@@ -5,10 +5,15 @@ import { failedVerdict } from "./policy.ts";
 
 export type Evaluation = { input: AuthorizeInput; verdict: AuthorizeVerdict };
 
-/** Whether approvals or counters could change a first evaluation's answer. */
+/** The marks that this answer sets, and that the work does not carry yet. */
+export function newMarks({ input, verdict: { outcome, marks = [] } }: Evaluation): string[] {
+  return outcome === "ALLOW" ? marks.filter((name) => !Object.hasOwn(input.marks ?? {}, name)) : [];
+}
+
+/** Whether approvals or counters could change a first evaluation's answer, or it sets a mark. */
 export function needsState({ input, verdict }: Evaluation): boolean {
   if (input.session === null) return false;
-  if (Object.keys(verdict.counters).length > 0) return true;
+  if (Object.keys(verdict.counters).length > 0 || newMarks({ input, verdict }).length > 0) return true;
   // With no approvals to look at, a call that names one is refused as unknown.
   return verdict.step.kind !== "allow" && (verdict.step.kind !== "refuse" || input.approvalId !== null);
 }

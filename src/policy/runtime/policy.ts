@@ -21,6 +21,8 @@ export type Bundle = { module: Uint8Array; settings: Settings };
 export type Policy = {
   revision: string;
   clocksAt: ClockReader;
+  /** The settings' `marks`. */
+  marks: Map<string, { clearedBy?: string[] | undefined }>;
   authorize(input: AuthorizeInput): Promise<AuthorizeVerdict>;
   vote(input: VoteInput): Promise<VoteVerdict>;
   binding(input: BindingInput): Promise<BindingVerdict>;
@@ -58,6 +60,7 @@ export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
   return {
     revision: revisionOf(bundle),
     clocksAt: clockReader(bundle.settings),
+    marks: new Map(Object.entries(bundle.settings.marks ?? {})),
     authorize: (input) => ask("authorize", input, authorizeVerdictSchema).catch(failedVerdict),
     vote: (input) => ask("vote", input, voteVerdictSchema),
     binding: (input) =>

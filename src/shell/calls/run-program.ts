@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { hintedDirectories } from "../directories.ts";
 import { Overflow, report } from "../findings.ts";
 import { relativeTo, resolvePath } from "../paths.ts";
 import { USAGES } from "../programs/index.ts";
@@ -32,6 +33,18 @@ const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const PROJECT_PROGRAM = /(?:^|\/)(?:(?:node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/[^/]+|gradlew|mvnw)$/;
 
 export function runProgram(shell: Shell, scope: Scope, words: readonly Word[]): Exit {
+  const { findings } = shell;
+  const { working } = findings;
+  const { nature, roles } = USAGES.get(posix.basename(words[0]?.text ?? "")) ?? UNLISTED;
+  const known = scope.later ? [null] : scope.directories;
+  const isVague = nature === "outward" || roles === UNLISTED.roles;
+  findings.working = { known, hinted: isVague ? hintedDirectories(words, roles, known) : [] };
+  const exit = readRun(shell, scope, words);
+  findings.working = working;
+  return exit;
+}
+
+function readRun(shell: Shell, scope: Scope, words: readonly Word[]): Exit {
   const [program, ...rest] = words;
   if (program === undefined) return unchanged(scope);
   if (rest.length > MAX_ARGUMENTS) throw new Overflow(`a command has more than ${MAX_ARGUMENTS} arguments`);
@@ -97,6 +110,8 @@ function dispatch(outer: Call, usage: CompiledUsage): Exit {
   for (const { role, value } of call.options) {
     if (role === "directory" && value !== undefined) call.scope = enter(call.scope, value);
   }
+  const directories = scope.later ? [null] : call.scope.directories;
+  shell.findings.working = { known: directories, hinted: shell.findings.working?.hinted ?? [] };
   for (const option of call.options) reportOption(call, option);
   reportUnlistedPaths(call);
 
@@ -111,7 +126,6 @@ function dispatch(outer: Call, usage: CompiledUsage): Exit {
       return unchanged(scope, call.scope === scope ? output : undefined);
     }
   }
-  const directories = scope.later ? [null] : call.scope.directories;
   const [listed, precise] = [usage !== UNLISTED, usage.anywhere === true || usage.inert === true];
   shell.findings.runs.push({ name, words, directories, leading, listed, precise, nature: natureOf(call) });
   const exit = (usage.handle ?? followUsage)(call);

@@ -5,6 +5,7 @@ import { useNow } from "../../api/clock.ts";
 import { useGraph } from "../../api/queries.ts";
 import { may, useViewer } from "../../api/viewer.ts";
 import { Continuities, Justification, Rulings } from "../../operation/grounds.tsx";
+import { MarksAndBudgetsOf } from "../../operation/marks.tsx";
 import { OperationCard } from "../../operation/operation-card.tsx";
 import { titleOf } from "../../operation/operation-line.tsx";
 import { SessionCard, WhoCard } from "../../operation/who.tsx";
@@ -86,6 +87,7 @@ function Request({ asked, standing: read }: { asked: Asked; standing: Standing }
               <Rulings rulings={asked.rulings} parts={operation.parts} />
             </Card>
           )}
+          <MarksAndBudgetsOf approval={asked.id} />
           <Justification text={asked.justification} />
         </div>
         <div className="stack">

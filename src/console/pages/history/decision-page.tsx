@@ -6,6 +6,7 @@ import { useGraph } from "../../api/queries.ts";
 import { graphql, type ResultOf } from "../../api/transport.ts";
 import { isUnlimited, useViewer } from "../../api/viewer.ts";
 import { Continuities, Justification, Reasons, Rulings } from "../../operation/grounds.tsx";
+import { BUDGETS, MARK, MarksAndBudgets } from "../../operation/marks.tsx";
 import { OperationCard } from "../../operation/operation-card.tsx";
 import { titleOf } from "../../operation/operation-line.tsx";
 import { SessionCard, timelineOf, WhoCard } from "../../operation/who.tsx";
@@ -24,6 +25,7 @@ const DECISION = graphql(`query ($id: ID!) {
     approval { id status }
     receipt { id answeredInTerminal approval { id votes { caller kind } } standingGrants { id grantedBy } }
     invocations { id at name result evidence operationDigest }
+    marks { ${MARK} } ${BUDGETS}
     erasure { at actor }
   }
 }`);
@@ -106,6 +108,7 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
               <Rulings rulings={decision.rulings} parts={operation.parts} />
             </Card>
           )}
+          <MarksAndBudgets marks={decision.marks} budgets={decision.budgets} />
           <Justification text={decision.justification} />
         </div>
         <div className="stack">

@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   Play,
   Repeat,
+  Tag,
   Undo2,
 } from "lucide-react";
 import { OPERATION_SUMMARY, PRINCIPAL } from "../../api/fields.ts";
@@ -21,6 +22,7 @@ export const TIMELINE = graphql(`query ($project: String!, $task: String!, $afte
       approval { id requestedIn { id } ${OPERATION_SUMMARY} }
       decision { id outcome observed ${OPERATION_SUMMARY} receipt { approval { id answeredInTerminal } } }
       standingGrant { action targets rememberedBy }
+      mark { name }
       invocation { name result binding } }
     ${PAGE_INFO}
   }
@@ -73,6 +75,10 @@ export function lookOf({
       return ["Standing grant", "good", Repeat];
     case "GRANT_REVOKED":
       return ["Standing grant revoked", "bad", STATES.REVOKED[2]];
+    case "MARKED":
+      return ["Marked", "warn", Tag];
+    case "MARK_CLEARED":
+      return ["Mark cleared", "plain", Tag];
     case "REWORKED":
       return ["Task sent back", "bad", Undo2];
   }
@@ -84,7 +90,7 @@ export function linkOf({ kind, approval, decision }: TaskEvent): string | undefi
 }
 
 export function isByPerson({ kind }: TaskEvent): boolean {
-  return ["VOTED", "GRANT_ISSUED", "GRANT_REVOKED", "REWORKED"].includes(kind);
+  return ["VOTED", "GRANT_ISSUED", "GRANT_REVOKED", "REWORKED", "MARK_CLEARED"].includes(kind);
 }
 
 /** Work that the policy allowed by itself, and that went well. */

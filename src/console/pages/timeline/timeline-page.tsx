@@ -132,6 +132,7 @@ function Detail({ event }: { event: TaskEvent }): ReactNode {
         invocation && <Text>{invocation.name}</Text>
       )}
       {standingGrant && <Code>{[standingGrant.action, ...standingGrant.targets].join(" ")}</Code>}
+      {event.mark && <Code>{event.mark.name}</Code>}
       {comment && (
         <small>
           <Prose>{comment}</Prose>

@@ -5,6 +5,7 @@ import { homeOf } from "../../hooks/local-files.ts";
 import { badInput, nameIn, optionalText, type ToolCall, textIn } from "../../hooks/payload.ts";
 import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
 import type { Host } from "../host.ts";
+import { forkedFrom } from "./fork.ts";
 import { identity, settingsDirectory } from "./identity.ts";
 import { ownFiles } from "./own-files.ts";
 import { isOwnAgent } from "./recipients.ts";
@@ -33,6 +34,7 @@ export const host: Host = {
   resultOf,
   terminal,
   transcripts,
+  forkedFrom,
   loadSetup: () => import("./setup.ts"),
 };
 

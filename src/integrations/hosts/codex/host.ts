@@ -5,6 +5,7 @@ import { fileTargets } from "../../hooks/file-targets.ts";
 import { nameIn, optionalText, type Payload, type ToolCall, textIn } from "../../hooks/payload.ts";
 import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
 import type { Host } from "../host.ts";
+import { forkedFrom } from "./fork.ts";
 import { identity, settingsDirectory } from "./identity.ts";
 import { ownFiles } from "./own-files.ts";
 import { transcripts } from "./transcripts.ts";
@@ -39,6 +40,7 @@ export const host: Host = {
   // A hook cannot spare the user Codex's own prompt.
   outputOf: (reply) => toolUseProtocol.outputOf(reply.kind === "allow" ? { kind: "pass" } : reply),
   transcripts,
+  forkedFrom,
   loadSetup: () => import("./setup.ts"),
 };
 
