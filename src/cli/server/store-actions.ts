@@ -66,7 +66,8 @@ async function resetLedgerTime(config: Config): Promise<void> {
 
 /** No port is opened, so no agent can spend an approval in the meantime. */
 async function revokeIn(config: Config): Promise<void> {
-  const options = { log: quiet, publicUrl: "", now: Date.now, newAdminKey: false, restoring: true };
+  const publicUrl = config.publicUrl ?? "http://127.0.0.1";
+  const options = { log: quiet, publicUrl, now: Date.now, newAdminKey: false, restoring: true };
   const { gate, headDir, close } = await openGate(config, options);
   try {
     const { approvals, standingGrants } = await revokeAll(gate);
