@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import { type Connection, DEFAULT_URL, endpointOf } from "../client/connection.ts";
+import { enrolmentInUse } from "../integrations/hooks/enrolment.ts";
 import { ThroughlineError } from "../model/errors.ts";
 import { readAddress } from "../store/address-file.ts";
 import { adminKeyPath, defaultDataDir } from "../store/data-dir.ts";
 import { confirm } from "./terminal/confirm.ts";
 
 /** `isAdminKey` says that the key was found in the data directory, and that nobody chose to give it. */
-export type PersonConnection = Connection & { isAdminKey: boolean };
+export type PersonConnection = Connection & { isAdminKey: boolean; isEnrolment?: boolean };
 
 export const CONNECTION_HELP = `
 The server and the key come from THROUGHLINE_URL and THROUGHLINE_KEY.
@@ -30,9 +31,18 @@ export function connect(env: NodeJS.ProcessEnv = process.env): PersonConnection 
   try {
     return { url, key: readFileSync(path, "utf8").trim(), isAdminKey: true };
   } catch (cause) {
-    const remedy = "Set THROUGHLINE_KEY, or start a server here with `throughline serve`.";
+    const enrolment = enrolmentInUse(env);
+    const remedy = enrolment
+      ? `This machine's enrolment is only for its agents. Use the console at ${endpointOf(enrolment.url).origin}, or set THROUGHLINE_KEY.`
+      : "Set THROUGHLINE_KEY, or start a server here with `throughline serve`.";
     throw new ThroughlineError("UNAUTHENTICATED", `No key was given, and ${path} cannot be read. ${remedy}`, { cause });
   }
+}
+
+/** For the commands that are about this machine: its enrolment, if it has one and no key is given. */
+export function connectAsMachine(env: NodeJS.ProcessEnv = process.env): PersonConnection {
+  const enrolment = enrolmentInUse(env);
+  return enrolment ? { ...enrolment, isAdminKey: false, isEnrolment: true } : connect(env);
 }
 
 /** A key that was found, and not given, permits an agent nothing unless a person at a terminal says so. */

@@ -1,7 +1,12 @@
 import { ThroughlineError } from "../model/errors.ts";
 
 /** Where the gate is, and the credential to show it: an API key or a token from a trusted issuer. */
-export type Connection = { url: string; key: string };
+export type Connection = {
+  url: string;
+  key: string;
+  /** What a hook says of itself, for the list of the fleet. */
+  installation?: string;
+};
 
 export const DEFAULT_URL = "http://127.0.0.1:4000/graphql";
 

@@ -1,5 +1,6 @@
 import type { RequestOptions as HttpOptions, IncomingMessage } from "node:http";
 import { createRequire } from "node:module";
+import { INSTALLATION_HEADER } from "../model/enrolment.ts";
 import { ERROR_CODES, messageOf, ThroughlineError } from "../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
 import { bearerOf, type Connection, endpointOf } from "./connection.ts";
@@ -124,8 +125,17 @@ function post(connection: Connection, body: string, accept: string, signal: Abor
 }
 
 /** Not fetch, whose first use costs a short-lived process more than the whole call. It follows no redirect. */
-function send({ key }: Connection, url: URL, options: HttpOptions, body?: string): Promise<IncomingMessage> {
-  const headers = { ...options.headers, authorization: bearerOf(key) };
+function send(
+  { key, installation }: Connection,
+  url: URL,
+  options: HttpOptions,
+  body?: string,
+): Promise<IncomingMessage> {
+  const headers = {
+    ...options.headers,
+    ...(installation && { [INSTALLATION_HEADER]: installation }),
+    authorization: bearerOf(key),
+  };
   const http = load(url.protocol === "https:" ? "node:https" : "node:http") as typeof import("node:http");
   return new Promise((resolve, reject) => {
     http

@@ -6,6 +6,7 @@ import type { BuiltInPolicy } from "../policy/runtime/built-in.ts";
 import type { Policies } from "../policy/runtime/policies.ts";
 import type { Policy } from "../policy/runtime/policy.ts";
 import type { Db } from "../store/tables.ts";
+import type { Sightings } from "./access/sightings.ts";
 import type { Views } from "./view.ts";
 
 /** All that one server's calls share. */
@@ -33,6 +34,11 @@ export type Gate = {
   signInSeconds: number;
   /** How long what an issuer said of a person counts where they show no credential. */
   rememberPeopleSeconds: number;
+  /** How long an enrolled key lasts from its latest renewal. */
+  enrolmentSeconds: number;
+  /** This server's latest attempt to renew each enrolled key. */
+  renewals: Map<string, { startedAt: number; done: Promise<void> }>;
+  sightings: Sightings;
   now(): number;
   log: Log;
 };

@@ -21,9 +21,9 @@ export function secretDigest(secret: string): string {
 }
 
 export function toApiKey(row: Tables["api_keys"]): ApiKey {
-  const { id, index, subject, person } = row;
+  const { id, index, subject, person, machine } = row;
   const times = { createdAt: row.at, expiresAt: row.expires_at, revokedAt: row.revoked_at };
-  return { id, index, subject, person, ...scopeOf(row), ...times, createdBy: row.created_by };
+  return { id, index, subject, person, machine, ...scopeOf(row), ...times, createdBy: row.created_by };
 }
 
 export function isInForce({ revokedAt, expiresAt }: ApiKey, now: number): boolean {

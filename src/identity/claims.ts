@@ -18,13 +18,20 @@ export function accountFrom({ issuer, provider, organizationClaim }: IssuerSetti
 }
 
 /** The first rule that matches decides. Adding rules together could give one's permissions in another's projects. */
-export function callerFrom({ issuer, personClaim, callers = [] }: IssuerSettings, claims: Claims): Credential {
-  const caller = `oidc:${issuer}#${nameFrom(claims.sub, "sub")}`;
-  const rule = callers.find(({ when }) => matches(when, claims));
-  if (!rule) throw forbidden(`The token is valid, but no rule under this issuer's callers matches ${caller}.`);
+export function ruleFor(settings: IssuerSettings, claims: Claims): CallerRule {
+  const rule = settings.callers?.find(({ when }) => matches(when, claims));
+  if (rule) return rule;
+  throw forbidden(`The token is valid, but no rule under this issuer's callers matches ${callerOf(settings, claims)}.`);
+}
+
+export function callerFrom(settings: IssuerSettings, claims: Claims): Credential {
+  const { personClaim } = settings;
+  const caller = callerOf(settings, claims);
+  const rule = ruleFor(settings, claims);
   const list = (field: "groups" | "projects" | "agents" | "roles"): string[] | null => {
     const given = rule[field];
     if (given === undefined || Array.isArray(given)) return given ?? null;
+    requireSent(claims, given.claim);
     // A claim that is missing gives none, never any.
     return valuesAt(claims, given.claim).filter(
       (value): value is string => typeof value === "string" && KEEPABLE.test(value),
@@ -56,9 +63,35 @@ function personFrom(claims: Claims, claim: string): string | null {
   return isUnverified || isReserved(person) ? null : person;
 }
 
+function callerOf({ issuer }: IssuerSettings, claims: Claims): string {
+  return `oidc:${issuer}#${nameFrom(claims.sub, "sub")}`;
+}
+
+/** To pass over a rule that only a withheld claim could settle might give them a later, wider one. */
 function matches(when: CallerRule["when"], claims: Claims): boolean {
-  return Object.entries(when).every(([claim, wanted]) =>
-    valuesAt(claims, claim).some((value) => [wanted].flat().some((pattern) => fits(pattern, value))),
+  const isMatch = Object.entries(when).every(
+    ([claim, wanted]) =>
+      isWithheld(claims, claim) ||
+      [claimAt(claims, claim), ...valuesAt(claims, claim)].some((value) =>
+        [wanted].flat().some((pattern) => fits(pattern, value)),
+      ),
+  );
+  if (isMatch) for (const claim of Object.keys(when)) requireSent(claims, claim);
+  return isMatch;
+}
+
+/** OpenID Connect's distributed claims, and Entra ID's short form of them. */
+function isWithheld(claims: Claims, claim: string): boolean {
+  const name = claim.replace(/^\//, "");
+  const isElsewhere = isJsonObject(claims._claim_names) && Object.hasOwn(claims._claim_names, name);
+  return claimAt(claims, claim) === undefined && (isElsewhere || (name === "groups" && Boolean(claims.hasgroups)));
+}
+
+function requireSent(claims: Claims, claim: string): void {
+  if (!isWithheld(claims, claim)) return;
+  throw forbidden(
+    `The issuer left ${claim} out of the token, as Entra ID does for someone in over 200 groups (a groups overage). ` +
+      "Have it send only the groups that are assigned to this application, or match on app roles.",
   );
 }
 
@@ -69,11 +102,15 @@ function fits(pattern: string | number | boolean, value: unknown): boolean {
 }
 
 function valuesAt(claims: Claims, claim: string): unknown[] {
-  return [claimAt(claims, claim) ?? []].flat();
+  const value = claimAt(claims, claim) ?? [];
+  // Scopes come as a list from some issuers, and as one spaced string from others.
+  return typeof value === "string" && /^\/?(scp|scope)$/.test(claim)
+    ? value.split(" ").filter(Boolean)
+    : [value].flat();
 }
 
 /** A claim by its name, or a nested one by its JSON Pointer. Names often hold dots, so a dot separates nothing. */
-function claimAt(claims: Claims, claim: string): unknown {
+export function claimAt(claims: Claims, claim: string): unknown {
   const steps = claim.startsWith("/")
     ? claim
         .slice(1)

@@ -23,6 +23,7 @@ const callerRuleSchema = z.strictObject({
   agents: names.optional(),
   roles: names.optional(),
   attests: z.array(name).optional(),
+  enrol: z.boolean().optional(),
 });
 
 export const issuerSchema = z
@@ -41,6 +42,7 @@ export const issuerSchema = z
         clientId: name,
         clientSecretEnv: name.optional(),
         scope: name.default("openid"),
+        enrolParameters: z.record(name, name).optional(),
         label: name.optional(),
         tokenEndpoint: secureUrlSchema.optional(),
       })
@@ -50,6 +52,10 @@ export const issuerSchema = z
   .refine(
     ({ personClaim, callers }) => !personClaim || callers,
     "personClaim names callers' persons, so it needs callers",
+  )
+  .refine(
+    ({ callers, signIn, personClaim }) => !callers?.some(({ enrol }) => enrol) || (signIn && personClaim),
+    "a rule with enrol needs signIn and personClaim",
   )
   .refine(({ jwks, jwksUri }) => !(jwks && jwksUri), "give jwks or jwksUri, not both")
   .refine(({ signIn, callers }) => !signIn || callers, "signIn needs callers, to say what those who sign in may do");

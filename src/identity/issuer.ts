@@ -58,13 +58,18 @@ export class Issuer {
     return claims;
   }
 
-  /** A field of the discovery document. */
-  async discover(field: string): Promise<string> {
+  /** The discovery document. */
+  metadata(): Promise<JsonObject> {
     this.#metadata ??= this.#fetchMetadata().catch((error: unknown) => {
       this.#metadata = undefined;
       throw this.unavailable(error);
     });
-    const value = (await this.#metadata)[field];
+    return this.#metadata;
+  }
+
+  /** An address in the discovery document. */
+  async discover(field: string): Promise<string> {
+    const value = (await this.metadata())[field];
     if (typeof value === "string" && URL.canParse(value)) return value;
     throw this.unavailable(`its discovery document has no ${field}`);
   }

@@ -22,10 +22,12 @@ export function changesOf(entry: Entry): Change[] {
   const { index, at } = entry;
   switch (entry.type) {
     case "key.created": {
-      const { secretDigest, person = null, expiresAt = null, ...key } = entry.key;
-      const row = { ...key, index, at, person, created_by: entry.actor, secret_digest: secretDigest };
+      const { secretDigest, person = null, machine = null, expiresAt = null, ...key } = entry.key;
+      const row = { ...key, index, at, person, machine, created_by: entry.actor, secret_digest: secretDigest };
       return [{ table: "api_keys", row: { ...row, expires_at: expiresAt, revoked_at: null } }];
     }
+    case "key.renewed":
+      return [{ table: "api_keys", ids: [entry.key], set: { ...entry.scope, expires_at: entry.expiresAt } }];
     case "key.revoked":
       return [{ table: "api_keys", ids: [entry.key], set: { revoked_at: at } }];
     case "person.removed":

@@ -34,8 +34,16 @@ export type Grant = { expiresAt: string; uses: number; accounts: NamedAccount[];
 /** Each event carries its results, so that the tables can be rebuilt from the ledger without running any rule. */
 type Events = {
   "key.created": {
-    key: Scope & { id: string; subject: string; secretDigest: string; person?: string; expiresAt?: string };
+    key: Scope & {
+      id: string;
+      subject: string;
+      secretDigest: string;
+      person?: string;
+      expiresAt?: string;
+      machine?: string;
+    };
   };
+  "key.renewed": { key: string; expiresAt: string; scope: Scope };
   "key.revoked": { key: string };
   /** `name` is a person, or the caller of someone who has none. */
   "person.removed": { removal: string; name: string };

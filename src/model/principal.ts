@@ -50,6 +50,8 @@ export type ApiKey = Scope & {
   subject: string;
   person: string | null;
   expiresAt: string | null;
+  /** Set on the key of an enrolled machine. */
+  machine: string | null;
   createdAt: string;
   createdBy: string;
   revokedAt: string | null;

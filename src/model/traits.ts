@@ -13,6 +13,7 @@ type Trait =
 
 const TRAITS = {
   "key.created": ["Create"],
+  "key.renewed": ["Update", "control"],
   "key.revoked": ["Update", "control"],
   "person.removed": ["Delete", "control"],
   "person.restored": ["Update", "control"],

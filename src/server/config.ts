@@ -22,6 +22,10 @@ const fileSchema = z.strictObject({
   slack: slackSchema.optional(),
   receiptSeconds: positive.max(86_400).default(300),
   signInSeconds: positive.max(30 * 86_400).default(8 * 3_600),
+  enrolmentSeconds: positive
+    .min(60)
+    .max(90 * 86_400)
+    .default(86_400),
   rememberPeopleSeconds: positive.max(90 * 86_400).default(7 * 86_400),
   limits: z.strictObject({ ...limitShape, identifierLength: positive.max(512).optional() }).nullish(),
 });

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { keepMarking } from "../audit/search/marks.ts";
 import { registerAdminKey } from "../gate/access/keys.ts";
+import { Sightings } from "../gate/access/sightings.ts";
 import type { Gate } from "../gate/gate.ts";
 import { Views } from "../gate/view.ts";
 import { isSecret, newSecret } from "../identity/api-keys.ts";
@@ -80,6 +81,9 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
       protectedPaths: [dataDir, ...(config.headDir ? [config.headDir] : []), ...config.files],
       receiptSeconds: config.receiptSeconds,
       signInSeconds: config.signInSeconds,
+      enrolmentSeconds: config.enrolmentSeconds,
+      renewals: new Map(),
+      sightings: new Sightings(db, log),
       rememberPeopleSeconds: config.rememberPeopleSeconds,
       limits,
       ports: [...new Set([options.origin ?? publicUrl, publicUrl].map(portOf))],
@@ -97,6 +101,8 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
       await stopMarking();
       await webhooks.stop();
       await stopShadows();
+      await Promise.all([...gate.renewals.values()].map(({ done }) => done));
+      await gate.sightings.stop();
       await ledger.idle();
       await stopKeeping?.();
       live.stop();

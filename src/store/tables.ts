@@ -23,7 +23,7 @@ export type Projections = {
   api_keys: Origin &
     Scope &
     Record<"id" | "created_by" | "subject" | "secret_digest", string> &
-    Record<"person" | "expires_at" | "revoked_at", string | null>;
+    Record<"person" | "machine" | "expires_at" | "revoked_at", string | null>;
   removals: Origin & { id: string; name: string; restored_at: string | null };
   sessions: Origin &
     Owner &
@@ -187,6 +187,12 @@ export type Tables = Projections & {
   /** `gone` is the endpoint that answered 410. */
   /** What an issuer last said that a person may do. */
   known_people: { caller: string; person: string; scope: Scope; at: string };
+  /** `sealed_token` is the issuer's refresh token, which only the key's own secret opens. */
+  renewals: Record<"key_id" | "issuer" | "caller" | "sealed_token" | "busy_until", string> & { problem: string | null };
+  key_uses: { key_id: string; at: string };
+  /** `host` is empty in the row that an enrolment makes. */
+  installations: Record<"key_id" | "machine" | "host", string> &
+    Record<"agent" | "version" | "seen_at", string | null> & { index: Generated<number> };
   webhook_cursors: {
     name: string;
     next_index: number;

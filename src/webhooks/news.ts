@@ -9,6 +9,7 @@ import { readContent, readEntry } from "../ledger/read.ts";
 import type { Entry } from "../model/events.ts";
 import { isJsonObject } from "../model/json.ts";
 import type { Operation } from "../model/operation.ts";
+import { personField } from "../model/person.ts";
 import type { Principal } from "../model/principal.ts";
 import { type Owner, ownerOf } from "../model/session.ts";
 import { hasTrait } from "../model/traits.ts";
@@ -21,6 +22,7 @@ export type News = {
   data: {
     index: number;
     actor: string;
+    person?: string;
     comment: string | null;
     approval: Owner & {
       id: string;
@@ -61,6 +63,7 @@ export async function newsAt({ db, publicUrl }: Gate, index: number): Promise<Ne
     data: {
       index,
       actor: entry.actor,
+      ...personField(entry),
       comment,
       approval: {
         id: approval.id,

@@ -19,14 +19,14 @@ export function slackText(text: string): string {
 }
 
 /** A Slack message. Whatever an agent wrote goes in `plain_text`, where it cannot format, link or mention. */
-export function slackMessage({ type, data: { approval, actor, comment } }: News): object {
+export function slackMessage({ type, data: { approval, actor, person, comment } }: News): object {
   const { project, agent, task, action, summary, principal, codes } = approval;
   const account = principal?.account;
   const lines = [
     `${action}${summary === null ? "" : `: ${summary}`}`,
     `Project ${project}, agent ${agent}, task ${task}`,
     account ? `Account ${account.provider} ${account.id} (${account.assurance})` : "No account was named",
-    type === "approval.requested" ? `Because: ${codes.join(", ")}` : `By ${actor}`,
+    type === "approval.requested" ? `Because: ${codes.join(", ")}` : `By ${person ?? actor}`,
     ...(comment === null ? [] : [`Comment: ${comment}`]),
   ];
   const sections = lines.map(slackText).map((line) => ({

@@ -17,14 +17,17 @@ function newSigningKey() {
 /**
  * A real oidc-provider on loopback, with one public client. `accounts` maps each account's id to its claims. Its login
  * page has a field labelled Account and a Sign in button. It accepts a redirect to any port of 127.0.0.1 whose path
- * is among `redirectPaths`.
+ * is among `redirectPaths`. With `clientSecret` the client is a confidential one. With `scopes`, which maps each to its
+ * claims, those are given only by UserInfo, as the specification has it.
  */
-export async function startOidcProvider({ accounts, redirectPaths = [] }) {
+export async function startOidcProvider({ accounts, redirectPaths = [], clientSecret, scopes, idTokenSeconds = 600 }) {
   let handle: ReturnType<Provider["callback"]>;
   let provider: Provider;
-  const requests = [];
+  const [requests, tokenRequests] = [[], []];
+  let isDown = false;
   const http = createServer((request, response) => {
     requests.push(request.url);
+    if (isDown) return response.writeHead(503).end();
     return request.url.startsWith("/interaction/") ? interact(request, response) : handle(request, response);
   });
   await once(http.listen(0, "127.0.0.1"), "listening");
@@ -36,20 +39,22 @@ export async function startOidcProvider({ accounts, redirectPaths = [] }) {
         {
           client_id: CLIENT_ID,
           application_type: "native",
-          token_endpoint_auth_method: "none",
+          token_endpoint_auth_method: clientSecret ? "client_secret_basic" : "none",
+          client_secret: clientSecret,
           grant_types: ["authorization_code", "refresh_token"],
           redirect_uris: [REDIRECT_URI, ...redirectPaths.map((path) => `http://127.0.0.1${path}`)],
         },
       ],
       jwks: { keys: [newSigningKey()] },
       cookies: { keys: ["made-up-cookie-key"] },
-      claims: { openid: ["sub", ...new Set(Object.values(accounts).flatMap(Object.keys))] },
+      claims: scopes ?? { openid: ["sub", ...new Set(Object.values(accounts).flatMap(Object.keys))] },
       features: { devInteractions: { enabled: false } },
       findAccount: (_, id) => accounts[id] && { accountId: id, claims: () => ({ sub: id, ...accounts[id] }) },
       issueRefreshToken: () => true,
       renderError: (context, out) => Object.assign(context, { body: out }),
-      ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, RefreshToken: 600, Session: 600 },
+      ttl: { AccessToken: 600, Grant: 600, IdToken: idTokenSeconds, Interaction: 600, RefreshToken: 600, Session: 600 },
     });
+    provider.on("grant.success", ({ oidc, headers }) => tokenRequests.push({ body: oidc.body, headers }));
     handle = provider.callback();
   }
 
@@ -69,6 +74,10 @@ export async function startOidcProvider({ accounts, redirectPaths = [] }) {
   return {
     issuer,
     requests,
+    tokenRequests,
+    setDown(value) {
+      isDown = value;
+    },
     /** Replaces the signing key, and withdraws the old one. */
     rotateKey: configure,
     signIn: (account) => signInAt(issuer, account),

@@ -6,12 +6,16 @@ import type { Gate } from "../../gate/gate.ts";
 import type { View } from "../../gate/view.ts";
 import { forbidden } from "../../identity/access.ts";
 import { sha256 } from "../../model/digest.ts";
+import { INSTALLATION_HEADER } from "../../model/enrolment.ts";
 import type { Credential } from "../../model/principal.ts";
 
 /** Who sent a request: a program with its `Authorization` header, or a person signed in to the console. */
-export function authenticateRequest(gate: Gate, view: View, request: IncomingMessage): Promise<Credential> {
+export async function authenticateRequest(gate: Gate, view: View, request: IncomingMessage): Promise<Credential> {
   const secrets = sessionSecretsOf(gate, request);
-  return secrets ? browserCredential(gate, view, secrets) : authenticate(gate, view, request.headers.authorization);
+  const { authorization, [INSTALLATION_HEADER]: installation } = request.headers;
+  const credential = await (secrets ? browserCredential(gate, view, secrets) : authenticate(gate, view, authorization));
+  if (credential.keyId !== null) gate.sightings.note(credential.keyId, installation, gate.now());
+  return credential;
 }
 
 /** Null unless the request has the console's header. The cookie alone counts for nothing. */

@@ -2,6 +2,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { z } from "zod";
 import { authenticate } from "../../gate/access/authenticate.ts";
+import { endEnrolment, enrol } from "../../gate/access/enrolment.ts";
 import { rememberPerson } from "../../gate/access/people.ts";
 import {
   createSignInLink,
@@ -12,8 +13,8 @@ import {
 } from "../../gate/access/sign-ins.ts";
 import type { Gate } from "../../gate/gate.ts";
 import { unauthenticated } from "../../identity/access.ts";
-import { isSecret } from "../../identity/api-keys.ts";
-import type { SignIn } from "../../identity/sign-in.ts";
+import { isSecret, secretDigest } from "../../identity/api-keys.ts";
+import type { SignedIn, SignIn } from "../../identity/sign-in.ts";
 import { badInput } from "../../model/limits.ts";
 import type { Credential } from "../../model/principal.ts";
 import { readJsonBody } from "./body.ts";
@@ -33,18 +34,46 @@ const attemptSchema = z.strictObject({
   verifier: z.string(),
 });
 
-const proofSchema = z.union([
-  z.strictObject({ key: z.string() }),
-  z.strictObject({ link: z.string() }),
-  z.strictObject({ attempt: attemptSchema, state: z.string(), code: z.string(), iss: z.string().nullable() }),
-]);
+const answerSchema = z.strictObject({
+  attempt: attemptSchema,
+  state: z.string(),
+  code: z.string(),
+  iss: z.string().nullable(),
+});
+
+const enrolSchema = answerSchema.extend({
+  request: z.strictObject({ machine: z.string(), digest: z.string().regex(/^[0-9a-f]{64}$/), seal: z.string() }),
+});
+
+const proofSchema = z.union([z.strictObject({ key: z.string() }), z.strictObject({ link: z.string() }), answerSchema]);
 
 export function signInRoutes(gate: Gate): [string, Handler][] {
   return [
-    post("/auth/issuers", nothing, async () => gate.issuers.signIn.map(({ issuer, label }) => ({ issuer, label }))),
-    post("/auth/start", z.strictObject({ issuer: z.string() }), async ({ issuer }) => {
-      const attempt = { issuer, state: randomSecret(), nonce: randomSecret(), verifier: randomSecret() };
-      return { attempt, url: await signInAt(gate, issuer).start({ ...attempt, redirectUri: callbackOf(gate) }) };
+    post("/auth/issuers", nothing, async () =>
+      gate.issuers.signIn.map(({ issuer, label, enrols }) => ({
+        issuer,
+        label,
+        ...(enrols && { enrolUrl: `${gate.publicUrl}/enrol` }),
+      })),
+    ),
+    post(
+      "/auth/start",
+      z.strictObject({ issuer: z.string(), enrols: z.boolean().default(false) }),
+      async ({ issuer, enrols }) => {
+        const attempt = { issuer, state: randomSecret(), nonce: randomSecret(), verifier: randomSecret() };
+        return {
+          attempt,
+          url: await signInAt(gate, issuer).start({ ...attempt, redirectUri: callbackOf(gate) }, enrols),
+        };
+      },
+    ),
+    post("/auth/enrol", enrolSchema, async ({ request, ...answer }) => {
+      const { key, renews } = await enrol(gate, answer.attempt.issuer, await signedIn(gate, answer), request);
+      return { person: key.person, machine: key.machine, renews };
+    }),
+    post("/auth/end-enrolment", nothing, async (_, { headers }) => {
+      await endEnrolment(gate, secretDigest(headers.authorization?.replace(/^bearer +/i, "").trim() ?? ""));
+      return {};
     }),
     post("/auth/link", nothing, async (_, request) =>
       createSignInLink(gate, await authenticateRequest(gate, await gate.views.fresh(), request)),
@@ -68,11 +97,7 @@ export function signInRoutes(gate: Gate): [string, Handler][] {
 async function credentialFrom(gate: Gate, proof: z.infer<typeof proofSchema>): Promise<Credential> {
   if ("link" in proof) return redeemSignInLink(gate, proof.link);
   if ("attempt" in proof) {
-    const { attempt, state, code, iss } = proof;
-    if (state !== attempt.state || (iss ?? attempt.issuer) !== attempt.issuer) {
-      throw unauthenticated("The issuer's answer is for another sign-in. Start again.");
-    }
-    const credential = await signInAt(gate, attempt.issuer).finish({ ...attempt, redirectUri: callbackOf(gate) }, code);
+    const { credential } = await signedIn(gate, proof);
     await rememberPerson(gate, credential);
     return credential;
   }
@@ -81,6 +106,10 @@ async function credentialFrom(gate: Gate, proof: z.infer<typeof proofSchema>): P
     throw unauthenticated("This is not an API key, which is one word that starts with tl_.");
   }
   return authenticate(gate, await gate.views.fresh(), `Bearer ${key}`);
+}
+
+function signedIn(gate: Gate, { attempt, ...answer }: z.infer<typeof answerSchema>): Promise<SignedIn> {
+  return signInAt(gate, attempt.issuer).finish({ ...attempt, redirectUri: callbackOf(gate) }, answer);
 }
 
 function signInAt({ issuers }: Gate, issuer: string): SignIn {

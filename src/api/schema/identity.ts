@@ -82,7 +82,7 @@ const ScopeType = builder.interfaceRef<Scope>("Scope").implement({
   }),
 });
 
-const ViewerType = builder.objectRef<Credential>("Viewer").implement({
+export const ViewerType = builder.objectRef<Credential>("Viewer").implement({
   description: "The caller of this request.",
   interfaces: [ScopeType],
   fields: (t) => ({

@@ -6,6 +6,7 @@ import "./audit-proofs.ts";
 import "./audit-timeline.ts";
 import "./authorize.ts";
 import "./budgets.ts";
+import "./fleet.ts";
 import "./freezes.ts";
 import "./invocations.ts";
 import "./ledger.ts";

@@ -124,6 +124,7 @@ function columnsOf(entry: Entry): Columns {
       return { project: entry.project, provider: entry.provider, account: entry.account, outcome: "DENY" };
     case "key.created":
       return { id: entry.key.id };
+    case "key.renewed":
     case "key.revoked":
       return { id: entry.key };
     case "person.removed":

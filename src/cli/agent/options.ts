@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import { type AccountInput, type AgentSession, createClient, ThroughlineError } from "../../client/index.ts";
+import { enrolmentInUse } from "../../integrations/hooks/enrolment.ts";
 import { findWorkplace } from "../../integrations/workplace/workplace.ts";
 import { messageOf } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
@@ -32,6 +33,7 @@ export function addAgentOptions(command: Command, defaultWaitSeconds: number): C
 export function sessionOpener(host: string, options: AgentOptions): () => Promise<AgentSession> {
   const { accountTokenFile } = options;
   const client = createClient({
+    ...enrolmentInUse(process.env),
     account: accountTokenFile === undefined ? options.account : () => readToken(accountTokenFile),
   });
   return async () => {

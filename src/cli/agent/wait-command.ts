@@ -4,6 +4,7 @@ import { isTransient } from "../../client/retry.ts";
 import type { ApprovalStatus } from "../../client/schema.generated.ts";
 import type { Approval } from "../../client/types.ts";
 import { findApproval, waitForApproval } from "../../client/wait-for-approval.ts";
+import { readEnrolment } from "../../integrations/hooks/enrolment.ts";
 import { installationFile, readInstallation } from "../../integrations/hooks/installation.ts";
 import { HOSTS } from "../../integrations/hosts/lookup.ts";
 import { ThroughlineError } from "../../model/errors.ts";
@@ -49,9 +50,10 @@ export function register(program: Command): void {
 
 /** The model's shell does not say which hook asked, so each agent's key that this user has is tried at its own gate. */
 async function locate(id: string): Promise<{ connection: Connection; approval: Approval }> {
-  const connections: Connection[] = HOSTS.flatMap(
-    (host) => readInstallation(installationFile(host, process.env)) ?? [],
-  );
+  const connections: Connection[] = [
+    readEnrolment(process.env),
+    ...HOSTS.map((host) => readInstallation(installationFile(host, process.env))),
+  ].flatMap((connection) => (connection?.key ? [connection] : []));
   if (connections.length === 0 || process.env.THROUGHLINE_KEY?.trim()) connections.unshift(agentConnection());
 
   let failure: unknown;

@@ -5,9 +5,9 @@ export const DECISIONS = graphql(`
     decisions(filter: $filter, first: $first, after: $after) {
       nodes {
         id index at outcome policyRevision readerVersion reasons { code }
-        principal { caller account { provider id } } session { id project task }
+        principal { caller name account { provider id } } session { id project task }
         operation { action targets params digest erased }
-        receipt { id approval { id answeredInTerminal votes { kind caller } } standingGrants { id grantedBy } }
+        receipt { id approval { id answeredInTerminal votes { kind caller name } } standingGrants { id grantedBy grantedByName } }
       }
       pageInfo { hasNextPage endCursor }
     }
@@ -18,8 +18,8 @@ export const APPROVALS = graphql(`
   query ($filter: ApprovalFilter, $first: Int, $after: String) {
     approvals(filter: $filter, first: $first, after: $after) {
       nodes {
-        id status requestedAt votes { kind caller at } operation { action targets params digest erased }
-        requestedIn { id project task principal { caller account { provider id } } }
+        id status requestedAt votes { kind caller name at } operation { action targets params digest erased }
+        requestedIn { id project task principal { caller name account { provider id } } }
       }
       pageInfo { hasNextPage endCursor }
     }
@@ -29,7 +29,7 @@ export const APPROVALS = graphql(`
 export const SESSIONS = graphql(`
   query ($filter: SessionFilter, $first: Int, $after: String) {
     sessions(filter: $filter, first: $first, after: $after) {
-      nodes { id openedAt closedAt project agent role task thread conversation resumes { id } principal { caller account { provider id } } }
+      nodes { id openedAt closedAt project agent role task thread conversation resumes { id } principal { caller name account { provider id } } }
       pageInfo { hasNextPage endCursor }
     }
   }
@@ -38,7 +38,7 @@ export const SESSIONS = graphql(`
 export const INVOCATIONS = graphql(`
   query ($filter: InvocationFilter, $first: Int, $after: String) {
     invocations(filter: $filter, first: $first, after: $after) {
-      nodes { id index at project task name result binding reasons { code } receipt { id } principal { caller account { provider id } } }
+      nodes { id index at project task name result binding reasons { code } receipt { id } principal { caller name account { provider id } } }
       pageInfo { hasNextPage endCursor }
     }
   }
@@ -59,9 +59,9 @@ export const FINDINGS = graphql(`
     findings(kind: $kind, filter: $filter, first: $first, after: $after) {
       nodes {
         kind index at
-        session { id project task principal { caller account { provider id } } }
-        previousSession { id principal { caller account { provider id } } }
-        invocation { id project task name reasons { code } sessionlessReason principal { caller account { provider id } } }
+        session { id project task principal { caller name account { provider id } } }
+        previousSession { id principal { caller name account { provider id } } }
+        invocation { id project task name reasons { code } sessionlessReason principal { caller name account { provider id } } }
         decision { id operation { action targets params digest erased } }
       }
       pageInfo { hasNextPage endCursor }
@@ -73,9 +73,9 @@ export const TIMELINE = graphql(`
   query ($project: String!, $task: String!, $first: Int, $after: String) {
     timeline(project: $project, task: $task, first: $first, after: $after) {
       nodes {
-        kind index at actor comment erased vote { kind } approval { id } standingGrant { id action targets }
-        session { id agent resumes { id } parent { id } principal { caller account { provider id } } }
-        accountChangedFrom { id principal { caller account { provider id } } }
+        kind index at actor actorName comment erased vote { kind } approval { id } standingGrant { id action targets }
+        session { id agent resumes { id } parent { id } principal { caller name account { provider id } } }
+        accountChangedFrom { id principal { caller name account { provider id } } }
         decision { id outcome reasons { code } receipt { id } operation { action targets params digest erased } }
         invocation { id name result binding } mark { id name decisionId }
       }

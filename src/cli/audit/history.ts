@@ -21,7 +21,7 @@ import {
 } from "./documents.ts";
 import { filterOf, type ListName } from "./filters.ts";
 
-type Principal = { caller: string; account: AccountName | null };
+type Principal = { name: string; account: AccountName | null };
 type Event = ResultOf<typeof TIMELINE>["timeline"]["nodes"][number];
 
 const SLOW = { timeoutMs: 5 * 60_000 };
@@ -38,8 +38,8 @@ function when(at: string): string {
   return `${at.slice(0, 19)}Z`;
 }
 
-function who({ caller, account }: Principal): string {
-  return account ? `${caller} as ${accountName(account)}` : caller;
+function who({ name, account }: Principal): string {
+  return account ? `${name} as ${accountName(account)}` : name;
 }
 
 function where(owner: { project: string; task: string | null } | null): string {
@@ -60,9 +60,11 @@ export async function history(name: ListName, options: ListOptions): Promise<voi
     const headings = ["ID", "TIME", "OUTCOME", "WHY", "TASK", "BY", "APPROVED BY", "OPERATION"];
     await printList(pagesOf(connection, DECISIONS, { filter }, SLOW), options, headings, (decision) => {
       const { id, at, outcome, session, principal, receipt, operation } = decision;
-      const voters =
-        receipt?.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller) ?? [];
-      const approvers = new Set([...voters, ...(receipt?.standingGrants.map(({ grantedBy }) => grantedBy) ?? [])]);
+      const voters = receipt?.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ name }) => name) ?? [];
+      const approvers = new Set([
+        ...voters,
+        ...(receipt?.standingGrants.map(({ grantedByName }) => grantedByName) ?? []),
+      ]);
       if (receipt?.approval?.answeredInTerminal) approvers.add(`the terminal of ${principal.caller}`);
       const people = [who(principal), [...approvers].join(", ") || "-"];
       return [id, when(at), outcomeText(outcome), codes(decision), where(session), ...people, what(operation)];
@@ -71,7 +73,7 @@ export async function history(name: ListName, options: ListOptions): Promise<voi
     const headings = ["ID", "ASKED", "STATUS", "TASK", "BY", "VOTES", "OPERATION"];
     await printList(pagesOf(connection, APPROVALS, { filter }, SLOW), options, headings, (approval) => {
       const { id, requestedAt, status, requestedIn, votes, operation } = approval;
-      const said = votes.map(({ kind, caller }) => `${kind} ${caller}`).join(", ") || "-";
+      const said = votes.map(({ kind, name }) => `${kind} ${name}`).join(", ") || "-";
       return [id, when(requestedAt), status, where(requestedIn), who(requestedIn.principal), said, what(operation)];
     });
   } else if (name === "sessions") {
@@ -141,7 +143,7 @@ export async function timeline(project: string, task: string, options: ListOptio
   const pages = pagesOf(connect(), TIMELINE, { project, task }, SLOW);
   await printList(pages, options, ["INDEX", "TIME", "EVENT", "BY", "DETAIL"], (event) => {
     const detail = clausesOf(event).filter(Boolean).join("; ");
-    return [event.index, when(event.at), event.vote?.kind ?? event.kind, event.actor, detail];
+    return [event.index, when(event.at), event.vote?.kind ?? event.kind, event.actorName, detail];
   });
 }
 

@@ -3,6 +3,7 @@ import { useLocation } from "wouter";
 import { useGraph } from "../api/queries.ts";
 import { useCsrfToken } from "../api/session.ts";
 import { VIEWER, ViewerContext } from "../api/viewer.ts";
+import { EnrolPage } from "../pages/sign-in/enrol-page.tsx";
 import { SignInPage } from "../pages/sign-in/sign-in-page.tsx";
 import { Notice } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
@@ -13,6 +14,7 @@ import { Routes } from "./routes.tsx";
 export function App(): ReactNode {
   const token = useCsrfToken();
   const [path] = useLocation();
+  if (path === "/enrol") return <EnrolPage />;
   return token === null || path.startsWith("/sign-in") ? <SignInPage /> : <SignedIn key={token} path={path} />;
 }
 

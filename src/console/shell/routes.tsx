@@ -3,6 +3,7 @@ import {
   Eye,
   Inbox,
   KeyRound,
+  Laptop,
   Lock,
   type LucideIcon,
   MapPinOff,
@@ -17,6 +18,7 @@ import type { ComponentType, ReactNode } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
 import type { Permission } from "../../model/principal.ts";
 import { isUnlimited, may, useViewer, type Viewer } from "../api/viewer.ts";
+import { FleetPage } from "../pages/admin/fleet-page.tsx";
 import { FreezesPage } from "../pages/admin/freezes-page.tsx";
 import { GrantsPage } from "../pages/admin/grants-page.tsx";
 import { KeysPage } from "../pages/admin/keys-page.tsx";
@@ -112,6 +114,7 @@ const SECTIONS: Section[] = [
     permissions: ["APPROVE", "AUDIT", "ADMIN"],
     pages: { "/freezes": FreezesPage },
   },
+  { name: "Fleet", href: "/fleet", icon: Laptop, permissions: ["ADMIN", "AUDIT"], pages: { "/fleet": FleetPage } },
   { name: "Keys", href: "/keys", icon: KeyRound, permissions: ["ADMIN"], pages: { "/keys": KeysPage } },
 ];
 

@@ -4,16 +4,19 @@ import { isRemoved, nameOf } from "../../model/person.ts";
 import type { Credential } from "../../model/principal.ts";
 import type { Gate } from "../gate.ts";
 import type { View } from "../view.ts";
+import { renewed } from "./renewal.ts";
 
 /** Who sent this `Authorization` header. */
 export async function authenticate(gate: Gate, view: View, header: string | null | undefined): Promise<Credential> {
   const bearer = /^bearer +(\S+)$/i.exec(header?.trim() ?? "")?.[1];
   if (bearer === undefined) throw unauthenticated("Send a credential in the header `Authorization: Bearer SECRET`.");
   if (!isSecret(bearer)) return requireNotRemoved(view, await gate.issuers.callerOf(bearer));
-  const key = await view.key("secret_digest", secretDigest(bearer));
-  if (!key) throw unauthenticated("This server does not know the API key.");
-  if (key.revokedAt) throw unauthenticated("The API key has been revoked.");
-  if (!isInForce(key, gate.now())) throw unauthenticated(`The API key expired at ${key.expiresAt}.`);
+  const found = await view.key("secret_digest", secretDigest(bearer));
+  if (!found) throw unauthenticated("This server does not know the API key.");
+  const key = found.machine === null ? found : await renewed(gate, found, bearer);
+  const remedy = key.machine === null ? "" : ` Its person can enrol it again with: throughline login ${gate.publicUrl}`;
+  if (key.revokedAt) throw unauthenticated(`The API key has been revoked.${remedy}`);
+  if (!isInForce(key, gate.now())) throw unauthenticated(`The API key expired at ${key.expiresAt}.${remedy}`);
   return credentialOf(key);
 }
 

@@ -16,7 +16,7 @@ export type KeyInput = { subject: string; permissions: Permission[] } & Partial<
   Record<ListField, string[] | null> & Record<"person" | "expiresAt", string | null>
 >;
 
-type NewKey = Scope & Pick<ApiKey, "subject" | "person" | "expiresAt">;
+type NewKey = Scope & Pick<ApiKey, "subject" | "person" | "expiresAt"> & { machine?: string };
 
 export async function createApiKey(
   gate: Gate,
@@ -84,5 +84,5 @@ export function appendKey({ append }: Transaction, actor: string, given: NewKey,
   const { person, expiresAt, ...rest } = given;
   const key = { ...rest, id: newId("key"), ...personField(given), ...(expiresAt && { expiresAt }) };
   const { index, at } = append({ type: "key.created", key: { ...key, secretDigest: digest } }, actor);
-  return { ...given, id: key.id, index, createdAt: at, createdBy: actor, revokedAt: null };
+  return { machine: null, ...given, id: key.id, index, createdAt: at, createdBy: actor, revokedAt: null };
 }

@@ -67,6 +67,10 @@ export function removePerson(
     if (!(await view.removed()).has(name)) {
       append({ type: "person.removed", removal: newId("rem"), name }, caller, content);
     }
+    await db
+      .deleteFrom("renewals")
+      .where(sql<boolean>`key_id = any(${ids(keys)})`)
+      .execute();
     for (const key of ids(keys)) append({ type: "key.revoked", key }, caller);
     for (const grant of ids(grants)) append({ type: "grant.revoked", grant }, caller, content);
     const voter = voterOf(credential, content);

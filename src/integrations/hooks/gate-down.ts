@@ -4,7 +4,7 @@ import { type Connection, endpointOf } from "../../client/connection.ts";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
 import type { HookReply, Host } from "../hosts/host.ts";
-import { hookConnection } from "./installation.ts";
+import { hookConnection, type KeySource } from "./installation.ts";
 import { hooksDirectory } from "./local-files.ts";
 import { NO_OBJECTION } from "./replies.ts";
 import type { Hook } from "./session.ts";
@@ -34,10 +34,10 @@ export function howToStart({ url }: Connection, env: NodeJS.ProcessEnv): string 
 }
 
 /** Tells the person, as the agent starts, of what would block its every call. */
-export async function greet(host: Host, keyFile: string | undefined, env: NodeJS.ProcessEnv): Promise<HookReply> {
+export async function greet(host: Host, source: KeySource, env: NodeJS.ProcessEnv): Promise<HookReply> {
   let connection: Connection | undefined;
   try {
-    connection = hookConnection(host, keyFile, env);
+    connection = hookConnection(host, source, env);
     await findViewer(connection, { retries: 0, timeoutMs: PROBE_MS });
     return NO_OBJECTION;
   } catch (error) {
@@ -45,7 +45,7 @@ export async function greet(host: Host, keyFile: string | undefined, env: NodeJS
     const advice =
       connection !== undefined && isDown(error)
         ? `Until it is back, only tools that talk or plan will run. ${howToStart(connection, env)}`
-        : `Every call will be blocked. To mend that, run: ${typedCommand(["install", host.name], env)}`;
+        : `Every call will be blocked.${source.enrolled ? "" : ` To mend that, run: ${typedCommand(["install", host.name], env)}`}`;
     return { kind: "pass", notice: visible(`Throughline: ${messageOf(error)} ${advice}`) };
   }
 }

@@ -4,6 +4,7 @@ import { SetupError, ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
 import { type HookReply, type Host, MAX_WAIT_SECONDS } from "../hosts/host.ts";
 import { HOST_NAMES, hostNamed } from "../hosts/lookup.ts";
+import { withProjectFrom } from "../workplace/workplace.ts";
 import { askGate } from "./ask-gate.ts";
 import { greet, isDown, onlyTalks } from "./gate-down.ts";
 import { hookConnection } from "./installation.ts";
@@ -18,9 +19,14 @@ import { promptFor } from "./terminal.ts";
 const SERVER_MS = 8_500;
 const WATCHDOG_MS = 9_000;
 
-const OPTIONS = { connection: { type: "string" }, wait: { type: "string" } } as const;
+const OPTIONS = {
+  connection: { type: "string" },
+  enrolled: { type: "string" },
+  "project-from": { type: "string" },
+  wait: { type: "string" },
+} as const;
 
-const USAGE = `Usage: throughline hook ${HOST_NAMES.join("|")} [--wait SECONDS] [--connection FILE].`;
+const USAGE = `Usage: throughline hook ${HOST_NAMES.join("|")} [--wait SECONDS] [--connection FILE | --enrolled URL] [--project-from remote].`;
 
 /** Answers one hook call on this process's streams, then ends the process. */
 export async function runHook(args: string[]): Promise<void> {
@@ -38,8 +44,8 @@ export async function runHook(args: string[]): Promise<void> {
   allowTime(-Math.min(now(), 2_000));
 
   const answer = async (): Promise<HookReply> => {
-    const { env } = process;
     const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+    const env = withProjectFrom(process.env, values["project-from"]);
     host = hostNamed(positionals.length === 1 ? positionals[0] : undefined, USAGE);
     const fields = await readFields(process.stdin);
     const stage = host.stageOf(fields);
@@ -50,9 +56,9 @@ export async function runHook(args: string[]): Promise<void> {
     const state = stateOf(host.name, payload.conversation, env);
     if (stage === "start") {
       noteStart(payload, state);
-      return payload.subagent === undefined ? greet(host, values.connection, env) : NO_OBJECTION;
+      return payload.subagent === undefined ? greet(host, values, env) : NO_OBJECTION;
     }
-    const connection = hookConnection(host, values.connection, env);
+    const connection = hookConnection(host, values, env);
     const callOptions: Hook["callOptions"] = () => ({ timeoutMs: serverDeadline - now() });
     const hook: Hook = { host, payload, connection, state, env, callOptions };
     if (stage === "before") return beforeTool(hook, waitMsOf(values.wait ?? env.THROUGHLINE_WAIT), allowTime);

@@ -70,7 +70,12 @@ async function currentSession(
   wanted: OpenSessionInput & { account: Account | undefined },
   afresh: boolean,
 ): Promise<{ id: string; attests: boolean }> {
-  const basis = nameFor(connection, state.read("conversation")?.run, subagentId, wanted);
+  const basis = nameFor(
+    { url: connection.url, key: connection.key },
+    state.read("conversation")?.run,
+    subagentId,
+    wanted,
+  );
   const last = state.read("session", subagentId);
   if (last?.basis === basis && !afresh) return last;
 

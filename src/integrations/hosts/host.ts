@@ -92,7 +92,13 @@ export type Setup = {
   /** Our hooks among those that the host would load. */
   installed(site: Site): { command: string; isGate: boolean }[];
   checks: SetupCheck[];
+  /** Our hooks among the administrator's settings on this machine. */
+  installedByAdmin(host: Host, env: NodeJS.ProcessEnv): { command: string; isGate: boolean }[];
+  managed: Managed;
 };
+
+/** The settings that only an administrator can change: `file`, under the directory of each platform. */
+export type Managed = { file: string; darwin: string; linux: string; text(commands: HookCommands): string };
 
 /** Shell commands: the gate runs before a tool, and the observer at each other stage. */
 export type HookCommands = { gate: string; observer: string; waits: boolean };

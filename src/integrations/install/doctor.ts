@@ -2,11 +2,12 @@ import { existsSync, statSync } from "node:fs";
 import { messageOf } from "../../model/errors.ts";
 import { firstWords } from "../../shell/syntax/first-words.ts";
 import { accountInUse } from "../hooks/account.ts";
+import { enrolmentFile } from "../hooks/enrolment.ts";
 import { howToStart, isDown } from "../hooks/gate-down.ts";
 import { hookConnection, installationFile } from "../hooks/installation.ts";
 import { findViewer } from "../hooks/viewer.ts";
 import type { Diagnosis, Site } from "../hosts/host.ts";
-import { findWorkplace } from "../workplace/workplace.ts";
+import { findWorkplace, withProjectFrom } from "../workplace/workplace.ts";
 
 /** Whether anything suggests that this host is meant to be gated. */
 export async function isSetUp(site: Site): Promise<boolean> {
@@ -37,15 +38,19 @@ async function* checkGate(site: Site): AsyncGenerator<Diagnosis> {
   const { host, directory, env } = site;
   const { setup } = await host.loadSetup();
   const words = firstWords(setup.installed(site).find(({ isGate }) => isGate)?.command ?? "");
-  const keyFile = words.includes("--connection") ? words[words.indexOf("--connection") + 1] : undefined;
-  const connection = hookConnection(host, keyFile, env);
+  const given = (flag: string): string | undefined =>
+    words.includes(flag) ? words[words.indexOf(flag) + 1] : undefined;
+  const source = { connection: given("--connection"), enrolled: given("--enrolled") };
+  const connection = hookConnection(host, source, env);
+  const keyFile = source.enrolled === undefined ? source.connection : enrolmentFile(env);
   if (keyFile !== undefined && (statSync(keyFile).mode & 0o077) !== 0) {
     yield ["warning", `Other users can read the key. Run chmod 600 ${keyFile}.`];
   }
 
   const viewer = await findViewer(connection, { retries: 0 }).catch((error: unknown) => {
     const isRefused = (error as { code?: string }).code === "UNAUTHENTICATED";
-    const remedy = isRefused ? `Run throughline install ${host.name}.` : howToStart(connection, env);
+    const renewal = source.enrolled === undefined ? `Run throughline install ${host.name}.` : "";
+    const remedy = isRefused ? renewal : howToStart(connection, env);
     const blocked = isDown(error) ? "Only tools that talk or plan run." : "Every call is blocked.";
     throw new Error(`${messageOf(error)} ${blocked} ${remedy}`);
   });
@@ -58,7 +63,11 @@ async function* checkGate(site: Site): AsyncGenerator<Diagnosis> {
   }
   yield ["ok", `The gate at ${connection.url} knows the key as ${viewer.caller}.`];
 
-  const { project, agent, role, task, workspace } = await findWorkplace({ directory, agent: host.name, env });
+  const { project, agent, role, task, workspace } = await findWorkplace({
+    directory,
+    agent: host.name,
+    env: withProjectFrom(env, given("--project-from")),
+  });
   const limits = {
     project: [project, viewer.projects],
     agent: [agent, viewer.agents],

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
 import { firstWords } from "../../shell/syntax/first-words.ts";
 import { optionalText } from "../hooks/payload.ts";
-import type { Diagnosis, HookCommands, Host, Setup, SetupCheck, Site } from "../hosts/host.ts";
+import type { Diagnosis, HookCommands, Host, Managed, Setup, SetupCheck, Site } from "../hosts/host.ts";
 import { HOST_TIMEOUT_SECONDS } from "../hosts/host.ts";
 import { handlersOf, isOurs, readHooksFile, withHandlers } from "./hooks-file.ts";
 import { findsNode, isVersioned } from "./launcher.ts";
@@ -18,6 +18,8 @@ type Layout = Pick<Setup, "nextStep"> & {
   otherGates?(env: NodeJS.ProcessEnv): string[];
   /** What else can switch this host's hooks off. */
   check: SetupCheck;
+  /** `write` makes the file from a list of groups for each event. `read` gives those in each such file on this machine. */
+  managed: Omit<Managed, "text"> & { write(hooks: JsonObject): string; read(env: NodeJS.ProcessEnv): JsonObject[] };
 };
 
 type Installed = { command: string; isGate: boolean; event: string; group: JsonObject; handler: JsonObject };
@@ -25,18 +27,46 @@ type Installed = { command: string; isGate: boolean; event: string; group: JsonO
 const GATE_EVENT = "PreToolUse";
 
 /** The setup of a host whose JSON settings list groups of handlers for each event. */
-export function groupedHooks({ file, filesRead, events, otherGates = () => [], nextStep, check }: Layout): Setup {
+export function groupedHooks({
+  file,
+  filesRead,
+  events,
+  otherGates = () => [],
+  nextStep,
+  check,
+  managed,
+}: Layout): Setup {
   const pathOf = (host: Host, env: NodeJS.ProcessEnv): string => join(host.settingsDirectory(env), file);
-  const installed = ({ host, directory, env }: Site): Installed[] =>
-    (filesRead?.(directory, env) ?? [pathOf(host, env)]).flatMap((path) => installedIn(path, host));
+  const installedByAdmin = (host: Host, env: NodeJS.ProcessEnv): Installed[] =>
+    managed.read(env).flatMap((hooks) => installedIn(hooks, host));
+  const installed = ({ host, directory, env }: Site): Installed[] => [
+    ...installedByAdmin(host, env),
+    ...(filesRead?.(directory, env) ?? [pathOf(host, env)]).flatMap((path) =>
+      installedIn(readHooksFile(path).hooks, host),
+    ),
+  ];
+  const handlersFor = (commands: HookCommands, env: NodeJS.ProcessEnv): [string, JsonObject][] => {
+    const gates = [GATE_EVENT, ...otherGates(env)];
+    return [...new Set([...events, ...gates])].map((event) => [event, handlerFor(gates.includes(event), commands)]);
+  };
   return {
     nextStep,
     installed,
+    installedByAdmin,
+    managed: {
+      ...managed,
+      text(commands) {
+        // They are for other machines, so the version of the host on this one has no say.
+        const groups = handlersFor(commands, { PATH: "/dev/null" }).map(([event, handler]) => [
+          event,
+          [{ hooks: [handler] }],
+        ]);
+        return managed.write(Object.fromEntries(groups));
+      },
+    },
     edit(host, env, commands) {
       const found = readHooksFile(pathOf(host, env));
-      const gates = commands ? [GATE_EVENT, ...otherGates(env)] : [];
-      const all = [...new Set([...events, ...gates])];
-      const handlers = commands ? all.map((event) => [event, handlerFor(gates.includes(event), commands)]) : [];
+      const handlers = commands ? handlersFor(commands, env) : [];
       return { ...found, before: found.text, after: withHandlers(found, host, Object.fromEntries(handlers)) };
     },
     checks: [
@@ -55,8 +85,8 @@ function handlerFor(isGate: boolean, { gate, observer, waits }: HookCommands): J
     : handler;
 }
 
-function installedIn(path: string, host: Host): Installed[] {
-  return Object.entries(readHooksFile(path).hooks).flatMap(([event, groups]) =>
+function installedIn(hooks: JsonObject, host: Host): Installed[] {
+  return Object.entries(hooks).flatMap(([event, groups]) =>
     (Array.isArray(groups) ? groups.filter(isJsonObject) : []).flatMap((group) =>
       handlersOf(group)
         .filter((handler) => isOurs(handler, host))

@@ -4,16 +4,17 @@ import { type Connection, endpointOf } from "../../client/connection.ts";
 import { graphql } from "../../client/graphql.ts";
 import { request } from "../../client/transport.ts";
 import { messageOf, SetupError } from "../../model/errors.ts";
-import { commandLine } from "../command-line.ts";
 import { fileTargets } from "../hooks/file-targets.ts";
 import { type Installation, installationFile, readInstallation } from "../hooks/installation.ts";
 import { replaceFile } from "../hooks/local-files.ts";
-import { findViewer } from "../hooks/viewer.ts";
 import { PROGRAM } from "../hooks/wait-command.ts";
 import type { Host, SettingsEdit } from "../hosts/host.ts";
+import { type HookOptions, hookCommands } from "./hook-commands.ts";
 import { lastingCommand } from "./launcher.ts";
 
-export type InstallOptions = { subject?: string; project?: string[]; wait?: number };
+export type InstallOptions = HookOptions & { subject?: string; person?: string; project?: string[] };
+
+const INSTALLER = graphql("query Installer { viewer { caller person permissions projects } }");
 
 const CREATE_KEY = graphql(`mutation CreateHookKey($input: CreateApiKeyInput!) {
   createApiKey(input: $input) { key { id } secret }
@@ -24,16 +25,18 @@ const REVOKE_KEY = graphql("mutation RevokeHookKey($id: ID!) { revokeApiKey(id: 
 /** Gives the host a key and hooks, in place of any from before. Returns what it did and what is next, a line each. */
 export async function install(
   host: Host,
-  connection: Connection,
+  connection: Connection & { isEnrolment?: boolean },
   options: InstallOptions,
   env: NodeJS.ProcessEnv,
 ): Promise<string[]> {
   const keyFile = installationFile(host, env);
   const { setup } = await host.loadSetup();
-  const observer = commandLine([...lastingCommand(env), "hook", host.name, "--connection", keyFile]);
-  // If Node or the package is gone, the shell's own exit code would let the tool run.
-  const gate = `${observer}${options.wait === undefined ? "" : ` --wait ${options.wait}`} || exit 2`;
-  const commands = { gate, observer, waits: Boolean(options.wait) };
+  if (setup.installedByAdmin(host, env).length > 0) {
+    return [`Your company's managed settings gate ${host.title} already. throughline doctor checks the setup.`];
+  }
+  // An enrolment's key changes with each login, so its hooks name the gate.
+  const source = connection.isEnrolment ? ["--enrolled", connection.url] : ["--connection", keyFile];
+  const commands = hookCommands([...lastingCommand(env), "hook", host.name, ...source], options);
   // A file that cannot be merged is found out before there is a key to take back.
   const { path } = setup.edit(host, env, commands);
   const previous = readInstallation(keyFile);
@@ -44,7 +47,7 @@ export async function install(
     // Read again, since a running host may have written to it meanwhile.
     const edit = setup.edit(host, env, commands);
     const madeHooksFile = previous?.madeHooksFile === true || !edit.exists;
-    save({ url: endpointOf(connection.url).href, key, keyId, madeHooksFile });
+    save({ url: endpointOf(connection.url).href, key: connection.isEnrolment ? "" : key, keyId, madeHooksFile });
     writeSettings(edit);
   } catch (error) {
     if (keyId !== null && keyId !== previous?.keyId) await revoke(connection, keyId).catch(() => undefined);
@@ -53,7 +56,7 @@ export async function install(
     throw new SetupError(`Could not install the hooks: ${messageOf(error)}`);
   }
 
-  const lines = [`${line} It is kept in ${keyFile}.`, `Added the hooks to ${path}.`];
+  const lines = [connection.isEnrolment ? line : `${line} It is kept in ${keyFile}.`, `Added the hooks to ${path}.`];
   const old = previous?.keyId;
   if (old != null && old !== keyId) {
     await revoke(connection, old).then(
@@ -108,20 +111,21 @@ function writeSettings({ path, exists, after }: SettingsEdit): void {
 async function keyFor(
   host: Host,
   connection: Connection,
-  { subject, project }: InstallOptions,
+  { subject, person, project }: InstallOptions,
   previous: Installation | undefined,
 ): Promise<{ key: string; keyId: string | null; line: string }> {
-  const viewer = await findViewer(connection);
+  const { viewer } = await request(connection, INSTALLER, {});
   // On a team's server most people are handed a key, and may not make one.
   if (viewer.permissions.includes("ACT")) {
-    if (subject !== undefined || project !== undefined) {
-      throw new SetupError("--subject and --project are for a new key, which takes an admin key to make.");
+    if (subject !== undefined || person !== undefined || project !== undefined) {
+      throw new SetupError("--subject, --person and --project are for a new key, which takes an admin key to make.");
     }
     const keyId = previous?.key === connection.key ? previous.keyId : null;
     return { key: connection.key, keyId, line: `Using the given key of ${viewer.caller}.` };
   }
   const input = {
     subject: subject ?? `${host.name}/${userInfo().username}@${hostname()}`,
+    person: person ?? viewer.person,
     permissions: ["ACT" as const],
     projects: project ?? viewer.projects,
     attests: [host.provider],

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import { basename, dirname, resolve, sep } from "node:path";
-import { currentBranch, findRepository, realPath, repositoryName } from "./repository.ts";
+import { SetupError } from "../../model/errors.ts";
+import { currentBranch, findRepository, type Repository, realPath, repositoryName } from "./repository.ts";
 
 /** Who owns the work done from a directory, and the directory tree that counts as its own. */
 export type Workplace = {
@@ -38,13 +39,27 @@ export async function findWorkplace({ directory, agent, env = process.env }: Wor
   const task = repository === undefined ? "no repository" : ((await currentBranch(repository)) ?? "detached HEAD");
 
   return {
-    project: env.THROUGHLINE_PROJECT || identifier(repository ? repositoryName(repository) : basename(root) || root),
+    project:
+      env.THROUGHLINE_PROJECT || identifier(repository ? await projectOf(repository, env) : basename(root) || root),
     agent: env.THROUGHLINE_AGENT || agent,
     role: env.THROUGHLINE_ROLE || "developer",
     task: env.THROUGHLINE_TASK || identifier(task),
     thread: env.THROUGHLINE_THREAD || identifier(root),
     workspace: isTooWide(root) ? undefined : root,
   };
+}
+
+/** The environment, with what a hook's command says in place of THROUGHLINE_PROJECT_FROM. */
+export function withProjectFrom(env: NodeJS.ProcessEnv, source: string | undefined): NodeJS.ProcessEnv {
+  return source === undefined ? env : { ...env, THROUGHLINE_PROJECT_FROM: source };
+}
+
+async function projectOf(repository: Repository, env: NodeJS.ProcessEnv): Promise<string> {
+  const source = env.THROUGHLINE_PROJECT_FROM?.trim() || "folder";
+  if (source === "folder") return repositoryName(repository);
+  if (source !== "remote") throw new SetupError(`The project comes from "folder" or "remote", not from "${source}".`);
+  const { remoteProject } = await import("./remote.ts");
+  return (await remoteProject(repository)) ?? repositoryName(repository);
 }
 
 /** Keeps a long name within the server's limit, and still apart from every other. */

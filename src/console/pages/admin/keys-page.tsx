@@ -11,12 +11,15 @@ import { Checkbox, CopyButton, Input, listIn, textIn } from "../../ui/form.tsx";
 import { Notice, Page, StatusTabs } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
-import { Bold, Code, Text } from "../../ui/text.tsx";
-import { AgoBy } from "../../ui/time.tsx";
+import { Bold, Code, plural, Text } from "../../ui/text.tsx";
+import { Ago, AgoBy } from "../../ui/time.tsx";
+import { Expiry } from "./expiry.tsx";
+import { RemovePerson } from "./remove-person.tsx";
 
 const KEYS = graphql(`query ($revoked: Boolean, $after: String) {
   page: apiKeys(filter: { revoked: $revoked }, after: $after) {
-    nodes { id subject permissions groups projects agents roles attests createdAt createdBy revokedAt }
+    nodes { id subject person permissions groups projects agents roles attests createdAt createdByName revokedAt
+      expiresAt renews lastUsedAt standingGrants { id } }
     ${PAGE_INFO}
   }
 }`);
@@ -43,9 +46,14 @@ const COLUMNS: Column<Key>[] = [
   {
     name: "Holder",
     main: true,
-    cell: ({ subject, id }) => (
+    cell: ({ subject, person, id }) => (
       <>
         <Bold>{subject}</Bold>
+        {person !== null && (
+          <small>
+            <Text>{person}</Text>
+          </small>
+        )}
         <small>
           <Code>{id}</Code>
         </small>
@@ -63,7 +71,12 @@ const COLUMNS: Column<Key>[] = [
     ),
   },
   { name: "Reach", cell: (key) => <Reach of={key} /> },
-  { name: "Made", cell: ({ createdAt, createdBy }) => <AgoBy at={createdAt} by={createdBy} /> },
+  { name: "Made", cell: ({ createdAt, createdByName }) => <AgoBy at={createdAt} by={createdByName} /> },
+  {
+    name: "Last used",
+    cell: ({ lastUsedAt }) => (lastUsedAt ? <Ago at={lastUsedAt} /> : <span className="muted">Not seen</span>),
+  },
+  { name: "Expires", cell: (key) => <Expiry of={key} /> },
   { name: "Actions", cell: (key) => (key.revokedAt ? <State of="REVOKED" /> : <Revoke of={key} />) },
 ];
 
@@ -72,7 +85,16 @@ export function KeysPage(): ReactNode {
   const pages = usePages(KEYS, { revoked });
   const [created, setCreated] = useState<Created | null>(null);
   return (
-    <Page title="Keys" summary="The credentials that this server issued." actions={<NewKey onCreated={setCreated} />}>
+    <Page
+      title="Keys"
+      summary="The credentials that this server issued."
+      actions={
+        <>
+          <RemovePerson />
+          <NewKey onCreated={setCreated} />
+        </>
+      }
+    >
       {created && (
         <Notice tone="good" role="status" title={<Text>{`The key for ${created.key.subject} is made`}</Text>}>
           <p>Copy it now. Only its hash is kept, so it cannot be shown again.</p>
@@ -122,7 +144,7 @@ function Reach({ of: { projects, agents, roles, groups, attests } }: { of: Key }
   );
 }
 
-function Revoke({ of: { id, subject } }: { of: Key }): ReactNode {
+function Revoke({ of: { id, subject, standingGrants } }: { of: Key }): ReactNode {
   const isOwn = useViewer().keyId === id;
   return (
     <Action
@@ -136,6 +158,12 @@ function Revoke({ of: { id, subject } }: { of: Key }): ReactNode {
       <p>
         No server will accept this key of <Text>{subject}</Text> again, and whoever signed in with it is signed out.
       </p>
+      {standingGrants.length > 0 && (
+        <Notice tone="warn">
+          Its holder has given {plural(standingGrants.length, "standing grant")}, which revoking a key leaves in force.
+          If they have left, use Remove a person.
+        </Notice>
+      )}
       {isOwn && <Notice tone="warn">You are signed in with this key.</Notice>}
     </Action>
   );
@@ -143,7 +171,10 @@ function Revoke({ of: { id, subject } }: { of: Key }): ReactNode {
 
 function NewKey({ onCreated }: { onCreated(created: Created): void }): ReactNode {
   const run = async (form: FormData): Promise<void> => {
+    const days = textIn(form, "days");
     const input = {
+      person: textIn(form, "person"),
+      expiresAt: days === null ? null : new Date(Date.now() + Number(days) * 86_400_000).toISOString(),
       subject: textIn(form, "subject") ?? "",
       permissions: form.getAll("permission") as Permission[],
       projects: listIn(form, "projects"),
@@ -163,6 +194,10 @@ function NewKey({ onCreated }: { onCreated(created: Created): void }): ReactNode
   return (
     <Action button={button} look="primary" title="Make a key" confirm="Make the key" run={run}>
       <Input name="subject" label="Holder" hint="Keys with one holder count as one caller." required />
+      <div className="pair">
+        <Input name="person" label="Person" placeholder="None" hint="Who holds it, or whose agent does." />
+        <Input name="days" label="Days until it expires" placeholder="Never" type="number" min={1} max={3650} />
+      </div>
       <fieldset>
         <legend>Permissions</legend>
         {PERMISSIONS.map((permission) => (

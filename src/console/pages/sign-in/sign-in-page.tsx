@@ -7,17 +7,15 @@ import { Input, textIn } from "../../ui/form.tsx";
 import { Notice } from "../../ui/layout.tsx";
 import { Failure } from "../../ui/states.tsx";
 import { Text } from "../../ui/text.tsx";
-import { hasProofInAddress, leaveFor, signIn, signInFromAddress } from "./proofs.ts";
-
-type Issuer = { issuer: string; label: string };
+import { hasProofInAddress, type Issuer, leaveFor, type Next, signIn, signInFromAddress } from "./proofs.ts";
 
 export function SignInPage(): ReactNode {
   const [path, navigate] = useLocation();
   const isSignedIn = useCsrfToken() !== null;
   const issuers = useQuery({ queryKey: ["issuers"], queryFn: () => post<Issuer[]>("/auth/issuers", {}) });
   const { mutate, error, isPending } = useMutation({
-    mutationFn: (way: () => Promise<unknown>) => way(),
-    onSuccess: (next) => typeof next === "string" && navigate(next, { replace: true }),
+    mutationFn: (way: () => Promise<Next | null>) => way(),
+    onSuccess: (next) => next && navigate(next.to, { replace: true, state: next.state }),
   });
   useEffect(() => {
     const look = (): unknown => hasProofInAddress() && mutate(signInFromAddress);
@@ -32,7 +30,7 @@ export function SignInPage(): ReactNode {
       onSubmit={(event) => {
         event.preventDefault();
         const key = textIn(new FormData(event.currentTarget), "key") ?? "";
-        mutate(() => signIn({ key }).then(() => (path.startsWith("/sign-in") ? "/" : null)));
+        mutate(() => signIn({ key }).then(() => (path.startsWith("/sign-in") ? { to: "/" } : null)));
       }}
     >
       <Input name="key" label="API key" type="password" placeholder="tl_…" required />
@@ -69,7 +67,7 @@ export function SignInPage(): ReactNode {
             type="button"
             className="primary"
             disabled={isPending}
-            onClick={() => mutate(() => leaveFor(issuer))}
+            onClick={() => mutate(() => leaveFor(issuer).then(() => null))}
           >
             Continue with <Text>{label}</Text>
           </button>

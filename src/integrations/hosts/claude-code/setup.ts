@@ -18,11 +18,19 @@ const MODES = ["CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_RESTR
 
 export const setup: Setup = groupedHooks({
   file: "settings.json",
-  filesRead: (directory, env) => [...managedFiles(env), ...settingsFiles(directory, env)],
+  filesRead: settingsFiles,
   events: ["SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure"],
   otherGates: (env) => (lacksSkillEvent(env) ? [] : [SKILL_EVENT]),
   nextStep: "Restart Claude Code to gate it.",
   check,
+  managed: {
+    // A file of its own, which Claude Code merges with whatever else the company has set.
+    file: "managed-settings.d/50-throughline.json",
+    darwin: "/Library/Application Support/ClaudeCode",
+    linux: "/etc/claude-code",
+    write: (hooks) => `${JSON.stringify({ hooks }, null, 2)}\n`,
+    read: (env) => managedFiles(env).map((path) => readHooksFile(path).hooks),
+  },
 });
 
 /** The one that wins comes first. */
@@ -51,7 +59,7 @@ function* check({ host, directory, env }: Site): Generator<Diagnosis> {
   const personal = readHooksFile(join(settingsDirectory(env), "settings.json"));
   const deciding = (files: HooksFile[], name: string): HooksFile | undefined =>
     files.find(({ settings }) => settings[name] !== undefined);
-  const isManaged = managed.some(({ hooks }) => JSON.stringify(hooks).includes(` hook ${host.name}`));
+  const isManaged = setup.installedByAdmin(host, env).length > 0;
 
   const files = isManaged ? [] : settingsFiles(directory, env).map(readHooksFile);
   for (const off of [deciding(managed, "disableAllHooks"), deciding(files, "disableAllHooks")]) {
@@ -62,7 +70,7 @@ function* check({ host, directory, env }: Site): Generator<Diagnosis> {
     const file = deciding(managed, name);
     const value = file?.settings[name];
     if (value !== true && !(Array.isArray(value) && value.includes("hooks"))) continue;
-    const remedy = "Ask its owner to put Throughline's hooks in the managed settings.";
+    const remedy = "Ask its owner to distribute what throughline install --managed writes.";
     yield ["problem", `${file?.path} sets ${name}, so nothing is gated. ${remedy}`];
   }
   for (const name of isManaged ? ["CLAUDE_CODE_SIMPLE"] : MODES) {

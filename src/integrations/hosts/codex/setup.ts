@@ -1,15 +1,28 @@
+import { join } from "node:path";
+import { parse, stringify } from "smol-toml";
 import { messageOf } from "../../../model/errors.ts";
 import type { JsonObject } from "../../../model/json.ts";
+import { readText } from "../../hooks/local-files.ts";
 import { groupedHooks } from "../../install/grouped-hooks.ts";
 import { isOurs } from "../../install/hooks-file.ts";
 import type { Diagnosis, Setup, Site } from "../host.ts";
 import { listCodexHooks } from "./hooks.ts";
+
+const [MANAGED_DIRECTORY, MANAGED_FILE] = ["/etc/codex", "requirements.toml"];
 
 export const setup: Setup = groupedHooks({
   file: "hooks.json",
   events: ["SessionStart", "PreToolUse", "PostToolUse"],
   nextStep: "Codex skips new hooks until you trust them: start it and run /hooks.",
   check,
+  managed: {
+    file: MANAGED_FILE,
+    darwin: MANAGED_DIRECTORY,
+    linux: MANAGED_DIRECTORY,
+    // Older versions skip these hooks unless managed_dir is a directory that exists.
+    write: (hooks) => stringify({ features: { hooks: true }, hooks: { managed_dir: MANAGED_DIRECTORY, ...hooks } }),
+    read: () => [{ ...(parse(readText(join(MANAGED_DIRECTORY, MANAGED_FILE)) ?? "").hooks as JsonObject) }],
+  },
 });
 
 async function* check(site: Site): AsyncGenerator<Diagnosis> {
