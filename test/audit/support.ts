@@ -46,7 +46,10 @@ export async function busyTask(server) {
 
 export const EVERY_ENTRY_SERVER = {
   config: { secondPersonActivates: true },
-  settings: { counters: { reads: { actions: ["fs.read"], windowSeconds: 60, maxPerTask: 1000 } } },
+  settings: {
+    counters: { reads: { actions: ["fs.read"], windowSeconds: 60, maxPerTask: 1000 } },
+    marks: { deployed: { actions: ["deploy.run"] } },
+  },
 };
 
 /** After a busy task on a server with those options, this makes each type of entry that the ledger still lacks. */
@@ -59,6 +62,8 @@ export async function everyOtherEntry(server, task) {
     { input: { sessionId: session.id, ...DEPLOY, validForSeconds: 60, comment: "for now" } },
   );
   await session.authorize({ operation: DEPLOY });
+  const [mark] = (await admin("{ marks { nodes { id } } }")).nodes;
+  await server.gql(task.approverKey, 'mutation ($id: ID!) { clearMark(id: $id, comment: "seen") { id } }', mark);
   await admin("mutation ($id: ID!) { revokeStandingGrant(id: $id) { id } }", grant);
   await admin(
     "mutation ($id: ID!) { liftFreeze(id: $id) { id } }",

@@ -1,5 +1,6 @@
 // The CPU time of one allowed read under more and more settings that do not select it, beside its time under none.
 // Given the directory of a built release, it times that one's module too.
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 
@@ -8,7 +9,7 @@ const here = resolve(import.meta.dirname, "../..");
 
 async function contender(root, overlay) {
   const load = (path) => import(join(root, "dist/src/policy", path));
-  const policy = opa.loadPolicySync((await load("runtime/built-in.js")).builtInModule(), 256);
+  const policy = opa.loadPolicySync(readFileSync(join(root, "policies/policy.wasm")), 256);
   policy.setData({ settings: (await load("settings.js")).resolveSettings(overlay) });
   const input = (await load("example.js")).inputOf({ action: "fs.read", targets: ["/srv/shop/src/cart.ts"] });
   const bytes = new TextEncoder().encode(JSON.stringify(input)).buffer;

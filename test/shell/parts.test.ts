@@ -19,7 +19,13 @@ test("gives the whole of each part", () => {
       understood: true,
       file: { relative: "lib/*.d", glob: "lib/*.d", tree: true },
     },
-    { action: "shell.exec", targets: ["grep -r a ../lib/*.d"], understood: true, command: ["grep"] },
+    {
+      action: "shell.exec",
+      targets: ["grep -r a ../lib/*.d"],
+      understood: true,
+      command: ["grep"],
+      directories: ["src"],
+    },
   ]);
 });
 

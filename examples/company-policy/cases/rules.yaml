@@ -27,11 +27,9 @@ cases:
     expect: { outcome: REQUIRE_APPROVAL, terms: { approvers: 1 } }
 
   - { name: the docs, command: touch src/docs/cart.md, expect: { outcome: ALLOW } }
-  - {
-      name: the docs and more,
-      command: touch src/docs/cart.md src/cart.ts,
-      expect: { outcome: DENY, rules: [only-docs] },
-    }
+  - name: the docs and more
+    command: touch src/docs/cart.md src/cart.ts
+    expect: { outcome: DENY, rules: [only-docs] }
 
   - { name: Friday 15:59 in summer, action: deploy.run, at: "2026-07-03T13:59:00Z", expect: { outcome: ALLOW } }
   - { name: Friday 16:00 in summer, action: deploy.run, at: "2026-07-03T14:00:00Z", expect: { outcome: DENY } }

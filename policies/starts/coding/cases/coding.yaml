@@ -17,9 +17,7 @@ cases:
     command: npm test
     marks: [untrusted, secret]
     expect: { outcome: REQUIRE_APPROVAL, rules: [injection] }
-  - {
-      name: looking around does not,
-      command: git diff | head -5,
-      marks: [untrusted, secret],
-      expect: { outcome: ALLOW },
-    }
+  - name: looking around does not
+    command: git diff | head -5
+    marks: [untrusted, secret]
+    expect: { outcome: ALLOW }

@@ -10,12 +10,10 @@ cases:
   - name: so does a directory that cannot be told
     command: cd "$STACK" && terraform apply
     expect: { outcome: REQUIRE_APPROVAL, terms: { approvers: 2 } }
-  - {
-      name: the weekend,
-      command: terraform apply,
-      at: "2026-01-10T12:00:00Z",
-      expect: { outcome: DENY, rules: [weekend] },
-    }
+  - name: the weekend
+    command: terraform apply
+    at: "2026-01-10T12:00:00Z"
+    expect: { outcome: DENY, rules: [weekend] }
   - name: but for whoever is on call
     command: terraform apply
     at: "2026-01-10T12:00:00Z"
