@@ -5,7 +5,11 @@ package throughline.operations.explain
 
 # METADATA
 # description: The part as the subject of a sentence.
-subject(part) := $"`{concat(" ", part.command)}`" if part.command
+subject(part) := $"{_named(part)} (in {part.within})" if part.within
+
+else := _named(part)
+
+_named(part) := $"`{concat(" ", part.command)}`" if part.command
 
 else := $"The variable {part.variable}" if part.variable
 

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { INVOCATION_RESULTS } from "../model/decision.ts";
 import { ASSURANCES } from "../model/principal.ts";
-import { partSchema } from "../shell/part.ts";
+import { partSchema } from "../shell/part-schema.ts";
 import { clockSchema } from "./schedule.ts";
 
 const text = z.string();

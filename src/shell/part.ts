@@ -1,8 +1,6 @@
 import type { z } from "zod";
 import type { fileSchema, partSchema } from "./part-schema.ts";
 
-export { partSchema } from "./part-schema.ts";
-
 export type Part = z.infer<typeof partSchema>;
 
 export type FileFacts = z.infer<typeof fileSchema>;

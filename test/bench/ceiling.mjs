@@ -53,7 +53,14 @@ try {
   const most = Math.max(...WRITERS);
   while (servers.length < most) servers.push(await startThroughline(scratch, { name: `${servers.length}`, env }));
   while (opened.length < most) {
-    opened.push(await openGate(readConfig(env), { log: quiet, publicUrl: "", now: Date.now, newAdminKey: false }));
+    opened.push(
+      await openGate(readConfig(env), {
+        log: quiet,
+        publicUrl: "http://127.0.0.1:4000",
+        now: Date.now,
+        newAdminKey: false,
+      }),
+    );
   }
   const gates = opened.map(({ gate }) => gate);
   for (const server of servers) await cycleRate([server]);

@@ -141,7 +141,7 @@ export async function fillLedger(env, decisions, onProgress = () => {}) {
   const config = readConfig(env);
   const { gate, close } = await openGate(config, {
     log: quiet,
-    publicUrl: "",
+    publicUrl: "http://127.0.0.1:4000",
     now: () => START - 1,
     newAdminKey: false,
   });

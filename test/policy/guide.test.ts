@@ -10,7 +10,7 @@ import { readProject } from "../../src/policy/authoring/read.ts";
 import { authorizeInputSchema } from "../../src/policy/input.ts";
 import { resolveSettings } from "../../src/policy/settings.ts";
 import { authorizeVerdictSchema } from "../../src/policy/verdict.ts";
-import { partSchema } from "../../src/shell/part.ts";
+import { partSchema } from "../../src/shell/part-schema.ts";
 import { start } from "../support/hooks.ts";
 import { scratchWith, withoutOpa } from "../support/policy.ts";
 import { startTestServer } from "../support/server.ts";

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { parse } from "unbash";
 import { expect, test } from "vitest";
-import { partSchema } from "../../src/shell/part.ts";
+import { partSchema } from "../../src/shell/part-schema.ts";
 import { inputFor, judgeWith, shell } from "../policy/operations/judge.ts";
 
 const judge = judgeWith();

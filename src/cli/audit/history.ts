@@ -94,7 +94,7 @@ export async function history(name: ListName, options: ListOptions): Promise<voi
 export async function counts(options: JsonOptions & { by?: Dimension[]; timeZone?: string }): Promise<void> {
   const { by = ["OUTCOME"], timeZone, json } = options;
   const [connection, filter] = [connect(), filterOf(options, "decisions")];
-  const { decisionCounts } = await request(connection, COUNTS, { filter, by: by as never, timeZone }, SLOW);
+  const { decisionCounts } = await request(connection, COUNTS, { filter, by, timeZone }, SLOW);
   if (json) return printJson(decisionCounts);
   // Swedish writes dates and times as ISO 8601 does.
   const zone = { timeZone: timeZone ?? "UTC" };
@@ -111,7 +111,7 @@ export async function counts(options: JsonOptions & { by?: Dimension[]; timeZone
       RULE: rule,
       PROJECT: project,
     };
-    return [...by.map((each) => String(cells[each] ?? "")), String(count)];
+    return [...by.map((each) => cells[each] ?? ""), String(count)];
   });
   if (rows.length === 0) say("Nothing matches.");
   else print(table([...by, "DECISIONS"], rows));

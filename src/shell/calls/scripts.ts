@@ -3,13 +3,13 @@ import { isShellScript } from "../disk.ts";
 import { resolvePath } from "../paths.ts";
 import { throughline } from "../programs/throughline.ts";
 import { type Exit, forget, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
-import { apart, READ } from "../syntax/shell.ts";
+import { apart, READ, type Write } from "../syntax/shell.ts";
 import { isExact, isTame, literal, type Word, withText } from "../syntax/word.ts";
 import { access, asNature, doubtCall, fromWorkspace, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
 import { languageOf, readFreshCode } from "./code.ts";
 import { likelyDirectories, readScriptInside } from "./inside.ts";
 import type { Call } from "./usage.ts";
-import { type Write, writesTo } from "./written.ts";
+import { writesTo } from "./written.ts";
 
 const THROUGHLINE_MAIN = /(?:^|\/)throughline(?:\/(?:dist\/)?src\/cli\/main\.[jt]s)?$/;
 

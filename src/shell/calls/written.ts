@@ -1,11 +1,8 @@
 // What a command itself does to a file before it uses it. The disk cannot tell, since the command has yet to run.
 import { relativeTo, resolvePath } from "../paths.ts";
 import type { Scope } from "../syntax/scope.ts";
-import type { Shell } from "../syntax/shell.ts";
+import type { Shell, Write } from "../syntax/shell.ts";
 import type { Word } from "../syntax/word.ts";
-
-/** `text` is all that the file then holds. A file that is `built` is a compiler's output. */
-export type Write = { path: string; text?: string | undefined; built?: boolean; movedFrom?: Word[] };
 
 export function pathsOf({ directories }: Scope, { text, known }: Word): string[] {
   return known ? directories.flatMap((cwd) => resolvePath(text, cwd) ?? []) : [];

@@ -1,5 +1,4 @@
-import type { Shown } from "./read-code.ts";
-import { captures, firstSign, type Signs, wordSet } from "./signs.ts";
+import { captures, firstSign, type Shown, type Signs, wordSet } from "./signs.ts";
 
 const COMPUTES = wordSet(`
   assert buffer crypto events fs os path perf_hooks querystring readline stream string_decoder test timers url util zlib

@@ -1,5 +1,4 @@
-import type { Shown } from "./read-code.ts";
-import { captures, firstSign, type Signs, wordSet } from "./signs.ts";
+import { captures, firstSign, type Shown, type Signs, wordSet } from "./signs.ts";
 
 /** Of `os`, `sys` and `shutil`, the signs below pick out what does more. */
 const COMPUTES = wordSet(`

@@ -1,21 +1,9 @@
 // What a Python or JavaScript text shows of its effects. It is a test of plain code: what it cannot follow is in doubt.
 import { readJavaScript } from "./javascript.ts";
 import { readPython } from "./python.ts";
+import type { Shown } from "./signs.ts";
 
 export type Language = "python" | "javascript";
-
-/** What one language's reader finds. */
-export type Shown = {
-  /** As a clause: it uses the network or another process, deletes, or builds the names that it uses. */
-  doubt: string | undefined;
-  /** What it imports that is not known to only compute. It may be the project's own. */
-  modules: string[];
-  /** The variables of the environment that it reads. */
-  variables: string[];
-  strings: string[];
-  opensFiles: boolean;
-  writesFiles: boolean;
-};
 
 export type CodeFacts = Omit<Shown, "strings"> & { paths: string[] };
 

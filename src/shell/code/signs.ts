@@ -1,3 +1,16 @@
+/** What one language's reader finds. */
+export type Shown = {
+  /** As a clause: it uses the network or another process, deletes, or builds the names that it uses. */
+  doubt: string | undefined;
+  /** What it imports that is not known to only compute. It may be the project's own. */
+  modules: string[];
+  /** The variables of the environment that it reads. */
+  variables: string[];
+  strings: string[];
+  opensFiles: boolean;
+  writesFiles: boolean;
+};
+
 /** The words of a list that is written over several lines. */
 export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.trim().split(/\s+/));

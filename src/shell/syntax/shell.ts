@@ -1,6 +1,5 @@
 import type { ParsedScript } from "unbash";
 import type { Json } from "../../model/json.ts";
-import type { Write } from "../calls/written.ts";
 import { type Findings, Overflow, report } from "../findings.ts";
 import { doubtful } from "../part.ts";
 import { type Access, filePart, unresolved, untidied } from "../paths.ts";
@@ -10,6 +9,9 @@ import { isNumeric, type Word } from "./word.ts";
 const MAX_STEPS = 50_000;
 const MAX_DEPTH = 48;
 const MAX_VARIABLES = 200;
+
+/** `text` is all that the file then holds. A file that is `built` is a compiler's output. */
+export type Write = { path: string; text?: string | undefined; built?: boolean; movedFrom?: Word[] };
 
 /** The reading of one command. Syntax holds commands and commands hold scripts, so each reaches the other through this. */
 export type Shell = {
