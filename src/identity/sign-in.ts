@@ -32,6 +32,8 @@ type Client = NonNullable<IssuerSettings["signIn"]>;
 
 const MAX_DESCRIPTION_LENGTH = 500;
 
+const ANOTHER_SIGN_IN = "The issuer's answer is for another sign-in. Start again.";
+
 export function signInWith(issuer: Issuer, client: Client, env: NodeJS.ProcessEnv): SignIn {
   const { clientId, clientSecretEnv, label } = client;
   const secret = clientSecretEnv && env[clientSecretEnv]?.trim();
@@ -94,7 +96,7 @@ export function signInWith(issuer: Issuer, client: Client, env: NodeJS.ProcessEn
 
     finish(attempt, { state, code, iss }) {
       if (state !== attempt.state || (iss !== null && iss !== issuer.settings.issuer)) {
-        throw unauthenticated("The issuer's answer is for another sign-in. Start again.");
+        throw unauthenticated(ANOTHER_SIGN_IN);
       }
       const address = new URL(`${attempt.redirectUri}?${new URLSearchParams({ state, code, ...(iss && { iss }) })}`);
       const checks = { expectedState: attempt.state, expectedNonce: attempt.nonce, pkceCodeVerifier: attempt.verifier };
@@ -125,7 +127,9 @@ async function explain(issuer: Issuer, failure: unknown): Promise<ThroughlineErr
     body = (await failure.response.json().catch(() => null)) as typeof body;
   }
   if (typeof body?.error !== "string") {
-    return issuer.unavailable(failure instanceof Error && failure.cause instanceof Error ? failure.cause : failure);
+    const cause = failure instanceof Error && failure.cause instanceof Error ? failure.cause : failure;
+    const { claim } = ((cause as Error).cause ?? {}) as { claim?: string };
+    return claim === "nonce" ? unauthenticated(ANOTHER_SIGN_IN) : issuer.unavailable(cause);
   }
   const said = [body.error, body.error_description].filter(Boolean).join(": ").slice(0, MAX_DESCRIPTION_LENGTH);
   return body.error === "invalid_grant"

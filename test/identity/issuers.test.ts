@@ -230,9 +230,12 @@ describe("an issuer on the network", () => {
     ]);
     const [signIn] = own.gate.issuers.signIn;
     const attempt = { state: "s", nonce: "n", verifier: "v".repeat(43), redirectUri: `${own.origin}/back` };
-    const code = async () => new URL(await logInAt(await signIn.start(attempt), "lead")).searchParams.get("code");
+    const code = async () =>
+      Object.fromEntries(new URL(await logInAt(await signIn.start(attempt), "lead")).searchParams);
 
-    expect(await signIn.finish(attempt, await code())).toMatchObject({ caller: `oidc:${provider.issuer}#lead` });
+    expect((await signIn.finish(attempt, await code())).credential).toMatchObject({
+      caller: `oidc:${provider.issuer}#lead`,
+    });
     await expect(signIn.finish({ ...attempt, nonce: "other" }, await code())).rejects.toThrow(/another sign-in/);
     await expect(signIn.finish({ ...attempt, verifier: "w".repeat(43) }, await code())).rejects.toThrow(
       /did not accept/,
