@@ -2,120 +2,188 @@
 
 import { sql } from "kysely";
 import type { Gate } from "../gate/gate.ts";
-import { isContentOf } from "../ledger/draft.ts";
-import { readHead } from "../ledger/head.ts";
-import { leafHash, provesInclusion, rootOf, type Tree } from "../ledger/merkle.ts";
+import { mayRead, NOWHERE } from "../identity/access.ts";
 import { changesOf } from "../ledger/projection.ts";
-import { inclusionProofs } from "../ledger/proofs.ts";
-import { parseEntry } from "../ledger/read.ts";
 import type { Entry } from "../model/events.ts";
-import type { Db } from "../store/tables.ts";
-import { findErasures } from "./erase.ts";
+import { grouped } from "../model/grouped.ts";
+import { decisionIdOf, receiptIdOf } from "../model/ids.ts";
+import type { Credential } from "../model/principal.ts";
 import type { Sql } from "./search/facets.ts";
-import { readStored } from "./stored.ts";
-import { differences, nameOf, type Row } from "./verify/rows.ts";
+import { type Checked, checkContents, checkEntries, compareRows, type Snapshot, withSnapshot } from "./signed.ts";
+import { PROJECTIONS, type Row } from "./verify/rows.ts";
 
-export type RecordTable = "decisions" | "approvals" | "sessions" | "invocations";
+export type RecordTable = "decisions" | "approvals" | "sessions" | "invocations" | "standing_grants";
 
 export type Integrity = { index: number; problems: string[] };
 
-/** `entry` is null unless it is the one that was signed. */
-type Checked = { entry: Entry | null; problems: string[]; lacksContent: boolean };
+/** `entries` are the signed ones that bear on a record, from the one that made it. Empty if one cannot be proved. */
+type Own = { entries: Entry[]; problems: string[] };
 
-/** The indexes of the later entries that the tables say bear on the row `t`. */
+/** A record that is shown with another. Runs are named by their receipt, which comes from the entry `from`. */
+type Link = { table: RecordTable; id: string; from: number };
+
+/** A row that was deleted leads nowhere, so the ledger itself is searched, this far past the record. */
+const MAX_SEARCHED_ENTRIES = 500;
+
+/** As many as a decision shows. */
+const MAX_RUNS = 20;
+
+const NONE = sql`array[]::bigint[]`;
+
+const FIRST_REWORK = sql`(select index from reworks
+  where task = t.task and project = t.project and index > t.index order by index limit 1)`;
+
+/** The indexes of the later entries that may bear on the row `t`. */
 const LATER: Record<RecordTable, Sql> = {
-  decisions: sql`array[]::bigint[]`,
-  invocations: sql`array[]::bigint[]`,
+  decisions: NONE,
+  invocations: NONE,
   sessions: sql`array(select index from mentions where kind = 'session.closed' and subject = t.id)`,
   approvals: sql`array(select index from votes where approval_id = t.id
-    union select index from spends where approval_id = t.id union select t.changed_index)`,
+    union select index from spends where approval_id = t.id union select t.changed_index union ${FIRST_REWORK}
+    union ${entriesAfter(sql`t.index`, "approval.", "approval", sql`t.id`)})`,
+  standing_grants: sql`array(select index from mentions where kind = 'grant.revoked' and subject = t.id
+    union ${FIRST_REWORK} union ${entriesAfter(sql`t.index`, "grant.revoked", "grant", sql`t.id`)})`,
 };
 
-/** Checks the record that each of these entries made: its entries, their content, and its row. */
+/** Within a JSON string each quote is escaped, so only a field can match. */
+function entriesAfter(index: Sql, typePrefix: string, field: string, id: Sql): Sql {
+  return sql`select e.index from entries e where e.index > ${index} and e.index <= ${index} + ${MAX_SEARCHED_ENTRIES}
+    and strpos(body, ${`"type":"${typePrefix}`}) > 0 and strpos(body, ${`"${field}":"`} || ${id} || '"') > 0`;
+}
+
+/** Checks the record that each of these entries made, and the records that are shown with it. */
 export function checkRecords(
-  { db: database, ledger }: Gate,
+  gate: Gate,
+  credential: Credential,
   table: RecordTable,
   indexes: number[],
 ): Promise<Integrity[]> {
-  const seen = ledger.head;
-  const snapshot = database.transaction().setIsolationLevel("repeatable read");
-  return snapshot.execute(async (db) => {
-    const head = await readHead(db, ledger.keys, seen, false);
-    const { rows } = await sql<Row & { later: number[] }>`
-      select t.*, ${LATER[table]} as later from ${sql.id(table)} t where index = any(${indexes})`.execute(db);
-    const held = new Map(rows.map(({ later, ...row }) => [row.index, { row, later }]));
-    const checked = await checkEntries(db, head, [...indexes, ...rows.flatMap(({ later }) => later)]);
-    await checkErased(db, head, checked);
-    const votes = table === "approvals" ? await findVoteRows(db, [...checked.keys()]) : [];
-
+  return withSnapshot(gate, async (snapshot) => {
+    const own = await checkOwn(snapshot, table, indexes);
+    const links = new Map([...own].map(([index, { entries }]) => [index, linksOf(table, entries)]));
+    const linked = await checkLinks(snapshot, credential, [...links.values()].flat(), true);
     return indexes.map((index) => {
-      const { row, later = [] } = held.get(index) ?? {};
-      const own = [...new Set([index, ...later])].sort((a, b) => a - b).map((each) => checked.get(each) as Checked);
-      const problems = own.flatMap((each) => each.problems);
-      const entries = own.flatMap(({ entry }) => entry ?? []);
-      if (entries.length < own.length) return { index, problems };
-      problems.push(...compare(table, index, entries, row));
-      for (const vote of votes)
-        if (later.includes(vote.index)) problems.push(...compare("votes", vote.index, entries, vote));
-      return { index, problems };
+      const problems = [...(own.get(index) as Own).problems, ...(links.get(index) ?? []).flatMap(linked)];
+      return { index, problems: [...new Set(problems)] };
     });
   });
 }
 
-function findVoteRows(db: Db, indexes: number[]): Promise<Row[]> {
-  return db.selectFrom("votes").selectAll().where("index", "=", sql<number>`any(${indexes})`).execute();
+/** Whether the caller may be told what an entry says. */
+export function mayReadEntry(credential: Credential, entry: Entry | null | undefined): boolean {
+  switch (entry?.type) {
+    case "decision.made":
+      return mayRead(credential, entry.decision.owner ?? NOWHERE, entry.decision.principal.caller);
+    case "session.opened":
+      return mayRead(credential, entry.session, entry.session.principal.caller);
+    case "invocation.recorded":
+      return mayRead(credential, entry.invocation, entry.invocation.principal.caller);
+    case "grant.issued":
+      return mayRead(credential, entry.grant, entry.grant.caller);
+    default:
+      return mayRead(credential, NOWHERE, "");
+  }
 }
 
-function compare(table: string, index: number, entries: Entry[], held: Row | undefined): string[] {
+/** Taken from signed entries alone, so that no altered row can lead the check astray. */
+function linksOf(table: RecordTable, entries: Entry[]): Link[] {
+  const [first] = entries;
+  const to = (other: RecordTable, id: string | null | undefined, from = first?.index ?? 0): Link[] =>
+    id ? [{ table: other, id, from }] : [];
+  if (first?.type === "session.opened") return to("sessions", first.session.parent);
+  if (first?.type === "invocation.recorded") {
+    const { session, receipt } = first.invocation;
+    return [...to("sessions", session), ...to("decisions", receipt && decisionIdOf(receipt))];
+  }
+  if (first?.type !== "decision.made") return [];
+  const { session, approval, standingGrants } = first.decision;
+  const runs = entries.flatMap((entry) =>
+    entry.type === "decision.made" && entry.decision.outcome === "ALLOW"
+      ? to("invocations", receiptIdOf(entry.decision.id), entry.index)
+      : [],
+  );
+  return [
+    ...to("sessions", session),
+    ...to("approvals", table === "approvals" ? first.request?.replaces : approval),
+    ...standingGrants.flatMap((grant) => to("standing_grants", grant)),
+    ...runs,
+  ];
+}
+
+/** What it returns gives the problems of any of these links. A session is shown with its parent. */
+async function checkLinks(
+  snapshot: Snapshot,
+  credential: Credential,
+  links: Link[],
+  withParents: boolean,
+): Promise<(link: Link) => string[]> {
+  const found = new Map<string, string[]>();
+  for (const [table, group] of grouped(links, (link) => link.table)) {
+    const ids = new Map(group.map(({ id, from }) => [id, from]));
+    const targets = await findTargets(snapshot, table, ids);
+    const own = await checkOwn(snapshot, table, [...new Set(targets.map(({ index }) => index))]);
+    const parentsOf = ({ entries }: Own): Link[] =>
+      withParents && table === "sessions" ? linksOf(table, entries) : [];
+    const inParent = await checkLinks(snapshot, credential, [...own.values()].flatMap(parentsOf), false);
+    for (const id of ids.keys()) {
+      const records = targets.filter((target) => target.id === id).map(({ index }) => own.get(index) as Own);
+      const problems = records.flatMap((record) => [
+        ...(record.problems.length === 0 || mayReadEntry(credential, record.entries[0])
+          ? record.problems
+          : [`A row of ${table} that belongs with it is not as it was signed.`]),
+        ...parentsOf(record).flatMap(inParent),
+      ]);
+      const isLacking = records.length === 0 && table !== "invocations";
+      found.set(id, isLacking ? [`The database lacks the row ${id} of ${table}.`] : problems);
+    }
+  }
+  return ({ id }) => found.get(id) ?? [];
+}
+
+async function findTargets(
+  { db }: Snapshot,
+  table: RecordTable,
+  ids: Map<string, number>,
+): Promise<{ id: string; index: number }[]> {
+  const runs = sql`select index from invocations where claimed_receipt_id = wanted.id order by receipt_id is null`;
+  const indexes =
+    table === "invocations"
+      ? sql`(${runs}, index limit ${MAX_RUNS}) union (${runs}, index desc limit 1)
+        union ${entriesAfter(sql`wanted.start`, "invocation.", "receipt", sql`wanted.id`)}`
+      : sql`select index from ${sql.id(table)} t where t.id = wanted.id`;
+  const { rows } = await sql<{ id: string; index: number }>`select wanted.id, index
+    from unnest(${[...ids.keys()]}::text[], ${[...ids.values()]}::bigint[]) wanted (id, start), lateral (${indexes}) found
+  `.execute(db);
+  return rows;
+}
+
+/** Each record's entries, their content, and the rows that they make. */
+async function checkOwn(snapshot: Snapshot, table: RecordTable, indexes: number[]): Promise<Map<number, Own>> {
+  const { rows } = await sql<Row & { later: number[] }>`
+    select t.*, ${LATER[table]} as later from ${sql.id(table)} t where index = any(${indexes})`.execute(snapshot.db);
+  const checked = await checkEntries(snapshot, [...indexes, ...rows.flatMap(({ later }) => later)]);
+  await checkContents(snapshot, checked);
+  const held = grouped(rows, ({ index }) => index);
+  const ownOf = (index: number): Own => {
+    const found = held.get(index) ?? [];
+    const later = [...new Set(found.flatMap((row) => row.later))].filter((each) => each !== index);
+    const all = [index, ...later.sort((a, b) => a - b)].map((each) => checked.get(each) as Checked);
+    const problems = all.flatMap((each) => each.problems);
+    const entries = all.flatMap(({ entry }) => entry ?? []);
+    if (entries.length < all.length) return { entries: [], problems };
+    if (PROJECTIONS[table] === "fixed") return { entries, problems };
+    const stored = found.map(({ later: _, ...row }) => row);
+    return { entries, problems: [...problems, ...compareRows(table, rowsAfter(table, index, entries), stored)] };
+  };
+  return new Map(indexes.map((index) => [index, ownOf(index)]));
+}
+
+/** The row that the entry at this index makes, if it makes one, as the later entries leave it. */
+function rowsAfter(table: RecordTable, index: number, entries: Entry[]): Row[] {
   let due: Row | undefined;
   for (const change of entries.flatMap(changesOf).filter((each) => each.table === table)) {
     if ("row" in change) due = change.row.index === index ? change.row : due;
     else if (due && change.ids.includes(due.id as string)) due = { ...due, ...change.set };
   }
-  if (!due) return [`Entry ${index} makes no row of ${table}.`];
-  if (!held) return [`The database lacks ${nameOf(table, due)}.`];
-  const name = nameOf(table, due);
-  return differences(due, held).map((difference) => `In ${name}, ${difference}.`);
-}
-
-async function checkEntries(db: Db, tree: Tree, wanted: number[]): Promise<Map<number, Checked>> {
-  const indexes = [...new Set(wanted)];
-  const broken = (problem: string): Checked => ({ entry: null, problems: [problem], lacksContent: false });
-  const checked = new Map(indexes.map((index) => [index, broken(`Entry ${index} is missing.`)]));
-  const root = rootOf(tree.frontier);
-  for await (const batch of readStored(db, indexes)) {
-    const proofs = await inclusionProofs(db, batch, tree.size);
-    for (const [position, { index, body, content, salt }] of batch.entries()) {
-      if (!provesInclusion(leafHash(body), index, tree.size, proofs[position] as Buffer[], root)) {
-        checked.set(index, broken(`Entry ${index} cannot be shown to be the one that was signed.`));
-        continue;
-      }
-      const entry = parseEntry({ body });
-      const changed = content !== null && !isContentOf(entry, salt as Buffer, content);
-      const problems = changed ? [`The content of entry ${index} has been changed.`] : [];
-      checked.set(index, { entry, problems, lacksContent: content === null && entry.content !== null });
-    }
-  }
-  return checked;
-}
-
-async function checkErased(db: Db, tree: Tree, checked: Map<number, Checked>): Promise<void> {
-  const lacking = [...checked].filter(([, { lacksContent }]) => lacksContent);
-  if (lacking.length === 0) return;
-  const erasures = await findErasures(
-    db,
-    lacking.map(([index]) => index),
-  );
-  const signed = await checkEntries(
-    db,
-    tree,
-    erasures.map(({ index }) => index),
-  );
-  const erasers = new Map(erasures.map(({ erased, index }) => [erased, signed.get(index)?.entry]));
-  for (const [index, { problems }] of lacking) {
-    const eraser = erasers.get(index);
-    const covered =
-      eraser?.type === "content.erased" && eraser.ranges.some(([first, last]) => first <= index && index <= last);
-    if (!covered) problems.push(`The content of entry ${index} is gone, and no erasure covers it.`);
-  }
+  return due ? [due] : [];
 }

@@ -9,6 +9,7 @@ export function parseAccount(text: string): AccountName {
   if (provider === undefined || id === undefined) {
     throw new InvalidArgumentError("Give the provider, a colon and the account's id.");
   }
+  if (/[\s,;][^\s:]+:/.test(id)) throw new InvalidArgumentError("That is several accounts. Give one at a time.");
   return { provider, id };
 }
 

@@ -107,7 +107,7 @@ export function findSpent(
 }
 
 /** The condition on a table's rows that `mayRead` is on one record. */
-function readableBy(credential: Credential): Expression<SqlBool> {
+export function readableBy(credential: Credential): Expression<SqlBool> {
   const among = (column: string, names: string[] | null): Expression<SqlBool> => {
     if (names === null) return sql`true`;
     // An index keeps its order under `=`, and not under `= any`.

@@ -39,6 +39,13 @@ export async function findApiKey(db: Db, column: "id" | "secret_digest", value: 
   return row ? toApiKey(row) : null;
 }
 
+/** The ids of the keys in force that can make any other. */
+export async function findFullAdmins(db: Db, now: number): Promise<string[]> {
+  const isFull = sql<boolean>`'ADMIN' = any(permissions) and projects is null and agents is null and roles is null`;
+  const rows = await db.selectFrom("api_keys").select("id").where(keyInForce(now)).where(isFull).execute();
+  return rows.map(({ id }) => id);
+}
+
 export function credentialOf(key: ApiKey): Credential {
   const expiresAt = key.expiresAt === null ? null : Date.parse(key.expiresAt);
   return { caller: `key:${key.subject}`, person: key.person, keyId: key.id, expiresAt, ...scopeOf(key) };

@@ -9,15 +9,21 @@ import { badInput, checkId } from "../model/limits.ts";
 import type { Credential } from "../model/principal.ts";
 import { readInput } from "../policy/example.ts";
 import { evaluate } from "../policy/runtime/evaluate.ts";
-import type { Evaluation } from "../policy/runtime/guarantees.ts";
 import { loadPolicy, type Policy } from "../policy/runtime/policy.ts";
+import { type Simulated, simulateDecision } from "./leading-up.ts";
 import { checkDraft, type PolicyDraft } from "./publish.ts";
-import { evaluateDecision } from "./rejudge.ts";
 import { requireReader, requireRevision } from "./revisions.ts";
+import { requireTrial } from "./trials.ts";
 
-export type TryInput = { revision?: string | null; draft?: PolicyDraft | null; decision?: string | null; input?: Json };
+export type TryInput = {
+  revision?: string | null;
+  draft?: PolicyDraft | null;
+  decision?: string | null;
+  trial?: string | null;
+  input?: Json;
+};
 
-export type Tried = Evaluation & { revision: string; decision: string | null };
+export type Tried = Simulated & { revision: string; decision: string | null };
 
 /** Tries one input or one past decision on a revision or a draft, and records nothing. */
 export async function evaluatePolicy(gate: Gate, credential: Credential, asked: TryInput): Promise<Tried> {
@@ -34,11 +40,11 @@ export async function evaluatePolicy(gate: Gate, credential: Credential, asked: 
   return ask(gate, policy, asked).finally(() => policy.stop());
 }
 
-async function ask(gate: Gate, policy: Policy, { decision, input }: TryInput): Promise<Tried> {
+async function ask(gate: Gate, policy: Policy, { decision, trial = null, input }: TryInput): Promise<Tried> {
   const { revision } = policy;
   if (decision == null) {
     try {
-      return { ...(await evaluate(policy, readInput(input, "input"))), revision, decision: null };
+      return { ...(await evaluate(policy, readInput(input, "input"))), revision, decision: null, partial: false };
     } catch (error) {
       throw error instanceof SetupError ? badInput(error.message) : error;
     }
@@ -47,5 +53,10 @@ async function ask(gate: Gate, policy: Policy, { decision, input }: TryInput): P
   if (!entry) throw notFound("decision", decision);
   const content = await readContent<DecisionContent>(gate.db, entry.index);
   if (!content) throw conflict(`The input of ${decision} has been erased, so it cannot be evaluated.`);
-  return { ...(await evaluateDecision(gate, policy, entry, content)), revision, decision };
+  if (trial !== null) {
+    const { revision: tried, next_index } = await requireTrial(gate, trial);
+    if (tried !== revision || next_index <= entry.index)
+      throw badInput(`${trial} has not tried this revision as far as ${decision}.`);
+  }
+  return { ...(await simulateDecision(gate, policy, entry, content, trial)), revision, decision };
 }

@@ -4,11 +4,10 @@ import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
 import { parseEntry } from "../ledger/read.ts";
 import type { TrialFilter } from "../model/policy.ts";
-import type { Policy } from "../policy/runtime/policy.ts";
 import type { Db, Tables } from "../store/tables.ts";
-import { type Correction, SimulatedCounts } from "./counts.ts";
-import { type MarkChange, SimulatedMarks } from "./marks.ts";
-import { rejudge } from "./rejudge.ts";
+import type { Correction } from "./counts.ts";
+import type { MarkChange } from "./marks.ts";
+import { Simulation } from "./simulation.ts";
 
 export type Tallied = Record<"examined" | "redacted" | "erased" | "failed" | "simulated", number>;
 
@@ -45,22 +44,14 @@ export function matchesFilter({ action, decidedBy, since, until, ...rest }: Tria
 export async function examineChunk(gate: Gate, stretch: Stretch): Promise<Chunk> {
   const policy = await gate.candidates.revision(gate.db, stretch.revision);
   const rows = await readChunk(gate.db, stretch);
-  const times = rows.map(({ at }) => Date.parse(at));
-  const span = {
-    first: stretch.from,
-    last: rows.at(-1)?.index ?? 0,
-    earliest: Math.min(...times),
-    latest: Math.max(...times),
-  };
-  const simulation = new SimulatedCounts(gate.db, stretch.trial, span);
-  const marking = policy.marks.size > 0 ? new SimulatedMarks(gate, stretch.trial) : null;
+  const simulation = new Simulation(gate, policy, stretch.trial, rows);
   const counts = { ...NOTHING_TALLIED };
   const chunk: Chunk = {
     next: stretch.to,
     counts,
     differences: [],
-    corrections: simulation.corrections,
-    marks: marking?.changes ?? [],
+    corrections: simulation.counts.corrections,
+    marks: simulation.marks?.changes ?? [],
   };
   const deadline = performance.now() + CHUNK_MS;
 
@@ -73,17 +64,8 @@ export async function examineChunk(gate: Gate, stretch: Stretch): Promise<Chunk>
       continue;
     }
     const content = JSON.parse(text) as DecisionContent;
-    const marks = await marking?.marksAt(entry, content);
-    const candidate: Policy = marks
-      ? { ...policy, authorize: (input) => policy.authorize({ ...input, marks }) }
-      : policy;
-    const { evaluation, difference } = await rejudge(gate, candidate, entry, content, simulation.historyAt(entry));
+    const { evaluation, difference } = await simulation.judge(entry, content);
     const { verdict } = evaluation;
-    // An answer that differs only for want of a secret says nothing of what the counters would have held.
-    if (difference || verdict.outcome === entry.decision.outcome) {
-      simulation.record(entry, verdict);
-      await marking?.record(entry, content, marks ?? {}, verdict);
-    }
     if (content.redacted) counts.redacted += 1;
     if (verdict.reasons.some(({ code }) => code === "POLICY_ERROR")) counts.failed += 1;
     if (Object.keys(verdict.counters).some((name) => content.verdict.counters[name] !== verdict.counters[name]))

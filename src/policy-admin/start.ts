@@ -99,9 +99,13 @@ export async function policyNotices(gate: Gate): Promise<string[]> {
   ];
 }
 
+const PINNED_BUILT_IN =
+  "The built-in policy was activated by its id, so it is pinned: an upgrade or a change to policySettings will not " +
+  "reach it. To follow them, run `throughline policy activate built-in`.";
+
 function differences(gate: Gate, active: Revision, pinned: boolean): string[] {
   const { revision: own, configured, version } = gate.builtInPolicy;
-  if (active.id === own) return [];
+  if (active.id === own) return pinned ? [PINNED_BUILT_IN] : [];
   const name = shortRevision(active.id);
   if (!pinned) {
     return [

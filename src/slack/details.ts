@@ -4,6 +4,7 @@ import { stringify } from "yaml";
 import type { Json } from "../model/json.ts";
 import { describeKind } from "../model/kind.ts";
 import { nameOf } from "../model/person.ts";
+import { HIDDEN_CHANGES } from "../model/redaction-marker.ts";
 import { visible } from "../model/visible.ts";
 import type { RequestView } from "./request.ts";
 
@@ -23,7 +24,11 @@ export function detailsOf({ asked, session, changes, earlierRuns, remembers }: R
     // This reason's message is written for the agent. The rules that ask say the same to a person.
     ...asked.verdict.reasons.filter(({ code }) => code !== "APPROVAL_REQUIRED"),
   ];
-  const changed = changes?.map(({ field, before, after }) => ({ field, was: before, now: after }));
+  const changed = changes?.map(({ field, before, after, hidden }) => ({
+    field,
+    was: before,
+    now: hidden ? HIDDEN_CHANGES[hidden] : after,
+  }));
   const passages = Object.entries({
     "What changed since the last request": changed?.length === 0 ? "Nothing. It is the same request." : changed,
     "This work has been allowed before": earlierRuns > 0 ? { times: earlierRuns } : null,

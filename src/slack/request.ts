@@ -1,6 +1,6 @@
 // Reads all that a message says of a request.
 
-import { changesBetween, type Shown } from "../gate/approvals/changes.ts";
+import { changesBetween, type Shown, type ShownChange } from "../gate/approvals/changes.ts";
 import { kindsIn } from "../gate/approvals/remembered.ts";
 import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { SessionContent } from "../gate/decide/sessions.ts";
@@ -9,7 +9,6 @@ import type { Gate } from "../gate/gate.ts";
 import { findApprovals, findSessions, findVotes } from "../gate/records.ts";
 import { readContent } from "../ledger/read.ts";
 import { type Approval, type ApprovalStatus, statusAt, type Vote } from "../model/approval.ts";
-import type { FieldChange } from "../model/json-changes.ts";
 import type { Kind } from "../model/kind.ts";
 import type { Session } from "../model/session.ts";
 import type { Db } from "../store/tables.ts";
@@ -22,7 +21,7 @@ export type RequestView = {
   /** Null once it is erased. */
   asked: DecisionContent | null;
   /** Null unless it replaces an earlier request. */
-  changes: FieldChange[] | null;
+  changes: ShownChange[] | null;
   /** How often earlier approvals of the same work were spent. */
   earlierRuns: number;
   /** What "always" would remember, while it can still be said. */
@@ -62,6 +61,6 @@ async function shownOf(db: Db, approval: Approval): Promise<Shown & Pick<Request
     asked,
     operation: asked?.input.operation ?? null,
     goal: (await readContent<SessionContent>(db, session.index))?.goal ?? null,
-    snapshotDigest: approval.digests.snapshot,
+    digests: approval.digests,
   };
 }

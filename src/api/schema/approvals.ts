@@ -1,4 +1,4 @@
-import { changesBetween, type Shown } from "../../gate/approvals/changes.ts";
+import { changesBetween, type Shown, type ShownChange } from "../../gate/approvals/changes.ts";
 import { kindsIn } from "../../gate/approvals/remembered.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import { findSpent } from "../../gate/lists.ts";
@@ -6,6 +6,7 @@ import type { Run } from "../../gate/records.ts";
 import {
   type Approval,
   type ApprovalStatus,
+  type Offer,
   statusAt,
   type Terms,
   type Vote,
@@ -13,8 +14,8 @@ import {
   wasAnsweredInTerminal,
 } from "../../model/approval.ts";
 import type { InvocationResult } from "../../model/decision.ts";
-import type { FieldChange } from "../../model/json-changes.ts";
 import { nameOf } from "../../model/person.ts";
+import type { HiddenChange } from "../../model/redaction-marker.ts";
 import type { Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
 import { builder, describedEnum } from "./builder.ts";
@@ -72,6 +73,15 @@ const VoteKindType = describedEnum<VoteKind>("VoteKind", "What a person did to a
   REVOKE: "Withdrew it.",
 });
 
+const OfferType = builder.objectRef<Offer>("Offer").implement({
+  description: "The terms of one approver's yes. A grant is the narrowest of its approvers' offers.",
+  fields: (t) => ({
+    uses: t.exposeInt("uses", { description: "How often it may be spent." }),
+    validForSeconds: t.exposeInt("validSeconds", { nullable: true, description: "Null leaves it to the policy." }),
+    accounts: t.expose("accounts", { type: [NamedAccountType], description: "Other accounts that may spend it." }),
+  }),
+});
+
 export const VoteType = builder.objectRef<Vote>("Vote").implement({
   description: "One person's say on an approval.",
   fields: (t) => ({
@@ -85,6 +95,7 @@ export const VoteType = builder.objectRef<Vote>("Vote").implement({
       nullable: true,
       description: "For a vote that came through Slack, `slack:WORKSPACE/USER`. It is Slack's word who that user is.",
     }),
+    offer: t.expose("offer", { type: OfferType, nullable: true, description: "For APPROVE, what they offered." }),
     commented: t.exposeBoolean("commented", { description: "Whether they gave a comment, even one since erased." }),
     comment: t.string({
       nullable: true,
@@ -110,12 +121,28 @@ const RunType = builder.objectRef<Run>("Run").implement({
   }),
 });
 
-const FieldChangeType = builder.objectRef<FieldChange>("FieldChange").implement({
+const HiddenChangeType = describedEnum<HiddenChange>(
+  "HiddenChange",
+  "What digests tell of a value that cannot be shown.",
+  {
+    CHANGED: "It differs.",
+    MAY_HAVE_CHANGED: "Something beside it differs, so they cannot tell.",
+  },
+);
+
+const FieldChangeType = builder.objectRef<ShownChange>("FieldChange").implement({
   description: "One field in which a request differs from the one that it replaces.",
   fields: (t) => ({
     field: t.exposeString("field", { description: "A dotted path, such as `account.id` or `snapshot.head`." }),
     before: t.expose("before", { type: "JSON", nullable: true, description: "In the earlier request." }),
     after: t.expose("after", { type: "JSON", nullable: true, description: "In this one." }),
+    hidden: t.field({
+      type: HiddenChangeType,
+      nullable: true,
+      description:
+        "Set when `before` and `after` do not show the change, because a secret was replaced or content erased.",
+      resolve: ({ hidden }) => hidden,
+    }),
   }),
 });
 
@@ -244,7 +271,7 @@ async function shown(approval: Approval, context: Context): Promise<Shown> {
     session,
     operation: content?.input.operation ?? null,
     goal: await goalOf(session, context),
-    snapshotDigest: approval.digests.snapshot,
+    digests: approval.digests,
   };
 }
 

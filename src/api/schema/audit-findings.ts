@@ -17,7 +17,8 @@ import { SessionType } from "./sessions.ts";
 type Found = Entry<"session.opened" | "decision.made" | "invocation.recorded">;
 
 const MEANINGS: Record<FindingKind, string> = {
-  ACCOUNT_CHANGED: "A session has another account than the one before it in the same project and conversation.",
+  ACCOUNT_CHANGED:
+    "A session has another account than the one that it resumes, or the one before it in its conversation.",
   INVALID_CLAIM: "An invocation claims a session that is not its own, or names none and gives no reason.",
   NO_RECEIPT: "An invocation ran in its own session with no receipt that is its own, as when a hook is skipped.",
   OPERATION_MISMATCH: "An invocation reports another operation than its receipt allowed.",
@@ -28,7 +29,7 @@ const MEANINGS: Record<FindingKind, string> = {
 
 const KindType = describedEnum<FindingKind>("AuditFindingKind", "What an auditor may want to look into.", MEANINGS);
 
-/** The session before this one in its conversation, if the caller may read it. */
+/** The session that this one continues under another account, if the caller may read it. */
 export async function previousSession(id: string, { load }: Context): Promise<Session | null> {
   const [pair] = await load.rows("previous session", id, findPreviousSessions, (row) => row.id);
   return load.session(pair?.previous ?? null);

@@ -2,12 +2,14 @@
 import type { ObjectRef } from "@pothos/core";
 import { type Erased, type Erasure, erase, findErasures } from "../../audit/erase.ts";
 import { checkRecords, type Integrity, type RecordTable } from "../../audit/integrity.ts";
+import { checkStretch, MAX_STRETCH_ENTRIES, type Stretch } from "../../audit/stretch.ts";
 import type { Decision } from "../../gate/decide/authorize.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import { forbidden, has } from "../../identity/access.ts";
 import type { Context } from "../context.ts";
 import { ApprovalType } from "./approvals.ts";
 import { builder, type Types } from "./builder.ts";
+import { connectionOf } from "./connection.ts";
 import { DecisionType } from "./decisions.ts";
 import { InvocationType } from "./invocations.ts";
 import { InclusionProofType, loadProof } from "./ledger.ts";
@@ -55,9 +57,11 @@ function addProofs<Shape>(
     }),
     integrity: t.field({
       type: IntegrityType,
-      description: "Whether the database still holds it as it was signed.",
-      resolve: async (record, _, { gate, load }) => {
-        const check = (_: unknown, indexes: number[]): Promise<Integrity[]> => checkRecords(gate, table, indexes);
+      description:
+        "Whether the database still holds it as it was signed, with its session, approval, votes, standing grants and runs.",
+      resolve: async (record, _, { gate, credential, load }) => {
+        const check = (_: unknown, indexes: number[]): Promise<Integrity[]> =>
+          checkRecords(gate, credential, table, indexes);
         const [found] = await load.rows(`integrity ${table}`, indexOf(record as Shape), check, ({ index }) => index);
         return found as Integrity;
       },
@@ -85,6 +89,34 @@ addProofs(DecisionType, "decisions", ({ entry }) => entry.index, requireOwnSessi
 addProofs(ApprovalType, "approvals", ({ index }) => index);
 addProofs(SessionType, "sessions", ({ index }) => index);
 addProofs(InvocationType, "invocations", ({ index }) => index);
+
+const StretchType = builder.objectRef<Stretch>("CheckedStretch").implement({
+  description: "A run of entries, each proved and held against the rows that it makes and that never change.",
+  fields: (t) => ({
+    entries: t.exposeInt("entries", { description: `How many, up to ${MAX_STRETCH_ENTRIES}.` }),
+    wrong: t.int({ description: "How many of them have a problem.", resolve: ({ problems }) => problems.count }),
+    problems: t.stringList({
+      description: "What is wrong with the first few. Of an entry outside the caller's scope, only its index is told.",
+      resolve: ({ problems }) => problems.first.map(({ message }) => message),
+    }),
+  }),
+});
+
+const StretchConnection = connectionOf(StretchType);
+
+builder.queryField("checkedStretches", (t) =>
+  t.field({
+    type: StretchConnection,
+    description:
+      "Finds the decisions, votes and runs that were altered, added or deleted in the tables. One stretch a page, newest first. Takes AUDIT.",
+    args: {
+      since: t.arg({ type: "DateTime", description: "Entries from this time on." }),
+      until: t.arg({ type: "DateTime", description: "Entries before this time." }),
+      after: t.arg.string({ description: "The cursor after which to start." }),
+    },
+    resolve: (_, args, { gate, credential }) => checkStretch(gate, credential, args),
+  }),
+);
 
 const EraseInput = builder.inputType("EraseInput", {
   description: "What to erase: either `decision` or `before`.",

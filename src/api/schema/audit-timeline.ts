@@ -3,9 +3,7 @@ import { requirePermission } from "../../identity/access.ts";
 import { parseEntry } from "../../ledger/read.ts";
 import type { Entry } from "../../model/events.ts";
 import { decisionIdOf } from "../../model/ids.ts";
-import type { Session } from "../../model/session.ts";
 import { hasTrait } from "../../model/traits.ts";
-import type { Context } from "../context.ts";
 import { ApprovalType, VoteType } from "./approvals.ts";
 import { previousSession } from "./audit-findings.ts";
 import { builder, describedEnum } from "./builder.ts";
@@ -71,18 +69,6 @@ function eventOf(entry: Entry): TimelineEvent {
   }
 }
 
-async function accountChangedFrom({ entry }: TimelineEvent, context: Context): Promise<Session | null> {
-  if (entry.type !== "session.opened") return null;
-  const { id, resumes, principal } = entry.session;
-  const earlier = await Promise.all([previousSession(id, context), context.load.session(resumes)]);
-  const differs = (session: Session | null): boolean =>
-    session !== null &&
-    (["provider", "id", "organization"] as const).some(
-      (field) => session.principal.account?.[field] !== principal.account?.[field],
-    );
-  return earlier.find(differs) ?? null;
-}
-
 const KindType = describedEnum("TimelineEventKind", "What happened in a task.", KINDS);
 
 const TimelineEventType = builder.objectRef<TimelineEvent>("TimelineEvent").implement({
@@ -107,7 +93,8 @@ const TimelineEventType = builder.objectRef<TimelineEvent>("TimelineEvent").impl
       nullable: true,
       description:
         "For SESSION_OPENED, the session before it in its conversation, or the one that it resumes, if that had another account.",
-      resolve: (event, _, context) => accountChangedFrom(event, context),
+      resolve: ({ entry }, _, context) =>
+        entry.type === "session.opened" ? previousSession(entry.session.id, context) : null,
     }),
     decision: t.field({
       type: DecisionType,

@@ -1,3 +1,4 @@
+import { freezeWarning } from "../../gate/approvals/freeze-match.ts";
 import { freeze, liftFreeze } from "../../gate/approvals/freezes.ts";
 import { listFreezes } from "../../gate/lists.ts";
 import type { Freeze } from "../../model/freeze.ts";
@@ -26,6 +27,12 @@ const FreezeType = builder.objectRef<Freeze>("Freeze").implement({
       nullable: true,
       description: "Why. Null once erased.",
       resolve: (row, _, { load }) => load.comment(row),
+    }),
+    warning: t.string({
+      nullable: true,
+      description: "Set while it is in force and matches nobody known, as with a mistyped name. It says why.",
+      resolve: (row, _, { gate, credential }) =>
+        row.liftedAt === null ? freezeWarning(gate.db, credential, row) : null,
     }),
     frozenBy: t.exposeString("frozenBy", { description: "Who set it." }),
     frozenByName: t.string({

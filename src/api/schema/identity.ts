@@ -1,5 +1,7 @@
 import { createApiKey, revokeApiKey } from "../../gate/access/keys.ts";
 import { listApiKeys } from "../../gate/lists.ts";
+import { findFullAdmins } from "../../identity/api-keys.ts";
+import { keyWarnings } from "../../model/key-warnings.ts";
 import { nameOf } from "../../model/person.ts";
 import type {
   Account,
@@ -12,6 +14,7 @@ import type {
   Scope,
 } from "../../model/principal.ts";
 import { timestamp } from "../../model/time.ts";
+import type { Db } from "../../store/tables.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
@@ -118,6 +121,18 @@ export const ApiKeyType = builder.objectRef<ApiKey>("ApiKey").implement({
       resolve: (row, _, { load }) => load.actorName(row),
     }),
     revokedAt: t.expose("revokedAt", { type: "DateTime", nullable: true, description: "Null unless it was revoked." }),
+    warnings: t.stringList({
+      description: "Ways in which it can do less than its permissions suggest.",
+      resolve: keyWarnings,
+    }),
+    lastAdmin: t.boolean({
+      description: "True when no other key in force has ADMIN in all projects, agents and roles, and this one does.",
+      resolve: async ({ id }, _, { gate, load }) => {
+        const find = (db: Db): Promise<string[]> => findFullAdmins(db, gate.now());
+        const admins = await load.rows("full admins", true, find, () => true);
+        return admins.length === 1 && admins[0] === id;
+      },
+    }),
   }),
 });
 

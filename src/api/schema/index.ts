@@ -2,6 +2,7 @@ import type { GraphQLSchema } from "graphql";
 import type { Context } from "../context.ts";
 import { builder } from "./builder.ts";
 import "./history.ts";
+import "./approval-context.ts";
 import "./audit-proofs.ts";
 import "./audit-timeline.ts";
 import "./authorize.ts";

@@ -1,3 +1,4 @@
+import type { Decision } from "../../gate/decide/authorize.ts";
 import { type InvocationContent, recordInvocation } from "../../gate/decide/invocations.ts";
 import type { Binding } from "../../model/decision.ts";
 import type { Entry } from "../../model/events.ts";
@@ -6,7 +7,7 @@ import { checkJsonField } from "../admission/exact-value.ts";
 import type { Context } from "../context.ts";
 import { InvocationResultType } from "./approvals.ts";
 import { builder, describedEnum } from "./builder.ts";
-import { loadDecision, ReceiptType } from "./decisions.ts";
+import { DecisionType, loadDecision, ReceiptType } from "./decisions.ts";
 import { AccountInput, PrincipalType } from "./identity.ts";
 import { SessionType } from "./sessions.ts";
 import { erasedReasons, ReasonType } from "./verdicts.ts";
@@ -21,6 +22,14 @@ export const BindingType = describedEnum<Binding>("Binding", "Whether a record's
 
 function contentOf({ index }: Invocation, { load }: Context): Promise<InvocationContent | null> {
   return load.content<InvocationContent>(index);
+}
+
+function decisionOf(
+  { invocation: { receipt } }: Invocation,
+  _: unknown,
+  context: Context,
+): Promise<Decision | null> | null {
+  return receipt === null ? null : loadDecision(decisionIdOf(receipt) as string, context);
 }
 
 export const InvocationType = builder.objectRef<Invocation>("Invocation").implement({
@@ -93,12 +102,17 @@ export const InvocationType = builder.objectRef<Invocation>("Invocation").implem
       description: "Why a system action has no session.",
       resolve: async (entry, _, context) => (await contentOf(entry, context))?.input.claim.sessionlessReason,
     }),
+    decision: t.field({
+      type: DecisionType,
+      nullable: true,
+      description: "The decision that gave its `receipt`.",
+      resolve: decisionOf,
+    }),
     receipt: t.field({
       type: ReceiptType,
       nullable: true,
       description: "Null unless the binding is VERIFIED and the receipt was issued to the same owner and principal.",
-      resolve: ({ invocation: { receipt } }, _, context) =>
-        receipt === null ? null : loadDecision(decisionIdOf(receipt) as string, context),
+      resolve: decisionOf,
     }),
   }),
 });

@@ -16,6 +16,9 @@ const EvaluationType = builder.objectRef<Tried>("PolicyEvaluation").implement({
       description: "The past decision, with its real answer.",
       resolve: ({ decision }, _, context) => (decision === null ? null : loadDecision(decision, context)),
     }),
+    partial: t.exposeBoolean("partial", {
+      description: "True when not every earlier decision that its counters or marks depend on could be tried.",
+    }),
     outcome: t.field({ type: OutcomeType, description: "The answer.", resolve: ({ verdict }) => verdict.outcome }),
     reasons: t.field({ type: [ReasonType], description: "Why.", resolve: ({ verdict }) => verdict.reasons }),
     rulings: t.field({
@@ -46,6 +49,10 @@ builder.queryField("evaluatePolicy", (t) =>
       revision: t.arg.string({ description: `${REVISION_NAME} The active one by default.` }),
       draft: t.arg({ type: DraftInput, description: "An unpublished policy, in place of a revision." }),
       decision: t.arg.id({ description: "A past decision. Today's shell reader finds its parts again." }),
+      trial: t.arg.id({
+        description:
+          "With `decision`, a trial of this revision whose counts and marks to use. Otherwise the decisions that led up to it are tried first.",
+      }),
       input: t.arg({
         type: "JSON",
         description: 'A whole input, or a call as a case file writes it, such as `{"command": "git push"}`.',

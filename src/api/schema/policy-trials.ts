@@ -127,6 +127,10 @@ const TrialType = builder.objectRef<Trial>("PolicyTrial").implement({
       resolve: ({ end_index }) => end_index === null,
     }),
     finished: t.boolean({ description: "True once it will examine nothing more.", resolve: isFinished }),
+    stopped: t.boolean({
+      description: "True for a backtest that was stopped before it had examined its `total`.",
+      resolve: (trial) => isFinished(trial) && trial.examined < (trial.total ?? 0),
+    }),
     total: t.exposeInt("total", { nullable: true, description: "How many decisions a backtest set out to examine." }),
     examined: t.exposeInt("examined", { description: "How many so far, the redacted and the erased included." }),
     remaining: t.int({

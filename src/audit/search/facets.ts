@@ -94,9 +94,16 @@ const approvals = sql`approvals`;
 const invocations = sql`invocations`;
 const contents = sql`contents`;
 
-/** The session before the session `t` in its conversation. */
-export const PREVIOUS_SESSION: Sql = sql`from sessions p
-  where p.conversation = t.conversation and p.project = t.project and p.index < t.index order by p.index desc limit 1`;
+/** Only the entry says which session the session `t` resumes. */
+const RESUMED = sql`(select substring(body from '"resumes":"([^"]+)"') from entries where index = t.index)`;
+
+/** The session before the session `t` in its conversation, or else the one that it resumes, if that had another account. */
+export const PREVIOUS_SESSION: Sql = sql`from (
+    (select * from sessions where conversation = t.conversation and project = t.project and index < t.index
+      order by index desc limit 1)
+    union all select * from sessions where id = ${RESUMED}
+  ) p where (p.account_provider, p.account_id, p.account_organization)
+    is distinct from (t.account_provider, t.account_id, t.account_organization) order by p.index desc limit 1`;
 
 export const SESSIONS: List = {
   name: "sessions",
@@ -104,11 +111,7 @@ export const SESSIONS: List = {
   facets: {
     ...ownerAndPrincipal(sessions),
     conversation: column(sessions, "conversation"),
-    ACCOUNT_CHANGED: flag(
-      sessions,
-      sql`(select (p.account_provider, p.account_id, p.account_organization)
-        is distinct from (t.account_provider, t.account_id, t.account_organization) ${PREVIOUS_SESSION})`,
-    ),
+    ACCOUNT_CHANGED: flag(sessions, sql`(select true ${PREVIOUS_SESSION})`),
   },
 };
 

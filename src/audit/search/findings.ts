@@ -27,7 +27,7 @@ export function findingSearchOf(kind: FindingKind, credential: Credential, filte
   return { ...search, criteria: [criterion, ...search.criteria] };
 }
 
-/** The session before each of these in its conversation. */
+/** For each of these, the session that it continues under another account. */
 export async function findPreviousSessions(db: Db, ids: string[]): Promise<{ id: string; previous: string | null }[]> {
   const previous = sql<string | null>`(select p.id ${PREVIOUS_SESSION})`.as("previous");
   return db.selectFrom("sessions as t").select(["id", previous]).where("id", "in", ids).execute();

@@ -3,6 +3,7 @@ import { graphql } from "../../client/graphql.ts";
 import { type ResultOf, request } from "../../client/transport.ts";
 import { commandLine } from "../../integrations/command-line.ts";
 import { conflict } from "../../model/errors.ts";
+import { keyWarnings } from "../../model/key-warnings.ts";
 import { PERMISSIONS, type Permission } from "../../model/principal.ts";
 import { secondsAfter } from "../../model/time.ts";
 import { CONNECTION_HELP, connect } from "../connect.ts";
@@ -112,6 +113,7 @@ async function create(subject: string, options: CreateOptions): Promise<void> {
     attests: options.attest,
   };
   const { key, secret } = (await request(connect(), CREATE, { input })).createApiKey;
+  for (const warning of keyWarnings(key)) note(warning);
   if (options.json) return printJson({ ...key, secret });
   for (const line of details([
     ["id", key.id],

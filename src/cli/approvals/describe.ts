@@ -4,6 +4,8 @@ import type { ApprovalStatus, ContinuityStatus } from "../../client/schema.gener
 import type { Continuity } from "../../client/types.ts";
 import { describeFile, splitSnapshot } from "../../model/disk-facts.ts";
 import { isJsonObject, type Json } from "../../model/json.ts";
+import type { FieldChange } from "../../model/json-changes.ts";
+import { HIDDEN_CHANGES, type HiddenChange } from "../../model/redaction-marker.ts";
 import { accountName, describeAccount } from "../accounts.ts";
 import { formatDuration, fromNow } from "../terminal/duration.ts";
 import { type Detail, details, table } from "../terminal/layout.ts";
@@ -37,7 +39,8 @@ export function describeApproval(approval: FullApproval): string[] {
   const { id, status, replaces, changes, continuity, justification } = approval;
   const changed = changes.length > 0 ? changeLines(changes, INDENT) : [`${INDENT}Nothing. It is the same request.`];
   return [
-    `${render(styled("bold", id))}  ${render(statusText(status))}`,
+    `${render(styled("bold", id))}  ${render(statusText(status))}${approval.rejectionEndedAt ? ", and that has ended" : ""}`,
+    ...section("What changed in the agent's work", details(switchRows(approval), INDENT)),
     ...(replaces ? section(`What changed since ${replaces.id}, which is ${replaces.status}`, changed) : []),
     ...section("Whether it ran before", earlierRunLines(approval)),
     ...section("Operation", details(operationRows(approval), INDENT)),
@@ -52,17 +55,33 @@ export function describeApproval(approval: FullApproval): string[] {
   ];
 }
 
-export function changeLines(changes: FullApproval["changes"], indent: string): string[] {
+export function changeLines(changes: (FieldChange & { hidden?: HiddenChange | null })[], indent: string): string[] {
   const rows = changes.map(
-    ({ field, before, after }): Detail => [
+    ({ field, before, after, hidden }): Detail => [
       field,
-      patchLines(before, after) ?? [
+      (hidden ? [styled("yellow", HIDDEN_CHANGES[hidden])] : patchLines(before, after)) ?? [
         styled("red", `was ${safeJson(before, 0)}`),
         styled("green", `now ${safeJson(after, 0)}`),
       ],
     ],
   );
   return details(rows, indent);
+}
+
+/** What the request that it replaces, if there is one, does not already tell. */
+function switchRows({ accountChangedFrom, secretChangedFrom, changes, replaces, requestedIn }: FullApproval): Detail[] {
+  const earlier = changes.some(({ field }) => field.startsWith("account")) ? null : accountChangedFrom;
+  const twin = secretChangedFrom?.id === replaces?.id ? null : secretChangedFrom;
+  return [
+    [
+      "account",
+      earlier && [
+        styled("red", `was ${describeAccount(earlier.principal)}`),
+        styled("green", `now ${describeAccount(requestedIn.principal)}`),
+      ],
+    ],
+    ["secret", twin && styled("yellow", `It reads the same as ${twin.id}, but a replaced value is different.`)],
+  ];
 }
 
 /** One changed line of a script would be lost in two copies of it. */
@@ -215,9 +234,9 @@ function termRows({ status, terms, usesGranted, usesSpent, accounts, votes }: Fu
 function historyRows({ answeredInTerminal, status, requestedAt, expiresAt, votes, runs, url }: FullApproval): Detail[] {
   const verbs = { APPROVE: "approved", REJECT: "rejected", REVOKE: "revoked" };
   const events: [at: string, row: Detail][] = [
-    ...votes.map(({ kind, via, name, at, comment }): [string, Detail] => [
+    ...votes.map(({ kind, via, name, at, comment, offer }): [string, Detail] => [
       at,
-      [verbs[kind], [`${when(at)} by ${name}${via ? ` via ${via}` : ""}`, ...lines(comment)]],
+      [verbs[kind], [`${when(at)} by ${name}${via ? ` via ${via}` : ""}`, ...offerLines(offer), ...lines(comment)]],
     ]),
     ...runs.map((run): [string, Detail] => [run.at, ["spent", `${when(run.at)}: ${describeRun(run)}`]]),
   ];
@@ -229,6 +248,14 @@ function historyRows({ answeredInTerminal, status, requestedAt, expiresAt, votes
     ["expiry", lapses ? when(expiresAt) : null],
     ["page", url],
   ];
+}
+
+function offerLines(offer: FullApproval["votes"][number]["offer"]): string[] {
+  if (!offer) return [];
+  const { uses, validForSeconds, accounts } = offer;
+  const time = validForSeconds === null ? "" : ` within ${formatDuration(validForSeconds)}`;
+  const others = accounts.map((account) => `, also for ${accountName(account)}`).join("");
+  return [`offered ${uses} ${uses === 1 ? "use" : "uses"}${time}${others}`];
 }
 
 function when(time: string): string {

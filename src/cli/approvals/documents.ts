@@ -15,14 +15,16 @@ const APPROVAL = graphql(`
         parent { id agent role }
       }
       replaces { id status }
-      changes { field before after }
+      changes { field before after hidden }
+      rejectionEndedAt secretChangedFrom { id }
+      accountChangedFrom { principal { caller person account { provider id organization assurance issuer } } }
       remembers { action pattern description } answeredInTerminal
       marks { id name decisionId setAt clearedBy operation { action targets params erased } }
       reasons { code message }
       rulings { rule effect part message }
       continuity { conversation { status } authority { status } principal { status } attribution { status } }
       terms { groups approvers comment selfApproval ownPerson validSeconds maxUses otherAccounts standingSeconds terminal }
-      votes { name kind via caller at comment }
+      votes { name kind via caller at comment offer { uses validForSeconds accounts { provider id organization } } }
       accounts { provider id organization }
       runs { at receiptId result }
       earlierRuns { at receiptId result }

@@ -14,13 +14,13 @@ type Target = Partial<Record<"project" | "agent" | "caller" | "person", string |
 
 const FREEZE = graphql(`
   mutation ($input: FreezeInput!) {
-    freeze(input: $input) { id project agent caller person account { provider id } reason frozenBy frozenByName frozenAt liftedAt }
+    freeze(input: $input) { id project agent caller person account { provider id } reason frozenBy frozenByName frozenAt liftedAt warning }
   }
 `);
 const FREEZES = graphql(`
   query ($filter: FreezeFilter, $first: Int, $after: String) {
     freezes(filter: $filter, first: $first, after: $after) {
-      nodes { id project agent caller person account { provider id } reason frozenBy frozenByName frozenAt liftedAt }
+      nodes { id project agent caller person account { provider id } reason frozenBy frozenByName frozenAt liftedAt warning }
       pageInfo { hasNextPage endCursor }
     }
   }
@@ -72,6 +72,7 @@ async function set({ json, ...input }: JsonOptions & Target & { reason: string }
   const { freeze } = await request(connect(), FREEZE, { input });
   if (json) return printJson(freeze);
   say(`Froze ${describe(freeze)}.`);
+  if (freeze.warning) say(styled("yellow", freeze.warning));
   say(`Lift it with: throughline freezes lift ${freeze.id}`);
 }
 
@@ -87,7 +88,8 @@ async function list({ all, ...options }: ListOptions & { all?: boolean }): Promi
 
 function row(freeze: ResultOf<typeof FREEZE>["freeze"]): Text[] {
   const { id, liftedAt, frozenAt, frozenByName, reason } = freeze;
-  const state = liftedAt === null ? styled("red", "in force") : styled("dim", `lifted ${fromNow(liftedAt)}`);
+  const inForce = freeze.warning ? styled("yellow", "matches nobody known") : styled("red", "in force");
+  const state = liftedAt === null ? inForce : styled("dim", `lifted ${fromNow(liftedAt)}`);
   return [id, state, describe(freeze), fromNow(frozenAt), frozenByName, reason ?? "(erased)"];
 }
 

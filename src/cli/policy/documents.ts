@@ -18,7 +18,7 @@ const REVISION = graphql(`
 export const EVALUATE = graphql(`
   query ($revision: String, $draft: PolicyDraftInput, $decision: ID, $input: JSON) {
     evaluatePolicy(revision: $revision, draft: $draft, decision: $decision, input: $input) {
-      revision input verdict decision { id outcome policyRevision readerVersion operation { redacted } }
+      revision input verdict partial decision { id outcome policyRevision readerVersion operation { redacted } }
     }
   }
 `);

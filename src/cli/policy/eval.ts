@@ -18,7 +18,7 @@ import { namesRevision, readAndWarn, withProblems } from "./project.ts";
 
 type Options = JsonOptions & { command?: string; input?: string; decision?: string };
 
-type Result = Evaluation & Pick<ResultOf<typeof EVALUATE>["evaluatePolicy"], "revision" | "decision">;
+type Result = Evaluation & Pick<ResultOf<typeof EVALUATE>["evaluatePolicy"], "revision" | "decision" | "partial">;
 
 export async function evaluateOne(name: string, options: Options): Promise<void> {
   const result = await resultOf(name, inputFrom(options), options.decision?.trim());
@@ -49,10 +49,10 @@ async function resultOf(
   if (!input) return ask({ draft: { settings: project.settingsText, rules } });
   const policy = loadPolicy(bundle, DEFAULT_LIMITS);
   const evaluation = await evaluate(policy, input).finally(() => policy.stop());
-  return { revision: policy.revision, ...evaluation, decision: null };
+  return { revision: policy.revision, ...evaluation, decision: null, partial: false };
 }
 
-function describe({ revision, input, verdict, decision }: Result): void {
+function describe({ revision, input, verdict, decision, partial }: Result): void {
   const { outcome, reasons, rulings, continuity, step } = verdict;
   say(outcomeText(outcome), ` under ${shortRevision(revision)}`);
   if (decision) {
@@ -60,6 +60,7 @@ function describe({ revision, input, verdict, decision }: Result): void {
     say("It was ", outcomeText(decision.outcome), by);
   }
   if (decision?.operation.redacted) say("A secret was removed from the stored input, and the real answer saw it.");
+  if (partial) say("Not every earlier call that it counts or marks could be tried. A backtest goes further back.");
   const rows: Detail[] = [
     ...reasons.map(({ code, message }): Detail => [code, message]),
     ["continuity", QUESTIONS.map((question) => `${question} ${continuity[question].status}`).join(", ")],

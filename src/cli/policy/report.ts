@@ -21,7 +21,7 @@ type Example = NonNullable<ResultOf<typeof EXAMPLES>["policyTrial"]>["difference
 const TRIAL = graphql(`
   query ($id: ID!) {
     policyTrial(id: $id) {
-      id kind revision { id shortId } filter startedAt following examined redacted erased failed simulated
+      id kind revision { id shortId } filter startedAt following stopped total examined redacted erased failed simulated
       changes { looser stricter reader assumed redactedLooser redactedStricter }
       byOutcome { direction before after count }
       byRule { direction before after name count example { id } }
@@ -65,6 +65,7 @@ function failureOf(trial: Trial, failOn: "looser" | "change"): string | undefine
   const { looser, stricter, redactedLooser, redactedStricter } = trial.changes;
   const changed = looser + redactedLooser + (failOn === "change" ? stricter + redactedStricter : 0);
   if (changed > 0) return `${counted(changed, "answer")} would ${failOn === "change" ? "change" : "get looser"}`;
+  if (trial.stopped) return "the backtest was stopped before its end";
   if (trial.failed > 0) return "the candidate gave POLICY_ERROR";
   return trial.examined === trial.erased ? "there was no decision to evaluate. Check the filters" : undefined;
 }
@@ -82,6 +83,8 @@ function describe(trial: Trial, examples: Example[]): void {
   const { kind, revision, examined, redacted, erased, failed, simulated, changes } = trial;
   const title = kind === "BACKTEST" ? "Backtest" : trial.following ? "Shadow" : "Stopped shadow";
   say(styled("bold", `${title} of ${revision.shortId}`), ` over ${counted(examined, "decision")}`);
+  if (trial.stopped)
+    say(styled("yellow", `It was stopped after ${examined} of ${trial.total}, and says nothing of the rest.`));
   const unchanged = examined - redacted - erased - changes.looser - changes.stricter;
   const [looser, stricter, same] = [changes.looser, changes.stricter, unchanged].map((count) =>
     count.toLocaleString("en"),

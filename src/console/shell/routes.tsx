@@ -28,6 +28,7 @@ import { RequestPage } from "../pages/approvals/request-page.tsx";
 import { DecisionPage } from "../pages/history/decision-page.tsx";
 import { FindingsPage } from "../pages/history/findings-page.tsx";
 import { HistoryPage } from "../pages/history/history-page.tsx";
+import { InvocationPage } from "../pages/history/invocation-page.tsx";
 import { ObservedPage } from "../pages/history/observed-page.tsx";
 import { EditPage } from "../pages/policies/edit-page.tsx";
 import { PoliciesPage } from "../pages/policies/policies-page.tsx";
@@ -70,7 +71,7 @@ const SECTIONS: Section[] = [
     href: "/findings",
     icon: SearchCheck,
     permissions: ["AUDIT"],
-    pages: { "/findings": FindingsPage },
+    pages: { "/findings": FindingsPage, "/invocations/:id": InvocationPage },
   },
   {
     name: "Timelines",

@@ -17,6 +17,7 @@ import {
   X,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ApprovalStatus } from "../../model/approval.ts";
 import type { Outcome } from "../../model/decision.ts";
 
 export type Tone = "good" | "warn" | "bad" | "info" | "plain";
@@ -33,6 +34,7 @@ export const STATES = {
   APPROVED: ["Approved", "good", Check],
   CONSUMED: ["Used", "info", CheckCheck],
   REJECTED: ["Rejected", "bad", X],
+  REJECTION_ENDED: ["Rejection ended", "plain", History],
   REVOKED: ["Revoked", "bad", Ban],
   EXPIRED: ["Expired", "plain", TimerOff],
   STALE: ["Stale", "plain", History],
@@ -58,6 +60,14 @@ export function observedState({
   observed: Outcome | null;
 }): keyof typeof STATES {
   return observed === null ? outcome : observed === "DENY" ? "WOULD_DENY" : "WOULD_ASK";
+}
+
+/** A rejection keeps its status once it has ended, and no longer stops anything. */
+export function approvalState(approval: {
+  status: ApprovalStatus;
+  rejectionEndedAt: string | null;
+}): ApprovalStatus | "REJECTION_ENDED" {
+  return approval.rejectionEndedAt === null ? approval.status : "REJECTION_ENDED";
 }
 
 export function State({ of }: { of: keyof typeof STATES }): ReactNode {

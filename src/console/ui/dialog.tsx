@@ -1,5 +1,6 @@
+import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
-import { useChange } from "../api/queries.ts";
+import { queryClient } from "../api/queries.ts";
 import { Failure } from "./states.tsx";
 
 function Dialog({ title, onClose, children }: { title: string; onClose(): void; children: ReactNode }): ReactNode {
@@ -46,11 +47,20 @@ export function Action({ button, look, ...form }: ActionProps): ReactNode {
   );
 }
 
+function refresh(): void {
+  void queryClient.invalidateQueries();
+}
+
 function ActionForm({ confirm, isDangerous, run, children }: Omit<ActionProps, "button">): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   // Closing it, where removing it would do, gives the focus back to its button.
   const close = (): void => form.current?.closest("dialog")?.close();
-  const change = useChange((data: FormData) => run(data).then(close));
+  const change = useMutation({
+    mutationFn: (data: FormData) => run(data).then(close),
+    onSuccess: () => queryClient.invalidateQueries(),
+    // What is read again may take this dialog's button off the page, so that waits until the refusal has been read.
+    onError: () => form.current?.closest("dialog")?.addEventListener("close", refresh),
+  });
   return (
     <form
       ref={form}

@@ -1,5 +1,6 @@
 import { diffLines } from "diff";
 import { memo, type ReactNode } from "react";
+import { holdsMarker } from "../../model/redaction-marker.ts";
 import { highlightedLines, type Language } from "./highlight.tsx";
 import { plural, revealed } from "./text.tsx";
 
@@ -56,6 +57,19 @@ export const Diff = memo(function Diff({ before, after, context }: DiffProps): R
       (line): Line => ({ kind, number: removed ? null : ++number, content: revealed(line, "\t") }),
     );
     if (kind !== "same") return endsDiffer && !value.endsWith("\n") ? [...run, note("No line break at the end")] : run;
+    // Two secrets leave the same marker, so such a line is never drawn or counted as unchanged.
+    if (holdsMarker(value)) {
+      const texts = linesOf(value);
+      return run.flatMap((line, at): Line[] =>
+        holdsMarker(texts[at] ?? "")
+          ? [
+              { ...line, kind: "removed", number: null },
+              { ...line, kind: "added" },
+              note("The secret in this line may have changed"),
+            ]
+          : [line],
+      );
+    }
     if (context === undefined) return run;
     const [head, tail] = [position === 0 ? 0 : context, position === changes.length - 1 ? 0 : context];
     const skipped = run.length - head - tail;

@@ -15,7 +15,7 @@ import { Ago, AgoBy } from "../../ui/time.tsx";
 
 const FREEZES = graphql(`query ($active: Boolean, $after: String) {
   page: freezes(filter: { active: $active }, after: $after) {
-    nodes { id project agent caller person account { provider id } reason frozenAt frozenByName liftedAt }
+    nodes { id project agent caller person account { provider id } reason frozenAt frozenByName liftedAt warning }
     ${PAGE_INFO}
   }
 }`);
@@ -34,6 +34,11 @@ const COLUMNS: Column<Freeze>[] = [
       <>
         <Bold>{scopeOf(freeze)}</Bold>
         <small>{freeze.reason === null ? <i>erased</i> : <Prose>{freeze.reason}</Prose>}</small>
+        {freeze.warning && (
+          <Notice tone="warn" role="status">
+            <Text>{freeze.warning}</Text>
+          </Notice>
+        )}
       </>
     ),
   },
@@ -78,7 +83,7 @@ export function FreezesPage(): ReactNode {
 /** For the pages where people approve, since an approval does nothing for what is frozen. */
 export function FreezeNotice({ session }: { session?: Session }): ReactNode {
   const { data = [] } = usePages(FREEZES, { active: true }, { live: true });
-  const freezes = data.filter((freeze) => !session || mayStop(freeze, session));
+  const freezes = data.filter((freeze) => (session ? mayStop(freeze, session) : freeze.warning === null));
   if (freezes.length === 0) return null;
   return (
     <Notice tone={session ? "warn" : "info"}>
@@ -141,7 +146,9 @@ function NewFreeze(): ReactNode {
   );
   return (
     <Action button={button} look="primary" title="Set a freeze" confirm="Freeze now" isDangerous run={run}>
-      <p>Fill in at least one. With several, a call is stopped only if it matches them all.</p>
+      <p>
+        Fill in at least one, with one exact name each. With several, a call is stopped only if it matches them all.
+      </p>
       <div className="pair">
         <Input name="project" label="Project" />
         <Input name="agent" label="Agent" />

@@ -1,6 +1,7 @@
 import { Repeat } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSearchParams } from "wouter";
+import { useNow } from "../../api/clock.ts";
 import { PRINCIPAL } from "../../api/fields.ts";
 import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
 import { graphql, request } from "../../api/transport.ts";
@@ -74,10 +75,7 @@ const COLUMNS: Column<Grant>[] = [
   },
   {
     name: "Lasts",
-    cell: ({ active, expiresAt, revokedAt, rememberedBy }) => {
-      if (!active) return <State of={revokedAt ? "REVOKED" : "EXPIRED"} />;
-      return rememberedBy ? "Until revoked" : <TimeLeft until={expiresAt} />;
-    },
+    cell: (grant) => <Lasts grant={grant} />,
   },
   { name: "Actions", cell: (grant) => grant.active && <Revoke id={grant.id} /> },
 ];
@@ -103,6 +101,12 @@ export function GrantsPage(): ReactNode {
       />
     </Page>
   );
+}
+
+function Lasts({ grant: { active, expiresAt, revokedAt, rememberedBy } }: { grant: Grant }): ReactNode {
+  const hasLapsed = Date.parse(expiresAt) <= useNow(1_000);
+  if (!active || hasLapsed) return <State of={revokedAt ? "REVOKED" : "EXPIRED"} />;
+  return rememberedBy ? "Until revoked" : <TimeLeft until={expiresAt} />;
 }
 
 function Revoke({ id }: { id: string }): ReactNode {

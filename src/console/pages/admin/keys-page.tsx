@@ -1,6 +1,8 @@
 import { KeyRound, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useSearchParams } from "wouter";
+import { keyWarnings } from "../../../model/key-warnings.ts";
+import { badInput } from "../../../model/limits.ts";
 import { PERMISSIONS, type Permission } from "../../../model/principal.ts";
 import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
 import { graphql, request } from "../../api/transport.ts";
@@ -18,7 +20,7 @@ import { RemovePerson } from "./remove-person.tsx";
 
 const KEYS = graphql(`query ($revoked: Boolean, $after: String) {
   page: apiKeys(filter: { revoked: $revoked }, after: $after) {
-    nodes { id subject person permissions groups projects agents roles attests createdAt createdByName revokedAt
+    nodes { id lastAdmin warnings subject person permissions groups projects agents roles attests createdAt createdByName revokedAt
       expiresAt renews lastUsedAt standingGrants { id } }
     ${PAGE_INFO}
   }
@@ -70,7 +72,19 @@ const COLUMNS: Column<Key>[] = [
       </div>
     ),
   },
-  { name: "Reach", cell: (key) => <Reach of={key} /> },
+  {
+    name: "Reach",
+    cell: (key) => (
+      <>
+        <Reach of={key} />
+        {key.warnings.map((warning) => (
+          <small key={warning} className="urgent">
+            <Text>{warning}</Text>
+          </small>
+        ))}
+      </>
+    ),
+  },
   { name: "Made", cell: ({ createdAt, createdByName }) => <AgoBy at={createdAt} by={createdByName} /> },
   {
     name: "Last used",
@@ -144,7 +158,7 @@ function Reach({ of: { projects, agents, roles, groups, attests } }: { of: Key }
   );
 }
 
-function Revoke({ of: { id, subject, standingGrants } }: { of: Key }): ReactNode {
+function Revoke({ of: { id, lastAdmin, subject, standingGrants } }: { of: Key }): ReactNode {
   const isOwn = useViewer().keyId === id;
   return (
     <Action
@@ -164,9 +178,23 @@ function Revoke({ of: { id, subject, standingGrants } }: { of: Key }): ReactNode
           If they have left, use Remove a person.
         </Notice>
       )}
+      {lastAdmin && (
+        <Notice tone="bad" title="This is the last key that has ADMIN in all projects">
+          Make another first. Otherwise, unless an issuer gives someone ADMIN, it takes{" "}
+          <code>throughline serve --new-admin-key</code> on the server to get one.
+        </Notice>
+      )}
       {isOwn && <Notice tone="warn">You are signed in with this key.</Notice>}
     </Action>
   );
+}
+
+/** `shop billing` is far likelier two names than one, and as one it would reach nothing. */
+function namesIn(form: FormData, field: string): string[] | null {
+  const typed = textIn(form, field) ?? "";
+  if (/\s/.test(typed) && !typed.includes(","))
+    throw badInput(`Put commas between the ${field}. If "${typed}" is one name, put a comma after it.`);
+  return listIn(form, field);
 }
 
 function NewKey({ onCreated }: { onCreated(created: Created): void }): ReactNode {
@@ -177,12 +205,14 @@ function NewKey({ onCreated }: { onCreated(created: Created): void }): ReactNode
       expiresAt: days === null ? null : new Date(Date.now() + Number(days) * 86_400_000).toISOString(),
       subject: textIn(form, "subject") ?? "",
       permissions: form.getAll("permission") as Permission[],
-      projects: listIn(form, "projects"),
-      agents: listIn(form, "agents"),
-      roles: listIn(form, "roles"),
-      groups: listIn(form, "groups"),
-      attests: listIn(form, "attests"),
+      projects: namesIn(form, "projects"),
+      agents: namesIn(form, "agents"),
+      roles: namesIn(form, "roles"),
+      groups: namesIn(form, "groups"),
+      attests: namesIn(form, "attests"),
     };
+    const warnings = keyWarnings(input);
+    if (warnings.length > 0) throw badInput(warnings.join(" "));
     onCreated((await request(CREATE, { input })).createApiKey);
   };
   const viewer = useViewer();

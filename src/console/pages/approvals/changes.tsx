@@ -2,8 +2,11 @@ import { ArrowRightLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Json } from "../../../model/json.ts";
+import { HIDDEN_CHANGES } from "../../../model/redaction-marker.ts";
+import { AccountName } from "../../operation/who.tsx";
 import { STATES } from "../../ui/badge.tsx";
 import { Data } from "../../ui/data.tsx";
+import { Notice } from "../../ui/layout.tsx";
 import { Diff } from "../../ui/listing.tsx";
 import { Table } from "../../ui/table.tsx";
 import { Code, Text } from "../../ui/text.tsx";
@@ -16,6 +19,28 @@ const OPERATION_FIELDS: string[] = ["action", "targets", "params", "snapshot"];
 /** The things that changed, such as "account" for `account.id`. */
 export function changedThings(changes: { field: string }[]): string[] {
   return [...new Set(changes.map(({ field }) => field.split(".")[0] as string))];
+}
+
+/** What differs from the agent's earlier work, where no request that this one replaces says so. */
+export function UnlinkedChanges({ asked }: { asked: Asked }): ReactNode {
+  const { accountChangedFrom: earlier, secretChangedFrom, replaces, changes, requestedIn } = asked;
+  const name = ({ account }: Asked["requestedIn"]["principal"]): ReactNode =>
+    account ? <AccountName account={account} /> : "no account";
+  return (
+    <>
+      {earlier && !changedThings(changes).includes("account") && (
+        <Notice tone="warn" title="The account has changed">
+          This work was under {name(earlier.principal)}. This request is under {name(requestedIn.principal)}.
+        </Notice>
+      )}
+      {secretChangedFrom && secretChangedFrom.id !== replaces?.id && (
+        <Notice tone="warn" title="A secret has changed">
+          It reads the same as <Link href={`/approvals/${secretChangedFrom.id}`}>the request before it</Link>, but a
+          value that is replaced by a marker here is different.
+        </Notice>
+      )}
+    </>
+  );
 }
 
 /** Leads a request that replaces another. */
@@ -43,7 +68,10 @@ export function Changes({ asked, standing }: { asked: Asked; standing: Standing 
           columns={[
             { name: "Field", cell: ({ field }) => <Code>{field}</Code> },
             { name: "Before", cell: ({ before }) => <Value value={before} /> },
-            { name: "Now", cell: ({ after }) => <Value value={after} /> },
+            {
+              name: "Now",
+              cell: ({ after, hidden }) => (hidden ? <b>{HIDDEN_CHANGES[hidden]}</b> : <Value value={after} />),
+            },
           ]}
         />
       )}
@@ -59,7 +87,8 @@ export function Changes({ asked, standing }: { asked: Asked; standing: Standing 
 
 /** One changed line of a long plan or goal would be lost in two copies of it. */
 function isOfLines(change: Change): change is Change & { before: string; after: string } {
-  const { before, after } = change;
+  const { before, after, hidden } = change;
+  if (hidden) return false;
   return typeof before === "string" && typeof after === "string" && `${before.trim()}${after.trim()}`.includes("\n");
 }
 

@@ -8,7 +8,7 @@ import { graphql } from "../../api/transport.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { OperationLine } from "../../operation/operation-line.tsx";
 import { Executor, Work } from "../../operation/who.tsx";
-import { Badge, State } from "../../ui/badge.tsx";
+import { approvalState, Badge, State } from "../../ui/badge.tsx";
 import { Page, Tabs } from "../../ui/layout.tsx";
 import { stepThroughRows, useShortcuts } from "../../ui/shortcuts.ts";
 import { Empty } from "../../ui/states.tsx";
@@ -21,7 +21,7 @@ import { useWaiting } from "./waiting.ts";
 
 const APPROVALS = graphql(`query ($status: ApprovalStatus, $person: String, $after: String) {
   page: approvals(filter: { status: $status, person: $person }, after: $after) {
-    nodes { id status requestedAt expiresAt operation { action targets params erased digest }
+    nodes { id status rejectionEndedAt accountChangedFrom { id } requestedAt expiresAt operation { action targets params erased digest }
       requestedIn { project task agent ${PRINCIPAL} }
       changes { field } earlierRuns { operationDigest } terms { approvers } votes { name kind } }
     ${PAGE_INFO}
@@ -63,7 +63,7 @@ const COLUMNS: Column<Row>[] = [
   },
 ];
 
-const STATUS_COLUMN: Column<Row> = { name: "Status", cell: (row) => <State of={row.status} /> };
+const STATUS_COLUMN: Column<Row> = { name: "Status", cell: (row) => <State of={approvalState(row)} /> };
 
 export function InboxPage(): ReactNode {
   const [search] = useSearchParams();
@@ -80,7 +80,7 @@ export function InboxPage(): ReactNode {
       <PagedTable
         label="Requests"
         pages={pages}
-        columns={status ? COLUMNS : [...COLUMNS, STATUS_COLUMN]}
+        columns={status && status !== "REJECTED" ? COLUMNS : [...COLUMNS, STATUS_COLUMN]}
         empty={
           <Empty icon={Inbox} title={status === "PENDING" ? "Nothing is waiting" : "No request is in this list"}>
             A request appears here the moment that an agent makes one. To put the gate in front of an agent, run{" "}
@@ -97,8 +97,9 @@ export function InboxPage(): ReactNode {
   );
 }
 
-function Flags({ row: { changes, earlierRuns, terms, votes, status, operation } }: { row: Row }): ReactNode {
-  const changed = changedThings(changes);
+function Flags({ row }: { row: Row }): ReactNode {
+  const { changes, accountChangedFrom, earlierRuns, terms, votes, status, operation } = row;
+  const changed = changedThings([...(accountChangedFrom ? [{ field: "account" }] : []), ...changes]);
   return (
     <div className="row flags">
       {changed.length > 0 && (

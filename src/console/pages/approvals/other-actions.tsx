@@ -1,16 +1,25 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
+import { holdsMarker } from "../../../model/redaction-marker.ts";
+import { useNow } from "../../api/clock.ts";
+import { useGraph } from "../../api/queries.ts";
 import { graphql, request } from "../../api/transport.ts";
 import { useViewer } from "../../api/viewer.ts";
 import { Action } from "../../ui/dialog.tsx";
 import { Input, lifetimesUpTo, listIn, Select, TextArea, textIn } from "../../ui/form.tsx";
 import { Notice } from "../../ui/layout.tsx";
-import { hasHidden, Text } from "../../ui/text.tsx";
+import { hasHidden, plural, Text } from "../../ui/text.tsx";
 import { type Asked, approversOf, type Standing } from "./request.ts";
 
 const REVOKE = graphql("mutation ($id: ID!, $comment: String) { revokeApproval(id: $id, comment: $comment) { id } }");
 
 const GRANT = graphql("mutation ($input: CreateStandingGrantInput!) { createStandingGrant(input: $input) { id } }");
+
+const IN_FORCE = graphql(`query ($project: String, $task: String) {
+  standingGrants(filter: { project: $project, task: $task, active: true, remembered: false }, first: 100) {
+    nodes { id expiresAt }
+  }
+}`);
 
 const REWORK = graphql(`mutation ($project: String!, $task: String!, $reason: String!) {
   reworkTask(project: $project, task: $task, reason: $reason) { id }
@@ -22,15 +31,11 @@ type Props = { asked: Asked; standing: Standing };
 export function OtherActions({ asked, standing }: Props): ReactNode {
   const { name, agents, roles } = useViewer();
   const { status, votes } = standing;
-  const [isGranted, setGranted] = useState(false);
+  const [given, setGiven] = useState<string | null>(null);
   const { project, task } = asked.requestedIn;
   return (
     <>
-      {isGranted && (
-        <Notice tone="good" role="status">
-          The <Link href="/grants">standing grant</Link> is in force. It does not decide this request.
-        </Notice>
-      )}
+      {given && <Given key={given} id={given} project={project} task={task} />}
       <div className="row other-actions">
         {(status === "APPROVED" || (status === "PENDING" && approversOf(votes).includes(name))) && (
           <Action
@@ -46,7 +51,7 @@ export function OtherActions({ asked, standing }: Props): ReactNode {
           </Action>
         )}
         {!["REJECTED", "REVOKED", "STALE"].includes(status) && (
-          <StandingGrant asked={asked} standing={standing} onGranted={() => setGranted(true)} />
+          <StandingGrant asked={asked} standing={standing} onGranted={setGiven} />
         )}
         {agents === null && roles === null && (
           <Action
@@ -69,17 +74,25 @@ export function OtherActions({ asked, standing }: Props): ReactNode {
   );
 }
 
-function StandingGrant({ asked, standing: { terms }, onGranted }: Props & { onGranted(): void }): ReactNode {
-  const { requestedIn: session, operation, rulings } = asked;
-  const asking = operation.parts.filter((_, index) =>
-    rulings.some(({ part, effect }) => part === index && effect === "ASK"),
+function Given({ id, project, task }: Record<"id" | "project" | "task", string>): ReactNode {
+  const { data, isFetchedAfterMount } = useGraph(IN_FORCE, { project, task }, { live: true });
+  const now = useNow(1_000);
+  if (!data || !isFetchedAfterMount) return null;
+  const isInForce = data.standingGrants.nodes.some((grant) => grant.id === id && Date.parse(grant.expiresAt) > now);
+  return (
+    <Notice tone={isInForce ? "good" : "plain"} role="status">
+      The <Link href={isInForce ? "/grants" : "/grants?ended"}>standing grant</Link>{" "}
+      {isInForce ? "is in force. It does not decide this request." : "has ended."}
+    </Notice>
   );
-  const action = asking.find(({ understood }) => understood)?.action;
-  if (action === undefined || terms.standingSeconds === 0 || terms.approvers > 1) return null;
+}
+
+function StandingGrant({ asked, standing: { terms }, onGranted }: Props & { onGranted(id: string): void }): ReactNode {
+  const { requestedIn: session, repeats } = asked;
+  if (!repeats || terms.standingSeconds === 0) return null;
+  const { action, targets } = repeats;
   // An agent's target becomes a pattern only if it means just itself: one with a wildcard would widen the grant.
-  const targets = asking
-    .flatMap((part) => (part.action === action ? part.targets : []))
-    .filter((target) => !/[*\n]/.test(target) && !hasHidden(target));
+  const patterns = targets.filter((target) => !/[*\n]/.test(target) && !hasHidden(target) && !holdsMarker(target));
   const run = async (form: FormData): Promise<void> => {
     const input = {
       sessionId: session.id,
@@ -88,10 +101,8 @@ function StandingGrant({ asked, standing: { terms }, onGranted }: Props & { onGr
       validForSeconds: Number(form.get("seconds")),
       comment: textIn(form, "comment"),
     };
-    await request(GRANT, { input });
-    onGranted();
+    onGranted((await request(GRANT, { input })).createStandingGrant.id);
   };
-  const patterns = [...new Set(targets)];
   return (
     <Action button="Allow repeats" look="small" title="Give a standing grant" confirm="Give the grant" run={run}>
       <p>
@@ -101,6 +112,13 @@ function StandingGrant({ asked, standing: { terms }, onGranted }: Props & { onGr
       <Notice tone="warn">
         Only the action and its targets are matched. Any arguments, content or commit will be allowed.
       </Notice>
+      {targets.length === 0 && <Notice tone="plain">It names no target, so only the pattern ** covers it.</Notice>}
+      {patterns.length < targets.length && (
+        <Notice tone="plain">
+          {plural(targets.length - patterns.length, "target")} could not be copied as a pattern. The grant covers this
+          request only if you add one that matches.
+        </Notice>
+      )}
       <Input name="action" label="Action" defaultValue={hasHidden(action) ? "" : action} required />
       <TextArea
         name="targets"

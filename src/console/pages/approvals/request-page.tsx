@@ -9,7 +9,7 @@ import { MarksAndBudgetsOf } from "../../operation/marks.tsx";
 import { OperationCard } from "../../operation/operation-card.tsx";
 import { titleOf } from "../../operation/operation-line.tsx";
 import { SessionCard, WhoCard } from "../../operation/who.tsx";
-import { State } from "../../ui/badge.tsx";
+import { approvalState, State } from "../../ui/badge.tsx";
 import { CopyButton } from "../../ui/form.tsx";
 import { Card, Notice, Page } from "../../ui/layout.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
@@ -17,8 +17,9 @@ import { Empty, Loaded } from "../../ui/states.tsx";
 import { plural, Text } from "../../ui/text.tsx";
 import { Ago } from "../../ui/time.tsx";
 import { FreezeNotice } from "../admin/freezes-page.tsx";
-import { Changes } from "./changes.tsx";
-import { ASKED, type Asked, STANDING, type Standing } from "./request.ts";
+import { RecordAlert } from "../history/integrity.tsx";
+import { Changes, UnlinkedChanges } from "./changes.tsx";
+import { ASKED, type Asked, INTEGRITY, STANDING, type Standing } from "./request.ts";
 import { Runs, VerdictCard } from "./verdict-card.tsx";
 
 export function RequestPage(): ReactNode {
@@ -28,26 +29,28 @@ export function RequestPage(): ReactNode {
   const [, navigate] = useLocation();
   useShortcuts({ i: () => navigate("/") });
   return (
-    <Loaded query={asked.data ? standing : { ...asked, data: undefined }}>
-      {({ approval }) =>
-        approval && asked.data?.approval ? (
-          <Request asked={asked.data.approval} standing={approval} />
-        ) : (
-          <Page title="Request">
-            <Empty icon={SearchX} title="There is no such request in your projects">
-              Check the link, or <Link href="/">open the inbox</Link>.
-            </Empty>
-          </Page>
-        )
-      }
-    </Loaded>
+    <>
+      <RecordAlert query={useGraph(INTEGRITY, { id })} />
+      <Loaded query={asked.data ? standing : { ...asked, data: undefined }}>
+        {({ approval }) =>
+          approval && asked.data?.approval ? (
+            <Request asked={asked.data.approval} standing={approval} />
+          ) : (
+            <Page title="Request">
+              <Empty icon={SearchX} title="There is no such request in your projects">
+                Check the link, or <Link href="/">open the inbox</Link>.
+              </Empty>
+            </Page>
+          )
+        }
+      </Loaded>
+    </>
   );
 }
 
 function Request({ asked, standing: read }: { asked: Asked; standing: Standing }): ReactNode {
   const { operation, requestedIn: session } = asked;
-  const hasLapsed = Date.parse(read.expiresAt) <= useNow(1_000) && ["PENDING", "APPROVED"].includes(read.status);
-  const standing: Standing = hasLapsed ? { ...read, status: "EXPIRED" } : read;
+  const standing = standingAt(read, useNow(1_000));
   const isBroken = Object.values(asked.continuity ?? {}).some(({ status }) => status === "BROKEN");
   const asking = new Set(asked.rulings.filter(({ effect }) => effect === "ASK").map(({ rule }) => rule));
   return (
@@ -56,7 +59,7 @@ function Request({ asked, standing: read }: { asked: Asked; standing: Standing }
       back={["Inbox", "/"]}
       heading={
         <>
-          <Text>{titleOf(operation.action)}</Text> <State of={standing.status} />
+          <Text>{titleOf(operation.action)}</Text> <State of={approvalState(standing)} />
         </>
       }
       summary={
@@ -76,6 +79,7 @@ function Request({ asked, standing: read }: { asked: Asked; standing: Standing }
         </span>
       }
     >
+      <UnlinkedChanges asked={asked} />
       <FreezeNotice session={session} />
       <Changes asked={asked} standing={standing} />
       <EarlierRuns runs={standing.earlierRuns} digest={operation.digest} />
@@ -99,6 +103,13 @@ function Request({ asked, standing: read }: { asked: Asked; standing: Standing }
       {(asked.replaces || isBroken) && asked.continuity && <Continuities continuity={asked.continuity} />}
     </Page>
   );
+}
+
+/** Nothing is written when time runs out, so no update comes. */
+function standingAt(read: Standing, now: number): Standing {
+  if (Date.parse(read.expiresAt) > now) return read;
+  if (read.status === "REJECTED") return { ...read, rejectionEndedAt: read.expiresAt };
+  return read.status === "PENDING" || read.status === "APPROVED" ? { ...read, status: "EXPIRED" } : read;
 }
 
 function EarlierRuns({ runs, digest }: { runs: Standing["earlierRuns"]; digest: string }): ReactNode {

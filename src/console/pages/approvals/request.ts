@@ -5,7 +5,8 @@ import { graphql, type ResultOf } from "../../api/transport.ts";
 export const ASKED = graphql(`query ($id: ID!) {
   approval(id: $id) {
     id url requestedAt justification ${OPERATION} ${RULINGS} ${REASONS} ${CONTINUITY} requestedIn ${SESSION}
-    changes { field before after }
+    changes { field before after hidden }
+    accountChangedFrom { ${PRINCIPAL} } secretChangedFrom { id } repeats { action targets }
     remembers { action pattern }
     replaces { id operation { digest } requestedIn { ${PRINCIPAL} } }
   }
@@ -13,14 +14,16 @@ export const ASKED = graphql(`query ($id: ID!) {
 
 export const STANDING = graphql(`query ($id: ID!) {
   approval(id: $id) {
-    status answeredInTerminal expiresAt usesGranted usesSpent accounts { provider id organization }
+    status rejectionEndedAt answeredInTerminal expiresAt usesGranted usesSpent accounts { provider id organization }
     terms { approvers groups comment ownPerson maxUses otherAccounts standingSeconds terminal validSeconds waitSeconds }
-    votes { name kind at via comment commented }
+    votes { name kind at via comment commented offer { uses validForSeconds accounts { provider id organization } } }
     runs { at receiptId result }
     earlierRuns { at receiptId result operationDigest }
     replaces { status }
   }
 }`);
+
+export const INTEGRITY = graphql("query ($id: ID!) { record: approval(id: $id) { integrity { problems } } }");
 
 export type Asked = NonNullable<ResultOf<typeof ASKED>["approval"]>;
 

@@ -3,11 +3,11 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
 import { may, useViewer } from "../../api/viewer.ts";
 import { AccountName } from "../../operation/who.tsx";
-import { STATES, State } from "../../ui/badge.tsx";
+import { approvalState, STATES, State } from "../../ui/badge.tsx";
 import { Card, Facts, Notice } from "../../ui/layout.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import { Bold, Prose, plural, Text } from "../../ui/text.tsx";
-import { Ago, Moment, TimeLeft } from "../../ui/time.tsx";
+import { Ago, duration, Moment, TimeLeft } from "../../ui/time.tsx";
 import { OtherActions } from "./other-actions.tsx";
 import { type Asked, approversOf, type Standing } from "./request.ts";
 import { VoteForm } from "./vote-form.tsx";
@@ -15,7 +15,8 @@ import { useWaiting } from "./waiting.ts";
 
 type Props = { asked: Asked; standing: Standing };
 
-const MEANINGS: Record<Standing["status"], string> = {
+const MEANINGS: Record<ReturnType<typeof approvalState>, string> = {
+  REJECTION_ENDED: "It was rejected. That has since lapsed, or its task was sent back, so the agent can ask again.",
   PENDING: "It waits for more approvals.",
   APPROVED: "The agent may go ahead.",
   CONSUMED: "It was approved, and the agent has used it.",
@@ -38,20 +39,21 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
   const [wasOpen] = useState(isOpen);
   const hasVoted = votes.some(({ name }) => name === viewer.name);
   const last = votes.at(-1);
+  const state = approvalState(standing);
   return (
     <Card title="Decision" aside={(status === "PENDING" || status === "APPROVED") && <TimeLeft until={expiresAt} />}>
       {!isOpen && (
         <Notice
-          tone={STATES[status][1]}
+          tone={STATES[state][1]}
           role="status"
-          title={status === "PENDING" ? "Your approval is counted" : STATES[status][0]}
+          title={status === "PENDING" ? "Your approval is counted" : STATES[state][0]}
         >
           {wasOpen && last && last.name !== viewer.name && !["EXPIRED", "STALE", "PENDING"].includes(status) && (
             <p>
               <Text>{last.name}</Text> {VERBS[last.kind]} it while you had it open.
             </p>
           )}
-          {standing.answeredInTerminal ? ANSWERED_IN_TERMINAL : MEANINGS[status]}
+          {standing.answeredInTerminal ? ANSWERED_IN_TERMINAL : MEANINGS[state]}
         </Notice>
       )}
       {status === "PENDING" && (
@@ -69,6 +71,11 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
         </p>
       )}
       {votes.length > 0 && <Votes votes={votes} />}
+      {isOpen && approvers.length > 0 && (
+        <p className="muted">
+          The grant will have the fewest uses, the shortest time and the accounts that all of you offer.
+        </p>
+      )}
       {standing.usesGranted > 0 && <Grant standing={standing} />}
       {isOpen && may(viewer, "APPROVE") && <VoteForm asked={asked} standing={standing} />}
       {isOpen && !may(viewer, "APPROVE") && <p className="muted">To decide it, you need the permission APPROVE.</p>}
@@ -81,7 +88,7 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
 function Votes({ votes }: { votes: Standing["votes"] }): ReactNode {
   return (
     <ul className="items" aria-label="Votes">
-      {votes.map(({ name, kind, at, via, comment, commented }) => (
+      {votes.map(({ name, kind, at, via, comment, commented, offer }) => (
         <li key={`${name} ${kind} ${at}`}>
           <span>
             <Bold>{name}</Bold> {VERBS[kind]}
@@ -90,6 +97,17 @@ function Votes({ votes }: { votes: Standing["votes"] }): ReactNode {
               <Ago at={at} />
             </span>
           </span>
+          {offer && (
+            <small>
+              Offered {plural(offer.uses, "use")}
+              {offer.validForSeconds !== null && ` within ${duration(offer.validForSeconds)}`}
+              {offer.accounts.map((account) => (
+                <span key={JSON.stringify(account)}>
+                  , also for <AccountName account={account} />
+                </span>
+              ))}
+            </small>
+          )}
           {commented && <blockquote>{comment === null ? <i>erased</i> : <Prose>{comment}</Prose>}</blockquote>}
         </li>
       ))}

@@ -6,7 +6,7 @@ import { badInput } from "../../../model/limits.ts";
 import { useChange } from "../../api/queries.ts";
 import { graphql, request } from "../../api/transport.ts";
 import { useViewer } from "../../api/viewer.ts";
-import { Checkbox, Input, lifetimesUpTo, listIn, Select, TextArea, textIn } from "../../ui/form.tsx";
+import { Checkbox, Input, lifetimesUpTo, Select, TextArea, textIn } from "../../ui/form.tsx";
 import { Notice } from "../../ui/layout.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import { Failure } from "../../ui/states.tsx";
@@ -86,7 +86,7 @@ export function VoteForm({ asked, standing: { terms } }: { asked: Asked; standin
             <Input
               name="accounts"
               label="Other accounts that may use it"
-              hint="Each as provider:id, with commas between."
+              hint="Each as provider:id, with commas or spaces between."
             />
           )}
         </div>
@@ -155,7 +155,7 @@ function inputOf(asked: Asked, form: FormData): ApproveInput {
     comment: textIn(form, "comment"),
     uses: Number(form.get("uses") || 1),
     validForSeconds: Number(form.get("seconds")),
-    accounts: [...(earlier ? [earlier] : []), ...(listIn(form, "accounts") ?? []).map(namedAccount)],
+    accounts: [...(earlier ? [earlier] : []), ...accountsIn(textIn(form, "accounts") ?? "")],
   };
 }
 
@@ -164,8 +164,11 @@ function earlierAccount({ replaces }: Asked): NamedAccountInput | null {
   return account ? { provider: account.provider, id: account.id, organization: account.organization } : null;
 }
 
-function namedAccount(text: string): NamedAccountInput {
-  const [, provider, id] = /^([^:]+?)\s*:\s*(.+)$/.exec(text) ?? [];
-  if (!provider || !id) throw badInput(`Write the account ${text} as provider:id, such as anthropic:account-b.`);
-  return { provider, id };
+function accountsIn(typed: string): NamedAccountInput[] {
+  const words = typed.replace(/\s*:\s*/g, ":").match(/[^\s,;]+/g) ?? [];
+  return words.map((word) => {
+    const [, provider, id] = /^([^:]+):(.+)$/.exec(word) ?? [];
+    if (!provider || !id) throw badInput(`Write the account ${word} as provider:id, such as anthropic:account-b.`);
+    return { provider, id };
+  });
 }

@@ -10,23 +10,24 @@ import { BUDGETS, MARK, MarksAndBudgets } from "../../operation/marks.tsx";
 import { OperationCard } from "../../operation/operation-card.tsx";
 import { titleOf } from "../../operation/operation-line.tsx";
 import { SessionCard, timelineOf, WhoCard } from "../../operation/who.tsx";
-import { observedState, State } from "../../ui/badge.tsx";
+import { approvalState, observedState, State } from "../../ui/badge.tsx";
 import { Data } from "../../ui/data.tsx";
 import { Card, Facts, Notice, Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Bold, Code, Text } from "../../ui/text.tsx";
 import { Moment } from "../../ui/time.tsx";
-import { ProofCard } from "./proof-card.tsx";
+import { RecordAlert } from "./integrity.tsx";
+import { INTEGRITY, ProofCard } from "./proof-card.tsx";
 
 const DECISION = graphql(`query ($id: ID!) {
   decision(id: $id) {
     id at outcome observed justification policyRevision readerVersion ${OPERATION} ${REASONS} ${RULINGS} ${CONTINUITY}
     ${PRINCIPAL} session ${SESSION}
-    approval { id status }
-    receipt { id answeredInTerminal approval { id votes { caller kind } } standingGrants { id grantedBy } }
+    approval { id status rejectionEndedAt }
+    receipt { id answeredInTerminal approval { id votes { name kind } } standingGrants { id grantedByName active } }
     invocations { id at name result evidence operationDigest }
     marks { ${MARK} } ${BUDGETS}
-    erasure { at actor }
+    erasure { at actorName }
   }
 }`);
 
@@ -35,19 +36,22 @@ type Decision = NonNullable<ResultOf<typeof DECISION>["decision"]>;
 export function DecisionPage(): ReactNode {
   const { id = "" } = useParams();
   return (
-    <Loaded query={useGraph(DECISION, { id })}>
-      {({ decision }) =>
-        decision ? (
-          <Shown decision={decision} />
-        ) : (
-          <Page title="Decision">
-            <Empty icon={SearchX} title="There is no such decision in your projects">
-              Check the link, or <Link href="/history">search the history</Link>.
-            </Empty>
-          </Page>
-        )
-      }
-    </Loaded>
+    <>
+      <RecordAlert query={useGraph(INTEGRITY, { id })} />
+      <Loaded query={useGraph(DECISION, { id })}>
+        {({ decision }) =>
+          decision ? (
+            <Shown decision={decision} />
+          ) : (
+            <Page title="Decision">
+              <Empty icon={SearchX} title="There is no such decision in your projects">
+                Check the link, or <Link href="/history">search the history</Link>.
+              </Empty>
+            </Page>
+          )
+        }
+      </Loaded>
+    </>
   );
 }
 
@@ -88,7 +92,7 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
     >
       {erasure && (
         <Notice tone="plain">
-          <Text>{erasure.actor}</Text> erased its content on <Moment at={erasure.at} />.
+          <Text>{erasure.actorName}</Text> erased its content on <Moment at={erasure.at} />.
         </Notice>
       )}
       <Continuities continuity={decision.continuity} />
@@ -98,7 +102,8 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
             <Reasons reasons={decision.reasons} />
             {approval && (
               <p className="row">
-                <Link href={`/approvals/${approval.id}`}>The request</Link> is now <State of={approval.status} />
+                <Link href={`/approvals/${approval.id}`}>The request</Link> is now{" "}
+                <State of={approvalState(approval)} />
               </p>
             )}
           </Card>
@@ -124,8 +129,10 @@ function Shown({ decision }: { decision: Decision }): ReactNode {
 
 function Receipt({ decision: { receipt, invocations, operation, observed } }: { decision: Decision }): ReactNode {
   if (!receipt) return <Card title="Receipt">None. Only an operation that is allowed gets one.</Card>;
-  const approvers = receipt.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ caller }) => caller) ?? [];
-  const grantors = receipt.standingGrants.map(({ grantedBy }) => `a standing grant of ${grantedBy}`);
+  const approvers = receipt.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ name }) => name) ?? [];
+  const grantors = receipt.standingGrants.map(
+    ({ grantedByName, active }) => `a standing grant of ${grantedByName}${active ? "" : " (since ended)"}`,
+  );
   return (
     <Card title="Receipt">
       <Code>{receipt.id}</Code>
@@ -151,7 +158,9 @@ function Receipt({ decision: { receipt, invocations, operation, observed } }: { 
       {invocations.map(({ id, name, at, result, evidence, operationDigest }) => (
         <div key={id} className="piece run">
           <div className="row between">
-            <Bold>{name}</Bold>
+            <Link href={`/invocations/${id}`}>
+              <Bold>{name}</Bold>
+            </Link>
             <State of={result} />
           </div>
           <small>

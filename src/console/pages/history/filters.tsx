@@ -84,29 +84,36 @@ export function Filters({ names }: { names: FilterName[] }): ReactNode {
   const given = givenIn(search, names);
   const recent = useGraph(RECENT_SESSIONS, {}).data?.sessions.nodes ?? [];
   const hasDates = given.some(([name]) => name === "since" || name === "until");
-  const apply = (form: HTMLFormElement): void => {
-    const fields = [...new FormData(form)].map(([name, value]) => [name, fromField(name, String(value).trim())]);
-    setSearch(withParams(search, Object.fromEntries(fields)));
+  const apply = (fields: [string, FormDataEntryValue][]): void => {
+    const changes = fields.map(([name, value]) => [name, fromField(name, String(value).trim())]);
+    // Leaving a field and sending its form come one after the other, before the page is drawn again.
+    const current = new URLSearchParams(location.search);
+    const next = withParams(current, Object.fromEntries(changes));
+    if (next !== withParams(current, {})) setSearch(next);
   };
   const field = (name: FilterName): ReactNode => {
     const value = search.get(name) ?? "";
-    const common = { name, label: LABELS[name] };
+    const shown = isDate(name) ? localTime(value) : value;
+    // What is typed counts once its field is left, so that an export or a link never goes without it.
+    const onBlur = ({ target }: { target: { value: string } }): void => {
+      if (target.value !== shown) apply([[name, target.value]]);
+    };
+    const common = { name, label: LABELS[name], defaultValue: shown, onBlur };
     const choices = CHOICES[name];
     // A new key refills the field when the address changes by other means, such as the Back button.
     const key = `${name} ${value}`;
-    if (choices) return <Select key={key} {...common} defaultValue={value} options={[["", "Any"], ...choices]} />;
-    if (isDate(name))
-      return <Input key={key} {...common} type="datetime-local" step={1} defaultValue={localTime(value)} />;
+    if (choices) return <Select key={key} {...common} options={[["", "Any"], ...choices]} />;
+    if (isDate(name)) return <Input key={key} {...common} type="datetime-local" step={1} />;
     const nameIn = SUGGESTED[name];
     const suggestions = nameIn && recent.flatMap((session) => nameIn(session) ?? []);
-    return <Input key={key} {...common} defaultValue={value} placeholder="Any" suggestions={suggestions} />;
+    return <Input key={key} {...common} placeholder="Any" suggestions={suggestions} />;
   };
   return (
     <search className="card card-body filters">
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          apply(event.currentTarget);
+          apply([...new FormData(event.currentTarget)]);
         }}
       >
         <div className="fields">

@@ -21,7 +21,7 @@ const FINDINGS = graphql(`query ($kind: AuditFindingKind!, $filter: AuditFinding
   page: findings(kind: $kind, filter: $filter, after: $after) {
     nodes { id: index at session { project task agent ${PRINCIPAL} } previousSession { ${PRINCIPAL} }
       decision { id ${OPERATION_SUMMARY} }
-      invocation { name result project task agent sessionlessReason ${REASONS} ${PRINCIPAL} } }
+      invocation { id name result project task agent sessionlessReason ${REASONS} ${PRINCIPAL} } }
     ${PAGE_INFO}
   }
 }`);
@@ -152,7 +152,9 @@ function What({ finding: { session, previousSession, decision, invocation } }: {
     <div className="piece">
       {invocation && (
         <div className="row">
-          <Bold>{invocation.name}</Bold>
+          <Link href={`/invocations/${invocation.id}`}>
+            <Bold>{invocation.name}</Bold>
+          </Link>
           <State of={invocation.result} />
         </div>
       )}

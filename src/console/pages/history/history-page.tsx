@@ -1,4 +1,4 @@
-import { ScrollText } from "lucide-react";
+import { ScrollText, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { OPERATION_SUMMARY, PRINCIPAL } from "../../api/fields.ts";
@@ -6,7 +6,7 @@ import { PAGE_INFO, type RowOf, usePages } from "../../api/queries.ts";
 import { graphql } from "../../api/transport.ts";
 import { OperationLine } from "../../operation/operation-line.tsx";
 import { Executor, timelineOf, Work } from "../../operation/who.tsx";
-import { observedState, State } from "../../ui/badge.tsx";
+import { Badge, observedState, State } from "../../ui/badge.tsx";
 import { Page } from "../../ui/layout.tsx";
 import { stepThroughRows, useShortcuts } from "../../ui/shortcuts.ts";
 import { Empty } from "../../ui/states.tsx";
@@ -15,17 +15,30 @@ import { Code } from "../../ui/text.tsx";
 import { Moment } from "../../ui/time.tsx";
 import { Export } from "./export.tsx";
 import { ALL_FILTERS, Filters, useFilter } from "./filters.tsx";
+import { PeriodCheck } from "./integrity.tsx";
 import { OutcomeChart } from "./outcome-chart.tsx";
 
 const DECISIONS = graphql(`query ($filter: DecisionFilter, $after: String) {
   page: decisions(filter: $filter, after: $after) {
-    nodes { id at outcome observed reasons { code } ${OPERATION_SUMMARY} ${PRINCIPAL} session { project task agent } }
+    nodes { id at outcome observed integrity { intact } reasons { code } ${OPERATION_SUMMARY} ${PRINCIPAL} session { project task agent } }
     ${PAGE_INFO}
   }
 }`);
 
 const COLUMNS: Column<RowOf<typeof DECISIONS>>[] = [
-  { name: "Outcome", cell: (decision) => <State of={observedState(decision)} /> },
+  {
+    name: "Outcome",
+    cell: (decision) => (
+      <div className="row">
+        <State of={observedState(decision)} />
+        {!decision.integrity.intact && (
+          <Badge tone="bad" icon={TriangleAlert}>
+            Not as signed
+          </Badge>
+        )}
+      </div>
+    ),
+  },
   {
     name: "Operation",
     main: true,
@@ -72,6 +85,7 @@ export function HistoryPage(): ReactNode {
       }
     >
       <Filters names={ALL_FILTERS} />
+      <PeriodCheck since={filter.since} until={filter.until} />
       {!pages.error && <OutcomeChart filter={filter} />}
       <PagedTable
         label="Decisions"

@@ -48,7 +48,7 @@ export function OutcomeChart({ filter }: { filter: DecisionFilter }): ReactNode 
         const last = Math.max(until, Date.parse(counts.at(-1)?.start ?? "") + 1);
         return (
           <Card title="Outcomes over time" aside={<small>By {unit.toLowerCase()}, each row on its own scale</small>}>
-            <Strips counts={counts} buckets={bucketsBetween(first, last, unit)} />
+            <Strips filter={filter} counts={counts} buckets={bucketsBetween(first, last, unit)} />
           </Card>
         );
       }}
@@ -56,7 +56,7 @@ export function OutcomeChart({ filter }: { filter: DecisionFilter }): ReactNode 
   );
 }
 
-function Strips({ counts, buckets }: { counts: Counts; buckets: Bucket[] }): ReactNode {
+function Strips({ filter, counts, buckets }: { filter: DecisionFilter; counts: Counts; buckets: Bucket[] }): ReactNode {
   const [search] = useSearchParams();
   const labelEvery = Math.ceil(buckets.length / MAX_LABELS);
   return (
@@ -74,7 +74,7 @@ function Strips({ counts, buckets }: { counts: Counts; buckets: Bucket[] }): Rea
               {buckets.map(({ start, end, label }, position) => {
                 const value = values[position] ?? 0;
                 if (value === 0) return <span key={+start} />;
-                const href = withParams(search, { since: start.toJSON(), until: end.toJSON() });
+                const href = withParams(search, { outcome, ...countedIn({ start, end, label }, filter) });
                 const title = `${label}: ${value} ${STATES[outcome][0].toLowerCase()}`;
                 return (
                   <Link key={+start} href={href} title={title} aria-label={title} tabIndex={-1}>
@@ -110,6 +110,14 @@ function bucketsBetween(from: number, to: number, unit: Unit): Bucket[] {
     start = end;
   }
   return buckets;
+}
+
+/** The filter may begin or end within a bar. */
+function countedIn({ start, end }: Bucket, { since, until }: DecisionFilter): { since: string; until: string } {
+  return {
+    since: since && Date.parse(since) > +start ? since : start.toJSON(),
+    until: until && Date.parse(until) < +end ? until : end.toJSON(),
+  };
 }
 
 function holds({ start, end }: Bucket, timestamp: string | null): boolean {

@@ -5,31 +5,32 @@ import { CopyButton } from "../../ui/form.tsx";
 import { Card, Facts, Notice } from "../../ui/layout.tsx";
 import { Listing } from "../../ui/listing.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { Code, plural, Text } from "../../ui/text.tsx";
+import { Code, plural } from "../../ui/text.tsx";
+
+export const INTEGRITY = graphql("query ($id: ID!) { record: decision(id: $id) { integrity { problems } } }");
 
 const PROOF = graphql(`query ($id: ID!) {
-  decision(id: $id) { integrity { intact problems } proof { index size body leafHash hashes checkpoint } }
+  decision(id: $id) { proof { index size body leafHash hashes checkpoint } }
   ledger { verifierKey }
 }`);
 
 export function ProofCard({ decision: id }: { decision: string }): ReactNode {
+  const problems = useGraph(INTEGRITY, { id }).data?.record?.integrity.problems;
   return (
     <Card title="Proof">
+      {problems?.length === 0 && (
+        <Notice tone="good" title="The server finds it as it was signed">
+          So are its session, request, votes, standing grants and runs. To check without trusting the server, export it
+          and run <code>throughline audit verify</code>.
+        </Notice>
+      )}
+      {Boolean(problems?.length) && <Notice tone="bad" title="This record is not as it was signed" />}
       <Loaded query={useGraph(PROOF, { id })}>
         {({ decision, ledger }) => {
           if (!decision) return null;
-          const { integrity, proof } = decision;
+          const { proof } = decision;
           return (
             <>
-              {integrity.intact ? (
-                <Notice tone="good" title="The server finds it as it was signed">
-                  To check without trusting the server, export it and run <code>throughline audit verify</code>.
-                </Notice>
-              ) : (
-                <Notice tone="bad" role="alert" title="This record is not as it was signed">
-                  <Text>{integrity.problems.join(" ")}</Text>
-                </Notice>
-              )}
               <Facts
                 of={{
                   Entry: `${proof.index}, in a ledger of ${proof.size}`,

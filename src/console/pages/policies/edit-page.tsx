@@ -8,7 +8,9 @@ import { Card, Notice, Page } from "../../ui/layout.tsx";
 import { Listing } from "../../ui/listing.tsx";
 import { Failure, Loaded } from "../../ui/states.tsx";
 import { Prose, plural } from "../../ui/text.tsx";
+import { Drafts, useDraftKey } from "./drafts.tsx";
 import { SettingChanges } from "./revision.tsx";
+import { TryCall } from "./try-call.tsx";
 import { Comparison } from "./try-page.tsx";
 
 const START = graphql("query ($id: String!) { policyRevision(id: $id) { id shortId settingsFile settingsYaml } }");
@@ -60,14 +62,14 @@ function Editor({ start: latest }: { start: Start }): ReactNode {
   // The draft stays on the revision that it began from, even if another is activated meanwhile.
   const [start] = useState(latest);
   const [, navigate] = useLocation();
-  const saved = `throughline.draft.${start.id}`;
+  const saved = useDraftKey(start.shortId);
   const original = /^\s*({})?\s*$/.test(start.settingsFile) ? EXAMPLE : start.settingsFile.replace(/^\ufeff|\r/g, "");
-  const [text, setText] = useState(() => sessionStorage.getItem(saved) ?? original);
+  const [text, setText] = useState(() => localStorage.getItem(saved) ?? original);
   const [settled, setSettled] = useState(text);
   const [decision, setDecision] = useState<string | null>(null);
   useEffect(() => {
-    if (text === original) sessionStorage.removeItem(saved);
-    else sessionStorage.setItem(saved, text);
+    if (text === original) localStorage.removeItem(saved);
+    else localStorage.setItem(saved, text);
     const timer = setTimeout(() => setSettled(text), PAUSE_MS);
     return () => clearTimeout(timer);
   }, [text, original, saved]);
@@ -78,7 +80,7 @@ function Editor({ start: latest }: { start: Start }): ReactNode {
   const isValid = check?.problem === null;
   const publish = useChange(async (comment: string | null): Promise<void> => {
     const { revision } = (await request(PUBLISH, { draft, comment })).publishPolicy;
-    sessionStorage.removeItem(saved);
+    localStorage.removeItem(saved);
     navigate(`/policies/${revision.shortId}`);
   });
   const discard = text !== original && (
@@ -89,6 +91,7 @@ function Editor({ start: latest }: { start: Start }): ReactNode {
 
   return (
     <>
+      <Drafts except={start.shortId} />
       <div className="halves">
         <Card title={`Settings, from ${start.shortId}`} aside={discard}>
           <div className="editor">
@@ -157,6 +160,7 @@ function Editor({ start: latest }: { start: Start }): ReactNode {
         </div>
       </div>
       {isValid && decision && <Comparison decision={decision} candidate={{ draft }} />}
+      <TryCall candidate={{ draft }} />
     </>
   );
 }

@@ -10,6 +10,7 @@ import { Loaded } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Prose, Text } from "../../ui/text.tsx";
 import { Ago, Moment } from "../../ui/time.tsx";
+import { Drafts } from "./drafts.tsx";
 import { REVISIONS, type Revision, RevisionBadges, RevisionLink, STATUS, type Status } from "./revision.tsx";
 import { Proposal, SwitchPolicy } from "./switch.tsx";
 import { Trials } from "./trials.tsx";
@@ -82,6 +83,7 @@ export function PoliciesPage(): ReactNode {
         </>
       }
     >
+      <Drafts />
       <Loaded query={useGraph(STATUS, {})}>{({ policyStatus }) => <InForce status={policyStatus} />}</Loaded>
       <Tabs label="Lists" current={view} tabs={VIEWS.map(([name, id]) => [name, `/policies?view=${id}`])} />
       <Content />
@@ -115,7 +117,9 @@ function InForce({ status }: { status: Status }): ReactNode {
               </>
             ),
             Comment: comment && <Prose>{comment}</Prose>,
-            Upgrades: !activation.pinned && "It follows upgrades and the server's policySettings.",
+            Upgrades: activation.pinned
+              ? "It is pinned, so upgrades and the server's policySettings do not change it."
+              : "It follows upgrades and the server's policySettings.",
           }}
         />
       </Card>

@@ -83,7 +83,9 @@ function Shown({ revision, status }: Props): ReactNode {
             </Link>
             <StartTrial kind="BACKTEST" revision={revision.id} />
             {!revision.active && <StartTrial kind="SHADOW" revision={revision.id} />}
-            {!revision.active && !status.proposal && <SwitchPolicy status={status} to={revision} />}
+            {(!revision.active || status.activation.pinned) && !status.proposal && (
+              <SwitchPolicy status={status} to={revision} />
+            )}
           </>
         )
       }

@@ -19,7 +19,7 @@ import { KINDS, Progress } from "./trials.tsx";
 
 const TRIAL = graphql(`query ($id: ID!) {
   policyTrial(id: $id) {
-    id kind filter startedAt startedByName following finished examined remaining erased failed simulated revision { shortId }
+    id kind filter startedAt startedByName following finished stopped total examined remaining erased failed simulated revision { shortId }
     changes { looser stricter reader assumed redactedLooser redactedStricter }
     byRule { direction before after name count example { id ${OPERATION_SUMMARY} } }
   }
@@ -80,11 +80,13 @@ export function TrialPage(): ReactNode {
 function Results({ trial, isEditor }: { trial: Trial; isEditor: boolean }): ReactNode {
   const { id, kind, revision, changes, examined, remaining } = trial;
   const stop = useChange(() => request(STOP, { id }));
-  const tryOn = (decision: string): string => `/policies/try?decision=${decision}&revision=${revision.shortId}`;
+  const tryOn = (decision: string): string =>
+    `/policies/try?decision=${decision}&revision=${revision.shortId}&trial=${id}`;
   const uncertain = changes.redactedLooser + changes.redactedStricter;
   const changed = changes.looser + changes.stricter + uncertain;
   const limits = Object.entries(isJsonObject(trial.filter) ? trial.filter : {}).filter(([, value]) => value !== null);
   const caveats = [
+    [trial.stopped ? (trial.total ?? 0) - examined : 0, "went unexamined, because the backtest was stopped."],
     [trial.failed, "ended in POLICY_ERROR under the candidate."],
     [changes.reader, "would change because of today's shell reader, and not because of the policy."],
     [uncertain, "would change but had a secret removed, which leaves the answer uncertain. The totals leave that out."],
@@ -131,7 +133,12 @@ function Results({ trial, isEditor }: { trial: Trial; isEditor: boolean }): Reac
             </Notice>
           ),
       )}
-      {changed === 0 && (
+      {changed === 0 && trial.stopped && (
+        <Empty icon={Equal} title="No change was found before it was stopped">
+          That says nothing of the rest. Go back to the revision to start another.
+        </Empty>
+      )}
+      {changed === 0 && !trial.stopped && (
         <Empty icon={Equal} title={trial.finished ? "No answer would change" : "No answer would change so far"}>
           {examined === 0 ? "No decision has matched. " : ""}Go back to the revision to activate it, or to try it on
           others.
@@ -194,6 +201,7 @@ function Differences({ trial: id, tryOn }: { trial: string; tryOn(decision: stri
                     ),
                   },
                   { name: "Change", cell: (difference) => <Change of={difference} /> },
+                  { name: "Rule", cell: ({ rules }) => <Code>{rules.join(", ")}</Code> },
                   { name: "Cause", cell: ({ cause }) => CAUSES[cause] },
                   { name: "Time", cell: ({ decision }) => <Moment at={decision.at} /> },
                 ]}

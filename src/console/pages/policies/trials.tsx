@@ -14,7 +14,7 @@ import { AgoBy } from "../../ui/time.tsx";
 
 const TRIALS = graphql(`query ($revision: String, $after: String) {
   page: policyTrials(revision: $revision, after: $after) {
-    nodes { id kind startedAt startedByName following finished examined revision { shortId } changes { looser stricter } }
+    nodes { id kind startedAt startedByName following finished stopped total examined revision { shortId } changes { looser stricter } }
     ${PAGE_INFO}
   }
 }`);
@@ -50,11 +50,13 @@ const COLUMNS: Column<RowOf<typeof TRIALS>>[] = [
   { name: "Started", cell: ({ startedAt, startedByName }) => <AgoBy at={startedAt} by={startedByName} /> },
 ];
 
-export function Progress({
-  of: { following, finished },
-}: {
-  of: { following: boolean; finished: boolean };
-}): ReactNode {
+type Reached = { following: boolean; finished: boolean; stopped: boolean; examined: number; total: number | null };
+
+export function Progress({ of: { following, finished, stopped, examined, total } }: { of: Reached }): ReactNode {
+  if (stopped)
+    return (
+      <Badge tone="warn">{`Stopped after ${examined.toLocaleString("en")} of ${total?.toLocaleString("en")}`}</Badge>
+    );
   return (
     <Badge tone={finished ? "plain" : "info"}>{following ? "Following" : finished ? "Finished" : "Under way"}</Badge>
   );

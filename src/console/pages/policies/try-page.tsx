@@ -1,7 +1,6 @@
 import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
-import type { PolicyDraftInput } from "../../../client/schema.generated.ts";
 import { OPERATION, OPERATION_SUMMARY, REASONS, RULINGS } from "../../api/fields.ts";
 import { useGraph } from "../../api/queries.ts";
 import { graphql } from "../../api/transport.ts";
@@ -17,10 +16,11 @@ import { Empty, Loaded } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { Moment } from "../../ui/time.tsx";
 import { RevisionSelect } from "./revision.tsx";
+import { type Candidate, TryCall } from "./try-call.tsx";
 
-const EVALUATE = graphql(`query ($decision: ID!, $revision: String, $draft: PolicyDraftInput) {
-  evaluatePolicy(decision: $decision, revision: $revision, draft: $draft) {
-    outcome ${REASONS} ${RULINGS} parts { action targets understood }
+const EVALUATE = graphql(`query ($decision: ID!, $revision: String, $draft: PolicyDraftInput, $trial: ID) {
+  evaluatePolicy(decision: $decision, revision: $revision, draft: $draft, trial: $trial) {
+    partial outcome ${REASONS} ${RULINGS} parts { action targets understood }
     decision { outcome ${REASONS} ${RULINGS} ${OPERATION} }
   }
 }`);
@@ -38,7 +38,7 @@ export function TryPage(): ReactNode {
     <Page
       title="Try a decision"
       back={["Policies", "/policies"]}
-      summary="What another revision would have answered. It permits nothing."
+      summary="What a revision would answer, to a past call or a new one. It permits nothing."
     >
       <div className="card card-body">
         <div className="halves">
@@ -59,7 +59,9 @@ export function TryPage(): ReactNode {
           />
         </div>
       </div>
-      {decision ? <Comparison decision={decision} candidate={{ revision }} /> : <Choices revision={revision} />}
+      {decision && <Comparison decision={decision} candidate={{ revision }} trial={search.get("trial")} />}
+      <TryCall candidate={{ revision }} />
+      {!decision && <Choices revision={revision} />}
     </Page>
   );
 }
@@ -95,10 +97,10 @@ function Choices({ revision }: { revision: string }): ReactNode {
 }
 
 /** `decision` is an id, or a link that ends in one. */
-type ComparisonProps = { decision: string; candidate: { revision: string } | { draft: PolicyDraftInput } };
+type ComparisonProps = { decision: string; candidate: Candidate; trial?: string | null };
 
-export function Comparison({ decision, candidate }: ComparisonProps): ReactNode {
-  const query = useGraph(EVALUATE, { ...candidate, decision: decision.split("/").at(-1) ?? "" });
+export function Comparison({ decision, candidate, trial }: ComparisonProps): ReactNode {
+  const query = useGraph(EVALUATE, { ...candidate, trial, decision: decision.split("/").at(-1) ?? "" });
   return (
     <Loaded query={query}>
       {({ evaluatePolicy: tried }) => {
@@ -114,7 +116,9 @@ export function Comparison({ decision, candidate }: ComparisonProps): ReactNode 
                 before === after ? "The outcome would be the same" : `The outcome would change: ${before} → ${after}`
               }
             >
-              {real.operation.redacted && "The candidate saw a marker in place of a secret, so this is uncertain."}
+              {real.operation.redacted && "The candidate saw a marker in place of a secret, so this is uncertain. "}
+              {tried.partial &&
+                "Not every earlier call that it counts or marks could be tried, so this is uncertain. A backtest goes further back."}
             </Notice>
             <div className="halves">
               <Card title="As it was decided" aside={<State of={real.outcome} />}>

@@ -15,15 +15,18 @@ import { PAGE_INFO, type RowOf } from "../../api/queries.ts";
 import { graphql } from "../../api/transport.ts";
 import { observedState, STATES, type Tone } from "../../ui/badge.tsx";
 
+const GRANT = "{ id action targets rememberedBy grantedByName active }";
+
 export const TIMELINE = graphql(`query ($project: String!, $task: String!, $after: String) {
   page: timeline(project: $project, task: $task, first: 200, after: $after) {
-    nodes { id: index kind at actor comment accountChangedFrom { id } vote { kind }
+    nodes { id: index kind at actorName comment accountChangedFrom { id } vote { kind }
       session { id agent closedAt resumes { id } parent { id } ${PRINCIPAL} }
-      approval { id requestedIn { id } ${OPERATION_SUMMARY} }
-      decision { id outcome observed ${OPERATION_SUMMARY} receipt { approval { id answeredInTerminal } } }
-      standingGrant { action targets rememberedBy }
+      approval { id rejectionEndedAt requestedIn { id } ${OPERATION_SUMMARY} }
+      decision { id outcome observed operation { action targets params erased digest }
+        receipt { answeredInTerminal approval { id answeredInTerminal } standingGrants ${GRANT} } }
+      standingGrant ${GRANT}
       mark { name }
-      invocation { name result binding } }
+      invocation { id name result binding operationDigest } }
     ${PAGE_INFO}
   }
 }`);
@@ -40,15 +43,8 @@ const RUNS: Record<"SUCCEEDED" | "FAILED" | "UNKNOWN", Look> = {
   UNKNOWN: ["Ran, result unknown", "warn", STATES.UNKNOWN[2]],
 };
 
-export function lookOf({
-  kind,
-  session,
-  accountChangedFrom,
-  decision,
-  vote,
-  invocation,
-  standingGrant,
-}: TaskEvent): Look {
+export function lookOf(event: TaskEvent): Look {
+  const { kind, session, accountChangedFrom, decision, vote, standingGrant } = event;
   switch (kind) {
     case "SESSION_OPENED":
       if (accountChangedFrom) return ["Account changed", "warn", ArrowRightLeft];
@@ -62,13 +58,15 @@ export function lookOf({
       if (decision?.receipt?.approval?.answeredInTerminal)
         return ["Answered in the terminal", "info", STATES.CONSUMED[2]];
       if (decision?.receipt?.approval) return ["Used an approval", "good", STATES.CONSUMED[2]];
+      if (decision?.receipt?.answeredInTerminal) return ["Used an answer in the terminal", "info", Repeat];
+      if (decision?.receipt?.standingGrants.length) return ["Used a standing grant", "good", Repeat];
       return STATES[decision ? observedState(decision) : "UNKNOWN"];
     case "REPLAYED":
       return ["Answered again", "plain", Repeat];
     case "VOTED":
       return vote ? VOTES[vote.kind] : STATES.UNKNOWN;
     case "INVOKED":
-      return invocation?.binding === "INVALID_CLAIM" ? STATES.INVALID_CLAIM : RUNS[invocation?.result ?? "UNKNOWN"];
+      return lookOfRun(event);
     case "GRANT_ISSUED":
       if (standingGrant?.rememberedBy === "TERMINAL") return ["Remembered from the terminal", "info", Repeat];
       if (standingGrant?.rememberedBy) return ["Always", "good", Repeat];
@@ -84,7 +82,21 @@ export function lookOf({
   }
 }
 
-export function linkOf({ kind, approval, decision }: TaskEvent): string | undefined {
+function lookOfRun(event: TaskEvent): Look {
+  const { invocation, decision } = event;
+  if (invocation?.binding === "INVALID_CLAIM") return STATES.INVALID_CLAIM;
+  if (ranSomethingElse(event)) return ["Ran something else", "bad", STATES.INVALID_CLAIM[2]];
+  if (invocation?.binding === "VERIFIED" && !decision) return ["Ran with no receipt", "warn", STATES.INVALID_CLAIM[2]];
+  return RUNS[invocation?.result ?? "UNKNOWN"];
+}
+
+export function ranSomethingElse({ invocation, decision }: TaskEvent): boolean {
+  return Boolean(decision && invocation?.operationDigest && invocation.operationDigest !== decision.operation.digest);
+}
+
+export function linkOf(event: TaskEvent): string | undefined {
+  const { kind, approval, decision, invocation } = event;
+  if (invocation && (!decision || ranSomethingElse(event))) return `/invocations/${invocation.id}`;
   if (approval && (kind === "REQUESTED" || kind === "VOTED")) return `/approvals/${approval.id}`;
   return decision ? `/decisions/${decision.id}` : undefined;
 }
@@ -94,7 +106,9 @@ export function isByPerson({ kind }: TaskEvent): boolean {
 }
 
 /** Work that the policy allowed by itself, and that went well. */
-export function isRoutine({ kind, decision, invocation }: TaskEvent): boolean {
+export function isRoutine(event: TaskEvent): boolean {
+  const { kind, decision, invocation } = event;
+  if (decision?.receipt?.standingGrants.length || ranSomethingElse(event)) return false;
   if (decision?.outcome !== "ALLOW" || decision.observed || decision.receipt?.approval) return false;
   return kind === "DECIDED" || (kind === "INVOKED" && invocation?.result === "SUCCEEDED");
 }

@@ -12,7 +12,7 @@ import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
 import { Bold, Code, Prose, plural, Text } from "../../ui/text.tsx";
 import { Ago, Moment } from "../../ui/time.tsx";
-import { isRoutine, linkOf, lookOf, type TaskEvent, TIMELINE } from "./events.ts";
+import { isRoutine, linkOf, lookOf, ranSomethingElse, type TaskEvent, TIMELINE } from "./events.ts";
 import { type Lane, layOut } from "./lanes.ts";
 import { AccountMark, Picture } from "./picture.tsx";
 
@@ -35,13 +35,13 @@ const COLUMNS: Column<Row>[] = [
   { name: "Detail", main: true, cell: (event) => <Detail event={event} /> },
   {
     name: "By",
-    cell: ({ lane, actor }) =>
+    cell: ({ lane, actorName }) =>
       lane?.session ? (
         <>
           <AccountMark account={lane.session.account} /> <Text>{`${lane.session.number}. ${lane.title}`}</Text>
         </>
       ) : (
-        <Text>{actor}</Text>
+        <Text>{actorName}</Text>
       ),
   },
   { name: "Time", cell: ({ at }) => <Moment at={at} /> },
@@ -126,13 +126,30 @@ function Detail({ event }: { event: TaskEvent }): ReactNode {
   return (
     <>
       {account && <AccountName account={account} />}
-      {operation ? (
-        <OperationLine operation={operation} href={linkOf(event)} />
+      {invocation && (!operation || ranSomethingElse(event)) ? (
+        <>
+          <Link className="row-link" href={`/invocations/${invocation.id}`}>
+            <Text>{invocation.name}</Text>
+          </Link>
+          {operation && (
+            <small>
+              Its receipt allowed only: <OperationLine operation={operation} />
+            </small>
+          )}
+        </>
       ) : (
-        invocation && <Text>{invocation.name}</Text>
+        operation && <OperationLine operation={operation} href={linkOf(event)} />
       )}
+      {kind === "DECIDED" &&
+        decision?.receipt?.standingGrants.map(({ id, action, targets, grantedByName }) => (
+          <small key={id}>
+            Under <Code>{[action, ...targets].join(" ")}</Code>, given by <Text>{grantedByName}</Text>
+          </small>
+        ))}
+      {event.vote?.kind === "REJECT" && approval?.rejectionEndedAt && <small>The rejection has since ended.</small>}
       {standingGrant && <Code>{[standingGrant.action, ...standingGrant.targets].join(" ")}</Code>}
       {event.mark && <Code>{event.mark.name}</Code>}
+      {kind === "GRANT_ISSUED" && standingGrant?.active === false && <small>The grant has since ended.</small>}
       {comment && (
         <small>
           <Prose>{comment}</Prose>
