@@ -17,9 +17,10 @@ import data.throughline.continuity.conversation
 import data.throughline.continuity.principal
 import data.throughline.lib.selector
 
-verdict := object.union(_verdict, _extras) if count(_extras) > 0
-
-else := _verdict
+verdict := _verdict if {
+	count(_counters) == 0
+	count(selector.marking) == 0
+} else := object.union(_verdict, _extras)
 
 _verdict := {
 	"outcome": _outcomes[_answer.step.kind],

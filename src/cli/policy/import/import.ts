@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { parseDocument, stringify } from "yaml";
 import { z } from "zod";
 import { SetupError } from "../../../model/errors.ts";
@@ -28,7 +29,8 @@ const fileSchema = z.looseObject({
 
 export function importPermissions(given: string[], { into, json }: JsonOptions & { into?: string }): void {
   const own = resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
-  const usual = [".claude/settings.json", ".claude/settings.local.json", join(own, "settings.json")];
+  const project = resolve(".claude") === own ? [] : [".claude/settings.json"];
+  const usual = [...project, ".claude/settings.local.json", join(own, "settings.json")];
   const files = given.length > 0 ? given : usual.filter((file) => existsSync(file));
   if (files.length === 0) throw new SetupError(`There is none of ${usual.join(", ")}. Name the file to import.`);
 
@@ -69,7 +71,9 @@ function readPermissions(file: string, isUsers: boolean, { rules, outside, left,
       const carried = carryEntry(effect, entry.trim(), isUsers ? `${dirname(resolve(file))}/` : "");
       if ("reason" in carried) left.push(remark(effect, entry, carried.reason));
       else {
-        rules[`${effect} ${entry.trim()}`] = { effect, ...carried.selector };
+        const [name, rule] = [`${effect} ${entry.trim()}`, { effect, ...carried.selector }];
+        // A path with one leading slash means another place in each file.
+        rules[isDeepStrictEqual(rules[name] ?? rule, rule) ? name : `${name} in ${file}`] = rule;
         if (carried.note) notes.push(remark(effect, entry, carried.note));
       }
     }
