@@ -13,11 +13,12 @@ pattern(part) := concat(" ", name) if {
 	not _has_entry(part.command)
 	line := [found[0] | some found in regex.find_all_string_submatch_n(`(?:'[^']*'|\\'|[^ '])+`, part.targets[0], -1)]
 	arguments := array.slice(line, 1, count(line))
-	name := _name(part, line[0], arguments)
-	not _names_guarded_file(arguments)
 	every argument in arguments {
 		not _tells(argument)
 	}
+
+	not _names_guarded_file(arguments)
+	name := _name(part, line[0], arguments)
 }
 
 # A table's `ask` is somebody's decision.
