@@ -5,6 +5,7 @@ export type Part = z.infer<typeof partSchema>;
 
 export type FileFacts = z.infer<typeof fileSchema>;
 
+/** A doubt may quote half of a character, which a compiled policy cannot read. */
 export function doubtful(action: string, target: string | undefined, doubt: string): Part {
-  return { action, targets: target === undefined ? [] : [target], understood: false, doubt };
+  return { action, targets: target === undefined ? [] : [target], understood: false, doubt: doubt.toWellFormed() };
 }
