@@ -43,7 +43,14 @@ export async function checkEntries({ db, tree }: Snapshot, indexes: number[]): P
   for (const entry of entries) checked.set(entry.index, { entry, problems: [] });
 
   const inserts = entries.flatMap(changesOf).filter((change) => "row" in change);
-  for (const table of FIXED_TABLES) {
+  // Most entries make a row in one table, so the others are only asked whether they hold any.
+  const asked = FIXED_TABLES.map(
+    (table) => sql`(select ${sql.lit(table)} as name from ${sql.id(table)} where index = any(${covered}) limit 1)`,
+  );
+  const { rows: holders } = await sql<{ name: string }>`${sql.join(asked, sql` union all `)}`.execute(db);
+  const isInvolved = (table: string): boolean =>
+    holders.some(({ name }) => name === table) || inserts.some((insert) => insert.table === table);
+  for (const table of FIXED_TABLES.filter(isInvolved)) {
     const { rows } = await sql<Row>`select * from ${sql.id(table)} where index = any(${covered})`.execute(db);
     const held = grouped(rows, ({ index }) => index);
     const due = grouped(

@@ -130,10 +130,9 @@ test("an approver is told what changed, what has ended and what the first approv
   await shows(region(page, "Decision"), "Rejection ended", "the agent can ask again", "standing grant has ended");
 });
 
-test("an admin and an editor are told what a freeze, a key, a backtest and an activation really do", async () => {
-  const session = await (await newProject(server)).open();
-  for (const _ of [1, 2]) await session.authorize({ operation: READ });
-  const { page, go, main, dialog } = await signedIn();
+test("an admin is told what a freeze and a key really do", async () => {
+  await (await newProject(server)).open();
+  const { page, go, dialog } = await signedIn();
   await go("/freezes");
   await press(page, "New freeze");
   await page.getByLabel("Agent", { exact: true }).fill("Dev-1");
@@ -156,8 +155,12 @@ test("an admin and an editor are told what a freeze, a key, a backtest and an ac
   await press(page, "Cancel");
   await press(page.getByRole("row", { name: /^admin/ }), "Revoke");
   await shows(dialog, "This is the last key that has ADMIN");
-  await press(page, "Cancel");
+});
 
+test("an editor keeps a draft, and is told what an activation, a backtest and a try really give", async () => {
+  const session = await (await newProject(server)).open();
+  for (const _ of [1, 2]) await session.authorize({ operation: READ });
+  const { page, go, main, dialog } = await signedIn();
   const settings = "counters: { reads: { actions: [fs.read], windowSeconds: 600, maxPerTask: 1 } }";
   await go("/policies/edit");
   await page.getByLabel("Settings, as YAML").fill(settings);
@@ -178,7 +181,7 @@ test("an admin and an editor are told what a freeze, a key, a backtest and an ac
   await press(page, "Backtest");
   await press(page, "Start");
   await shows(region(page, "Each decision that would change"), "LIMIT_REACHED");
-  await region(page, "By rule").getByRole("link").first().click();
+  await region(page, "By rule").getByRole("row", { name: "LIMIT_REACHED" }).getByRole("link").click();
   await shows(main, "The outcome would change: Allowed → Denied");
   await page.getByLabel("Shell command").fill("git push origin main");
   await press(page, "Try the operation");
