@@ -12,12 +12,12 @@ import type { Sql } from "./search/facets.ts";
 import { type Checked, checkContents, checkEntries, compareRows, type Snapshot, withSnapshot } from "./signed.ts";
 import { PROJECTIONS, type Row } from "./verify/rows.ts";
 
-export type RecordTable = "decisions" | "approvals" | "sessions" | "invocations" | "standing_grants";
+export type RecordTable = "decisions" | "approvals" | "sessions" | "invocations" | "standing_grants" | "marks";
 
 export type Integrity = { index: number; problems: string[] };
 
 /** `entries` are the signed ones that bear on a record, from the one that made it. Empty if one cannot be proved. */
-type Own = { entries: Entry[]; problems: string[] };
+type Own = { entries: Entry[]; marks?: string[] | undefined; problems: string[] };
 
 /** A record that is shown with another. Runs are named by their receipt, which comes from the entry `from`. */
 type Link = { table: RecordTable; id: string; from: number };
@@ -38,6 +38,7 @@ const LATER: Record<RecordTable, Sql> = {
   decisions: NONE,
   invocations: NONE,
   sessions: sql`array(select index from mentions where kind = 'session.closed' and subject = t.id)`,
+  marks: sql`array(select index from mentions where kind = 'mark.cleared' and subject = t.id)`,
   approvals: sql`array(select index from votes where approval_id = t.id
     union select index from spends where approval_id = t.id union select t.changed_index union ${FIRST_REWORK}
     union ${entriesAfter(sql`t.index`, "approval.", "approval", sql`t.id`)})`,
@@ -60,7 +61,7 @@ export function checkRecords(
 ): Promise<Integrity[]> {
   return withSnapshot(gate, async (snapshot) => {
     const own = await checkOwn(snapshot, table, indexes);
-    const links = new Map([...own].map(([index, { entries }]) => [index, linksOf(table, entries)]));
+    const links = new Map([...own].map(([index, record]) => [index, linksOf(table, record)]));
     const linked = await checkLinks(snapshot, credential, [...links.values()].flat(), true);
     return indexes.map((index) => {
       const problems = [...(own.get(index) as Own).problems, ...(links.get(index) ?? []).flatMap(linked)];
@@ -78,6 +79,8 @@ export function mayReadEntry(credential: Credential, entry: Entry | null | undef
       return mayRead(credential, entry.session, entry.session.principal.caller);
     case "invocation.recorded":
       return mayRead(credential, entry.invocation, entry.invocation.principal.caller);
+    case "mark.set":
+      return mayRead(credential, entry.mark, entry.mark.caller);
     case "grant.issued":
       return mayRead(credential, entry.grant, entry.grant.caller);
     default:
@@ -86,11 +89,12 @@ export function mayReadEntry(credential: Credential, entry: Entry | null | undef
 }
 
 /** Taken from signed entries alone, so that no altered row can lead the check astray. */
-function linksOf(table: RecordTable, entries: Entry[]): Link[] {
+function linksOf(table: RecordTable, { entries, marks = [] }: Own): Link[] {
   const [first] = entries;
   const to = (other: RecordTable, id: string | null | undefined, from = first?.index ?? 0): Link[] =>
     id ? [{ table: other, id, from }] : [];
   if (first?.type === "session.opened") return to("sessions", first.session.parent);
+  if (first?.type === "mark.set") return to("decisions", first.mark.decision);
   if (first?.type === "invocation.recorded") {
     const { session, receipt } = first.invocation;
     return [...to("sessions", session), ...to("decisions", receipt && decisionIdOf(receipt))];
@@ -106,11 +110,12 @@ function linksOf(table: RecordTable, entries: Entry[]): Link[] {
     ...to("sessions", session),
     ...to("approvals", table === "approvals" ? first.request?.replaces : approval),
     ...standingGrants.flatMap((grant) => to("standing_grants", grant)),
+    ...marks.flatMap((mark) => to("marks", mark)),
     ...runs,
   ];
 }
 
-/** What it returns gives the problems of any of these links. A session is shown with its parent. */
+/** What it returns gives the problems of any of these links. A session is shown with its parent, and a mark with its call. */
 async function checkLinks(
   snapshot: Snapshot,
   credential: Credential,
@@ -122,8 +127,8 @@ async function checkLinks(
     const ids = new Map(group.map(({ id, from }) => [id, from]));
     const targets = await findTargets(snapshot, table, ids);
     const own = await checkOwn(snapshot, table, [...new Set(targets.map(({ index }) => index))]);
-    const parentsOf = ({ entries }: Own): Link[] =>
-      withParents && table === "sessions" ? linksOf(table, entries) : [];
+    const parentsOf = (record: Own): Link[] =>
+      withParents && (table === "sessions" || table === "marks") ? linksOf(table, record) : [];
     const inParent = await checkLinks(snapshot, credential, [...own.values()].flatMap(parentsOf), false);
     for (const id of ids.keys()) {
       const records = targets.filter((target) => target.id === id).map(({ index }) => own.get(index) as Own);
@@ -171,9 +176,10 @@ async function checkOwn(snapshot: Snapshot, table: RecordTable, indexes: number[
     const problems = all.flatMap((each) => each.problems);
     const entries = all.flatMap(({ entry }) => entry ?? []);
     if (entries.length < all.length) return { entries: [], problems };
-    if (PROJECTIONS[table] === "fixed") return { entries, problems };
+    const { marks } = checked.get(index) as Checked;
+    if (PROJECTIONS[table] === "fixed") return { entries, marks, problems };
     const stored = found.map(({ later: _, ...row }) => row);
-    return { entries, problems: [...problems, ...compareRows(table, rowsAfter(table, index, entries), stored)] };
+    return { entries, marks, problems: [...problems, ...compareRows(table, rowsAfter(table, index, entries), stored)] };
   };
   return new Map(indexes.map((index) => [index, ownOf(index)]));
 }

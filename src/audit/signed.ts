@@ -1,5 +1,6 @@
 // What the server's own checks rest on: entries that are proved to be the signed ones, and the rows that those make.
 import { sql } from "kysely";
+import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
 import { isContentOf } from "../ledger/draft.ts";
 import { readHead } from "../ledger/head.ts";
@@ -17,8 +18,8 @@ import { differences, nameOf, PROJECTIONS, type Row } from "./verify/rows.ts";
 /** One view of the database, and the signed tree that it must agree with. */
 export type Snapshot = { db: Db; tree: Tree };
 
-/** `entry` is null unless it is the one that was signed. */
-export type Checked = { entry: Entry | null; problems: string[] };
+/** `entry` is null unless it is the one that was signed. `marks` are the ids that a decision's own content names. */
+export type Checked = { entry: Entry | null; problems: string[]; marks?: string[] };
 
 const FIXED_TABLES = Object.entries(PROJECTIONS).flatMap(([table, kind]) => (kind === "fixed" ? [table] : []));
 
@@ -83,10 +84,15 @@ export async function checkContents(snapshot: Snapshot, checked: Map<number, Che
   const lacking: number[] = [];
   for await (const batch of readStored(snapshot.db, [...checked.keys()])) {
     for (const { index, content, salt } of batch) {
-      const { entry, problems } = checked.get(index) as Checked;
-      if (entry && content === null && entry.content !== null) lacking.push(index);
-      else if (entry && content !== null && !isContentOf(entry, salt as Buffer, content))
-        problems.push(`The content of entry ${index} has been changed.`);
+      const own = checked.get(index) as Checked;
+      if (!own.entry) continue;
+      if (content === null) {
+        if (own.entry.content !== null) lacking.push(index);
+      } else if (!isContentOf(own.entry, salt as Buffer, content)) {
+        own.problems.push(`The content of entry ${index} has been changed.`);
+      } else if (own.entry.type === "decision.made") {
+        own.marks = Object.values((JSON.parse(content) as DecisionContent).input.marks ?? {}).map(({ id }) => id);
+      }
     }
   }
   if (lacking.length === 0) return;

@@ -40,9 +40,9 @@ export async function findApiKey(db: Db, column: "id" | "secret_digest", value: 
 }
 
 /** The ids of the keys in force that can make any other. */
-export async function findFullAdmins(db: Db, now: number): Promise<string[]> {
+export async function findFullAdmins({ db, now }: { db: Db; now(): number }): Promise<string[]> {
   const isFull = sql<boolean>`'ADMIN' = any(permissions) and projects is null and agents is null and roles is null`;
-  const rows = await db.selectFrom("api_keys").select("id").where(keyInForce(now)).where(isFull).execute();
+  const rows = await db.selectFrom("api_keys").select("id").where(keyInForce(now())).where(isFull).execute();
   return rows.map(({ id }) => id);
 }
 

@@ -174,6 +174,17 @@ test("a call that is tried on a revision with a new counter gets the answer that
   for (const trial of [null, whole]) expect(await Promise.all(past.map(({ id }) => tried(id, trial)))).toEqual(real);
 });
 
+test("so does a call that is tried on a revision with a new mark", async () => {
+  const session = await (await newProject(server)).open();
+  const [first, second] = [await session.authorize({ operation: READ }), await session.authorize({ operation: READ })];
+  const once = { effect: "deny", actions: ["fs.read"], after: ["read"] };
+  const settings = JSON.stringify({ marks: { read: { actions: ["fs.read"] } }, operations: { rules: { once } } });
+  const query =
+    "query ($id: ID, $settings: String!) { evaluatePolicy(decision: $id, draft: { settings: $settings }) { outcome } }";
+  expect(await admin(query, { id: first.id, settings })).toEqual({ outcome: "ALLOW" });
+  expect(await admin(query, { id: second.id, settings })).toEqual({ outcome: "DENY" });
+});
+
 test("the built-in revision, activated by its id, is said to be pinned", async () => {
   const { id } = await admin('{ policyRevision(id: "built-in") { id } }');
   const noticesAfter = async (name) =>

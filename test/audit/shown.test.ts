@@ -4,7 +4,17 @@ import { ACCOUNT_A, ACCOUNT_B, newProject } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 import { behindTheGuards, DEPLOY, fillSpan } from "./support.ts";
 
-const TABLES = ["decisions", "sessions", "approvals", "votes", "spends", "invocations", "standing_grants", "mentions"];
+const TABLES = [
+  "decisions",
+  "sessions",
+  "approvals",
+  "votes",
+  "spends",
+  "invocations",
+  "standing_grants",
+  "mentions",
+  "marks",
+];
 
 let server: Awaited<ReturnType<typeof startTestServer>>;
 let project: any;
@@ -13,7 +23,7 @@ let made: any;
 const admin = (query, variables?) => server.gql(server.adminKey, query, variables);
 
 beforeAll(async () => {
-  server = await startTestServer();
+  server = await startTestServer({ settings: { marks: { pushed: { actions: ["git.push"] } } } });
   project = await newProject(server);
   const parent = await project.open();
   const { session, approvalId } = await project.approved({ parent: parent.id });
@@ -76,6 +86,8 @@ test("a decision's integrity covers every row that is shown with it", async () =
     [`update standing_grants set grantor = '{"caller":"key:ghost"}'`, granted, /grantor is/],
     ["update standing_grants set remembered = 'APPROVER'", granted, /remembered is "APPROVER"/],
     ["update standing_grants set revoked_at = null", granted, /revoked_at is null/],
+    ["update marks set cleared_at = now()", granted, /cleared_at is/],
+    ["delete from marks", granted, /lacks the row \S+ of marks/],
     ["delete from standing_grants", granted, /lacks the row grt_/],
   ];
   for (const [statement, { id }, expected] of cases)

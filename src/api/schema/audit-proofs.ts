@@ -58,7 +58,7 @@ function addProofs<Shape>(
     integrity: t.field({
       type: IntegrityType,
       description:
-        "Whether the database still holds it as it was signed, with its session, approval, votes, standing grants and runs.",
+        "Whether the database still holds it as it was signed, with its session, approval, votes, standing grants, marks and runs.",
       resolve: async (record, _, { gate, credential, load }) => {
         const check = (_: unknown, indexes: number[]): Promise<Integrity[]> =>
           checkRecords(gate, credential, table, indexes);

@@ -31,8 +31,7 @@ const FreezeType = builder.objectRef<Freeze>("Freeze").implement({
     warning: t.string({
       nullable: true,
       description: "Set while it is in force and matches nobody known, as with a mistyped name. It says why.",
-      resolve: (row, _, { gate, credential }) =>
-        row.liftedAt === null ? freezeWarning(gate.db, credential, row) : null,
+      resolve: (row, _, { gate, credential }) => (row.liftedAt === null ? freezeWarning(gate, credential, row) : null),
     }),
     frozenBy: t.exposeString("frozenBy", { description: "Who set it." }),
     frozenByName: t.string({

@@ -14,7 +14,6 @@ import type {
   Scope,
 } from "../../model/principal.ts";
 import { timestamp } from "../../model/time.ts";
-import type { Db } from "../../store/tables.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
@@ -128,8 +127,12 @@ export const ApiKeyType = builder.objectRef<ApiKey>("ApiKey").implement({
     lastAdmin: t.boolean({
       description: "True when no other key in force has ADMIN in all projects, agents and roles, and this one does.",
       resolve: async ({ id }, _, { gate, load }) => {
-        const find = (db: Db): Promise<string[]> => findFullAdmins(db, gate.now());
-        const admins = await load.rows("full admins", true, find, () => true);
+        const admins = await load.rows(
+          "full admins",
+          true,
+          () => findFullAdmins(gate),
+          () => true,
+        );
         return admins.length === 1 && admins[0] === id;
       },
     }),

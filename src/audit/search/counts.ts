@@ -24,6 +24,9 @@ const MAX_GROUPS = 10_000;
 /** Only the entry holds a decision's rules. */
 const RULES = sql`, json_array_elements_text((select body::json -> 'decision' -> 'rules' from entries where index = t.index)) rule`;
 
+/** A call that named another caller's session must not learn that one's project. */
+const OWN_PROJECT = sql`case when t.session_id is not null then t.project end`;
+
 /** Counts the decisions so far, sorted by time and then with the largest groups first. */
 export async function countDecisions(
   { db, ledger }: Gate,
@@ -38,7 +41,7 @@ export async function countDecisions(
   const groups = sql`${when(unit !== null, sql`date_trunc(${unit}, t.at, ${await knownZone(db, timeZone)})`)} as start,
     ${when(by.includes("OUTCOME"), sql`t.outcome`)} as outcome, ${when(by.includes("REASON"), sql`code`)} as code,
     ${when(by.includes("ACTION"), sql`t.action`)} as action, ${when(by.includes("RULE"), sql`rule`)} as rule,
-    ${when(by.includes("PROJECT"), sql`t.project`)} as project`;
+    ${when(by.includes("PROJECT"), OWN_PROJECT)} as project`;
   const rest = sql`${by.includes("REASON") ? sql`, unnest(t.codes) code` : sql``}${by.includes("RULE") ? RULES : sql``}
     group by 1, 2, 3, 4, 5, 6 limit ${MAX_GROUPS + 1}`;
 

@@ -4,11 +4,15 @@ import { isUnlimited } from "../../identity/access.ts";
 import type { FreezeTarget } from "../../model/freeze.ts";
 import type { Credential } from "../../model/principal.ts";
 import { matching } from "../../store/paging.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db, WithDb } from "../../store/tables.ts";
 import { readableBy } from "../lists.ts";
 
 /** Why a freeze stops nobody whom the caller can see. Null when it does stop someone. */
-export async function freezeWarning(db: Db, credential: Credential, freeze: FreezeTarget): Promise<string | null> {
+export async function freezeWarning(
+  { db }: WithDb,
+  credential: Credential,
+  freeze: FreezeTarget,
+): Promise<string | null> {
   const { project, agent, caller, person, account } = freeze;
   const columns = { project, agent, caller, person, account_provider: account?.provider, account_id: account?.id };
   const sessions = db.selectFrom("sessions").where(readableBy(credential)).limit(1);

@@ -20,8 +20,8 @@ export function ProofCard({ decision: id }: { decision: string }): ReactNode {
     <Card title="Proof">
       {problems?.length === 0 && (
         <Notice tone="good" title="The server finds it as it was signed">
-          So are its session, request, votes, standing grants and runs. To check without trusting the server, export it
-          and run <code>throughline audit verify</code>.
+          So are its session, request, votes, standing grants, marks and runs. To check without trusting the server,
+          export it and run <code>throughline audit verify</code>.
         </Notice>
       )}
       {Boolean(problems?.length) && <Notice tone="bad" title="This record is not as it was signed" />}
