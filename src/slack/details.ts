@@ -14,11 +14,12 @@ export type Passage = { title: string; text: string };
 const MAX_DETAILS_LENGTH = 8_000;
 
 /** All of them, or else null: a part of an operation could mislead. */
-export function detailsOf({ asked, session, changes, earlierRuns, remembers }: RequestView): Passage[] | null {
+export function detailsOf(view: RequestView): Passage[] | null {
+  const { asked, session, changes, accountChangedFrom, earlierRuns, remembers } = view;
   if (!asked) return null;
   const { action, targets, params, snapshot } = asked.input.operation;
   const { project, agent, role, task, principal, contract, delegation } = session;
-  const { account } = principal;
+  const isSwitchUntold = accountChangedFrom && !changes?.some(({ field }) => field.startsWith("account"));
   const reasons = [
     ...asked.verdict.rulings.filter(({ effect }) => effect === "ask"),
     // This reason's message is written for the agent. The rules that ask say the same to a person.
@@ -30,6 +31,9 @@ export function detailsOf({ asked, session, changes, earlierRuns, remembers }: R
     now: hidden ? HIDDEN_CHANGES[hidden] : after,
   }));
   const passages = Object.entries({
+    "The account has changed": isSwitchUntold
+      ? ({ was: accountOf(accountChangedFrom), now: accountOf(session) } as Json)
+      : null,
     "What changed since the last request": changed?.length === 0 ? "Nothing. It is the same request." : changed,
     "This work has been allowed before": earlierRuns > 0 ? { times: earlierRuns } : null,
     [asked.redacted ? "Operation, with secrets replaced. An approval covers the real values" : "Operation"]: given({
@@ -37,7 +41,7 @@ export function detailsOf({ asked, session, changes, earlierRuns, remembers }: R
     }),
     "Asked by": given({
       ...{ who: nameOf(principal), project, agent, role, task, workspace: contract.workspace },
-      account: account && `${account.provider} ${account.id} (${account.assurance})`,
+      account: accountOf(session),
       "sub-agent of": delegation.at(-1)?.agent ?? null,
     }),
     "Why it needs a person": reasons.length > 0 ? [...new Set(reasons.map(({ message }) => message))] : null,
@@ -46,6 +50,10 @@ export function detailsOf({ asked, session, changes, earlierRuns, remembers }: R
       remembers.length > 0 ? remembers.map(describeKind) : null,
   }).flatMap(([title, value]) => (value == null ? [] : [{ title, text: textOf(value) }]));
   return passages.reduce((sum, { text }) => sum + text.length, 0) <= MAX_DETAILS_LENGTH ? passages : null;
+}
+
+function accountOf({ principal: { account } }: RequestView["session"]): string | null {
+  return account && `${account.provider} ${account.id} (${account.assurance})`;
 }
 
 function given(fields: Record<string, Json>): Json {

@@ -1,6 +1,12 @@
 // Reads all that a message says of a request.
 
-import { changesBetween, type Shown, type ShownChange } from "../gate/approvals/changes.ts";
+import {
+  changesBetween,
+  findRequestsBefore,
+  hasOtherAccount,
+  type Shown,
+  type ShownChange,
+} from "../gate/approvals/changes.ts";
 import { kindsIn } from "../gate/approvals/remembered.ts";
 import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { SessionContent } from "../gate/decide/sessions.ts";
@@ -22,6 +28,8 @@ export type RequestView = {
   asked: DecisionContent | null;
   /** Null unless it replaces an earlier request. */
   changes: ShownChange[] | null;
+  /** The session of the agent's last request in the task, if that had another account. */
+  accountChangedFrom: Session | null;
   /** How often earlier approvals of the same work were spent. */
   earlierRuns: number;
   /** What "always" would remember, while it can still be said. */
@@ -39,6 +47,9 @@ export async function viewOf({ db, now, publicUrl }: Gate, approval: Approval): 
     ...vote,
     comment: (await readContent<Comment>(db, vote.index))?.comment ?? null,
   }));
+  const [pair] = await findRequestsBefore(db, [id]);
+  const [before] = pair?.before ? await findApprovals(db, [pair.before]) : [];
+  const [last] = before ? await findSessions(db, [before.sessionId]) : [];
   const status = statusAt(approval, now());
   return {
     approval,
@@ -49,6 +60,7 @@ export async function viewOf({ db, now, publicUrl }: Gate, approval: Approval): 
     session: shown.session,
     asked: shown.asked,
     changes: earlier ? changesBetween(await shownOf(db, earlier), shown) : null,
+    accountChangedFrom: last && hasOtherAccount(last, shown.session) ? last : null,
     earlierRuns: spent.reduce((sum, row) => sum + row.uses_spent, 0),
   };
 }

@@ -236,7 +236,12 @@ test("an approver sees no other project, and no page beyond their permission", a
   const page = await visit(`${server.origin}/approvals/${approval.id}`, { key: approverKey });
   await shows(page.getByRole("main"), "There is no such request in your projects");
   const sections = page.getByRole("navigation", { name: "Sections" }).getByRole("link");
-  expect((await sections.allInnerTexts()).map((name) => name.trim())).toEqual(["Inbox", "Standing grants", "Freezes"]);
+  expect((await sections.allInnerTexts()).map((name) => name.trim())).toEqual([
+    "Inbox",
+    "Standing grants",
+    "Marks",
+    "Freezes",
+  ]);
   await page.goto(`${server.origin}/keys`);
   await shows(page.getByRole("main"), "You may not see this page", "ADMIN");
 });

@@ -51,6 +51,7 @@ test("filters are kept in the address, and drive the list and the chart", async 
   await shows(region(page, "Outcomes over time"), "By hour");
   await page.getByRole("link", { name: ": 1 needs approval" }).waitFor();
   await page.getByRole("button", { name: "Remove the filter Account" }).click();
+  await page.getByRole("button", { name: "Remove the filter Outcome" }).click();
   await page.getByLabel("Period").selectOption("All time");
   await expect.poll(totals).toEqual([3, 2, 0]);
 
@@ -91,7 +92,7 @@ test("a decision whose row was altered in the database says so", async () => {
   const { id } = await (await (await newProject(server)).open()).authorize();
   await server.gate.db.updateTable("decisions").set({ outcome: "ALLOW" }).where("id", "=", id).execute();
   const page = await visit(`${server.origin}/decisions/${id}`, { key: server.adminKey });
-  await shows(region(page, "Proof").getByRole("alert"), "This record is not as it was signed", "outcome");
+  await shows(page.getByRole("alert"), "not as it was signed", "outcome");
 });
 
 test("a finding leads to a timeline with a lane for each session, marked by account", async () => {

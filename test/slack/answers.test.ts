@@ -4,7 +4,7 @@ import { rememberPerson } from "../../src/gate/access/people.ts";
 import { unlimitedScope } from "../../src/identity/access.ts";
 import { packagePath } from "../../src/model/package-root.ts";
 import { cliFor } from "../support/cli.ts";
-import { PUSH } from "../support/project.ts";
+import { ACCOUNT_A, ACCOUNT_B, newProject, PUSH } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 import { buttonsOf, readMessage, SLACK_ENV, startSlack, TEAM } from "../support/slack.ts";
 import { arrival, ask, eventually, messagesAbout, shows, startWithSlack } from "./support.ts";
@@ -215,6 +215,15 @@ test("what cannot be shown whole has only the link", async () => {
   onlyLink(await posted("long", { ...PUSH, snapshot: { script: "echo hello\n".repeat(900) } }));
   slack.failNext("chat.postMessage", { channel: channels.long, error: "msg_blocks_too_long" });
   onlyLink(await posted("long"));
+});
+
+test("a request on another account says so first, though its operation differs", async () => {
+  const agent = await newProject(server);
+  const askAs = async (account, operation) =>
+    (await (await agent.open({ project: "again", task: "switched", account })).authorize({ operation })).approval.id;
+  await askAs(ACCOUNT_A, PUSH);
+  const text = readMessage(await arrival(slack, channels.again, await askAs(ACCOUNT_B, REFUND)));
+  expect(text).toMatch(/The account has changed\nwas: anthropic account-a.*now: anthropic account-b.*Operation/s);
 });
 
 test("a request that replaces another says what changed, and that the work ran", async () => {

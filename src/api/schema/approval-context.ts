@@ -1,6 +1,6 @@
 // What an approver must know of a request that the request itself does not say.
 import { isDeepStrictEqual } from "node:util";
-import { findRequestsBefore } from "../../gate/approvals/changes.ts";
+import { findRequestsBefore, hasOtherAccount } from "../../gate/approvals/changes.ts";
 import { type Repeats, repeatsOf } from "../../gate/approvals/repeats.ts";
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import { has } from "../../identity/access.ts";
@@ -63,9 +63,7 @@ async function accountChangedFrom(approval: Approval, context: Context): Promise
   const { load } = context;
   const [own, before] = await Promise.all([load.session(approval.sessionId), requestBefore(approval, context)]);
   const earlier = await load.session(before?.sessionId ?? null);
-  const differs = (field: "provider" | "id" | "organization"): boolean =>
-    own?.principal.account?.[field] !== earlier?.principal.account?.[field];
-  if (earlier && (["provider", "id", "organization"] as const).some(differs)) return earlier;
+  if (own && earlier && hasOtherAccount(own, earlier)) return earlier;
   return previousSession(approval.sessionId, context);
 }
 

@@ -17,7 +17,7 @@ const APPROVALS = graphql(`
   query ($filter: ApprovalFilter, $first: Int, $after: String) {
     approvals(filter: $filter, first: $first, after: $after) {
       nodes {
-        id status url requestedAt expiresAt usesGranted usesSpent
+        id status rejectionEndedAt url requestedAt expiresAt usesGranted usesSpent
         operation { action targets params digest }
         requestedIn { id project agent role task thread principal { caller person account { provider id organization assurance } } }
         replaces { id }
@@ -47,7 +47,7 @@ async function ownPerson(connection: Connection): Promise<string> {
   return person;
 }
 
-function row({ id, status, requestedAt, requestedIn, operation }: Listed): Text[] {
+function row({ id, status, rejectionEndedAt, requestedAt, requestedIn, operation }: Listed): Text[] {
   const { project, task, agent, principal } = requestedIn;
   const names = [
     project,
@@ -57,7 +57,7 @@ function row({ id, status, requestedAt, requestedIn, operation }: Listed): Text[
     principal.account ? accountName(principal.account) : "-",
   ];
   return [
-    ...[id, statusText(status), fromNow(requestedAt)],
+    ...[id, rejectionEndedAt ? "REJECTED, ended" : statusText(status), fromNow(requestedAt)],
     ...names.map((name) => shorten(name, 28)),
     operationText(operation, 72),
   ];

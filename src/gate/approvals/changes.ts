@@ -74,6 +74,12 @@ function markedAlike(field: string, before: Json, after: Json): ShownChange[] {
     : [];
 }
 
+export function hasOtherAccount(one: Session, other: Session): boolean {
+  const differs = (field: "provider" | "id" | "organization"): boolean =>
+    one.principal.account?.[field] !== other.principal.account?.[field];
+  return differs("provider") || differs("id") || differs("organization");
+}
+
 /** For each of these requests, the last one before it that the same agent made in its task. */
 export function findRequestsBefore(db: Db, ids: string[]): Promise<{ id: string; before: string | null }[]> {
   const before = sql<string | null>`(select p.id from approvals p
