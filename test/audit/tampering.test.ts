@@ -55,6 +55,9 @@ beforeAll(async () => {
   key = server.gate.ledger.signer;
   task = await busyTask(server);
   await recordEightConditions();
+  await server.createKey({ subject: "left", person: "left@x.example", permissions: ["AUDIT"] });
+  await admin('mutation { removePerson(person: "left@x.example") { __typename } }');
+  await admin('mutation { restorePerson(person: "left@x.example") }');
   await everyOtherEntry(server, task);
   await task.open();
   text = await exported(server);
@@ -109,7 +112,7 @@ function expectNamed(verdict, index, what) {
 
 describe("untouched", () => {
   test("the ledger has every type of entry, and it verifies and replays from a file and live", async () => {
-    expect(samples).toHaveLength(24);
+    expect(samples).toHaveLength(26);
     for (const verdict of [await verifyText(text, key, { replay: true }), await verifyLive(server, { replay: true })]) {
       expect(verdict).toMatchObject({
         intact: true,

@@ -25,6 +25,14 @@ const SETTINGS = `approvals:
       actions: [deploy.run]
       approvers: 2
       comment: true
+marks:
+  refunded:
+    actions: [mcp.call]
+    targets: [payments/create_refund]
+observe:
+  pilot:
+    callers: ["**"]
+    projects: [docs-site]
 `;
 
 const CANDIDATE = `${SETTINGS}operations:
@@ -64,6 +72,8 @@ export async function fillWithSamples(stage: Stage, interrupted: AbortSignal): P
   stage.skipTo(24 * 60);
   await accountSwitch(team);
   await oddRecords(team);
+  const pilot = await team.start("work-c", "docs-site", "broken-links", "Mend the broken links");
+  await run(pilot, push("main", "5d02f19"));
 
   stage.skipTo(90);
   const revision = await publish(CANDIDATE, "Feature branches need no approval, and migrations do.");
