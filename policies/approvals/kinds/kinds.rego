@@ -16,11 +16,15 @@ import data.throughline.operations
 
 asking contains ruling.part if some ruling in effects.asks
 
+_asked_by_name contains ruling.part if {
+	some ruling in effects.asks
+	ruling.rule != "default"
+}
+
 # METADATA
 # description: The kinds of each part that is merely unknown, by its index. All of them must be remembered to lift its ask.
 found[index] := wanted if {
-	some index in asking
-	{ruling.rule | some ruling in effects.asks; ruling.part == index} == {"default"}
+	some index in (asking - _asked_by_name)
 	part := input.parts[index]
 	part.understood
 	not "within" in object.keys(part)

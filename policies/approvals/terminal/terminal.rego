@@ -21,14 +21,16 @@ answers(indexes) if {
 		not entry.terminal == false
 	}
 	every index in indexes {
-		part := input.parts[index]
-
-		# regal ignore:with-outside-test-context
-		chain := entries.sure with input.parts as [part]
-		every selected in chain {
+		every selected in _entries_for(input.parts[index]) {
 			_stated(selected, index) == {true}
 		}
 	}
+}
+
+# In the compiled module, every rule that is read after a `with` in the same body is evaluated afresh. So it stands alone.
+_entries_for(part) := chain if {
+	# regal ignore:with-outside-test-context
+	chain := entries.sure with input.parts as [part]
 }
 
 _stated(selected, index) := values if {
