@@ -4,7 +4,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { shellOperation } from "../../src/integrations/push/shell-operation.ts";
+import { shellOperation } from "../../src/integrations/snapshot/shell-operation.ts";
 import { commit, GIT_ENV, git, makeRepository, temporaryDirectory } from "../support/git.ts";
 
 const RUNS = Number(process.env.PUSH_RUNS ?? 15);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { shellOperation } from "../../src/integrations/push/shell-operation.ts";
+import { shellOperation } from "../../src/integrations/snapshot/shell-operation.ts";
 import { commit, GIT_ENV, git, makeRepository, temporaryDirectory } from "../support/git.ts";
 
 function setUp() {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { shellOperation } from "../../src/integrations/push/shell-operation.ts";
+import { shellOperation } from "../../src/integrations/snapshot/shell-operation.ts";
 import { packagePath } from "../../src/model/package-root.ts";
 import { judgeWith } from "../policy/operations/judge.ts";
 import { GIT_ENV } from "../support/git.ts";

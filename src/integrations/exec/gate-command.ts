@@ -3,7 +3,7 @@ import type { AgentSession, GuardOptions } from "../../client/index.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Operation } from "../../model/operation.ts";
 import { commandLine } from "../command-line.ts";
-import { shellOperation } from "../push/shell-operation.ts";
+import { shellOperation } from "../snapshot/shell-operation.ts";
 import { type Ending, runProgram } from "./run-program.ts";
 
 /** The gate allowed the command, but the system could not start it. */

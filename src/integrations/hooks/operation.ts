@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
 import { type Operation, type OperationInput, toOperation } from "../../model/operation.ts";
 import type { Host } from "../hosts/host.ts";
-import type { SnapshotOptions } from "../push/shell-operation.ts";
+import type { SnapshotOptions } from "../snapshot/shell-operation.ts";
 import { otherWorktree } from "../workplace/repository.ts";
 import { optionalText, type ToolCall } from "./payload.ts";
 import { isOwnWait } from "./wait-command.ts";
@@ -34,7 +34,7 @@ export function intentOf(host: Host, call: ToolCall): { operation: Operation; ju
 export async function withSnapshot(operation: Operation, cwd: string, options: SnapshotOptions): Promise<Operation> {
   if (operation.action.startsWith("fs.")) return withWorktrees(operation, options.workspace);
   if (operation.action !== "shell.exec") return operation;
-  const { shellOperation } = await import("../push/shell-operation.ts");
+  const { shellOperation } = await import("../snapshot/shell-operation.ts");
   const shell = await shellOperation(optionalText(operation.params, "command") ?? "", cwd, options);
   return { ...shell, params: { ...paramsOf(operation), ...paramsOf(shell) } };
 }

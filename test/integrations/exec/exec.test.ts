@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { shellOperation } from "../../../src/integrations/push/shell-operation.ts";
+import { shellOperation } from "../../../src/integrations/snapshot/shell-operation.ts";
 import { CLI, eventually, start, useAgentGate } from "../../support/agent-gate.ts";
 import { commit, git, makeRepository, temporaryDirectory } from "../../support/git.ts";
 

@@ -3,12 +3,12 @@ import { badInput } from "../../model/limits.ts";
 import type { Operation } from "../../model/operation.ts";
 import { type Reading, readOperation } from "../../shell/parts.ts";
 import { resolveWorkspace } from "../../shell/paths.ts";
-import type { Binder } from "../snapshot/bind.ts";
-import { statOf } from "../snapshot/files.ts";
-import { fromHome } from "../snapshot/links.ts";
-import { type LocalDisk, withLocalDisk } from "../snapshot/local-disk.ts";
-import type { PushFacts } from "./push-facts.ts";
-import type { ShellOptions } from "./resolve-push.ts";
+import type { PushFacts } from "../push/push-facts.ts";
+import type { ShellOptions } from "../push/resolve-push.ts";
+import type { Binder } from "./bind.ts";
+import { statOf } from "./files.ts";
+import { fromHome } from "./links.ts";
+import { type LocalDisk, withLocalDisk } from "./local-disk.ts";
 
 export type SnapshotOptions = ShellOptions & {
   workspace?: string | null | undefined;
@@ -45,13 +45,10 @@ export async function shellOperation(command: string, cwd: string, options: Snap
     const exact = await withLocalDisk(surroundings, (disk) =>
       readOperation(operation, { workspace: null, disk: { ...disk, isDirectory } }),
     );
-    pushed = await (await import("./push-facts.ts")).pushFacts(exact.result, cwd, options);
+    pushed = await (await import("../push/push-facts.ts")).pushFacts(exact.result, cwd, options);
   }
   if (binder !== undefined) {
-    const [{ inputsOf }, { bind }] = await Promise.all([
-      import("../snapshot/inputs.ts"),
-      import("../snapshot/bind.ts"),
-    ]);
+    const [{ inputsOf }, { bind }] = await Promise.all([import("./inputs.ts"), import("./bind.ts")]);
     const inputs = inputsOf(local.result, local, env.HOME);
     for (const worktree of pushed?.worktrees ?? []) inputs.directories.add(worktree);
     const { files, secrets } = await bind(inputs, local.scripts, binder);
