@@ -86,7 +86,9 @@ test("a build warns of an action that looks built in and is not", async () => {
   ]);
   const page = readFileSync(new URL("../../docs/default-policy.md", import.meta.url), "utf8");
   const documented = page.match(/^\| `[a-z]+\.[a-z]+`[^|]*/gm).flatMap((cell) => cell.match(/[a-z]+\.[a-z]+/g));
-  expect(documented.filter((name) => !/^(files|variables)\./.test(name)).sort()).toEqual(BUILT_IN_ACTIONS.toSorted());
+  expect(documented.filter((name) => !/^(balanced|files|variables)\./.test(name)).sort()).toEqual(
+    BUILT_IN_ACTIONS.toSorted(),
+  );
 });
 
 test("a case's time may be written as other programs print it, but not without an offset", () => {

@@ -68,6 +68,7 @@ test.each([
   ],
   ...["cat .env", "echo a > .github/workflows/a.yml", "aws s3 rm s3://a/b", "sudo frob", "frob $X", "PATH=. frob"],
   ...["frob status && git push", "git config core.hooksPath x", "git remote add a b", "chmod 777 a", "go install a@v1"],
+  ...["git pull https://example.com/a main", "git clone https://example.com/a"],
   ...["frob deploy", "frob status --force", "frob --env=prod status", "deploy-tool status", "npm run deploy"],
   ...[
     "frob status https://example.com",

@@ -77,12 +77,20 @@ _kinds("fs.write", part, index) := {{"action": "fs.write", "pattern": directory.
 _kinds("net.fetch", part, _) := {{"action": "net.fetch", "pattern": $"{origin}/**"}} if {
 	[[_, origin, suffix]] := regex.find_all_string_submatch_n(`^(https?://(?:[a-z0-9_-]+\.)+([a-z][a-z0-9-]+)(?::\d+)?)/`, part.targets[0], 1)
 	not suffix in {"localhost", "localdomain", "local", "internal", "arpa"}
+	not _fetches_code
 }
 
 _kinds("mcp.call", part, _) := {{"action": "mcp.call", "pattern": target}} if {
 	target := part.targets[0]
 	segments := split(target, "/")
 	not words.tool_acts(segments[count(segments) - 1])
+}
+
+# Reading a host's pages is one thing, and taking a repository from it another.
+_fetches_code if {
+	some part in input.parts
+	part.command[0] == "git"
+	part.command[1] in {"clone", "pull", "fetch", "submodule"}
 }
 
 _inside(rules, _) := set() if count(rules) == 0

@@ -109,7 +109,8 @@ function consequenceOf(part: Part, { disk, runs }: Findings, { scope }: Call): P
   const counts = (): boolean => {
     switch (action) {
       case "shell.exec":
-        return part.nature === "outward" || part.command?.[0] === "throughline";
+        // Ending processes by name reaches other people's work, and the gate.
+        return part.nature === "outward" || /^(?:throughline|pkill|killall)$/.test(part.command?.[0] ?? "");
       case "net.send":
         return !LOOPBACK.test(target);
       case "net.fetch":
