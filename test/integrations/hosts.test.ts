@@ -18,6 +18,8 @@ test.each(HOSTS)("$name is named only in its folder and in the list", ({ name })
   // In any case and spelling: a-host, A Host, aHost, A_HOST.
   const spelling = new RegExp(name.replaceAll("-", "[-_ ]?"), "i");
   const naming = sources.filter(({ file, text }) => {
+    // `policy import` reads one host's format of permissions, and a new host changes nothing in it.
+    if (/^cli\/policy\/(?:import\/|policy-command)/.test(file)) return false;
     // The shell reader looks for protected directories, such as .a-host, in the text of a script.
     const rest = file.startsWith("shell/") ? text.replaceAll(`.${name}`, "") : text;
     return !file.startsWith(`${FOLDER}/${name}/`) && spelling.test(rest);

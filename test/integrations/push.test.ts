@@ -62,6 +62,7 @@ test("finds the push behind a cd, a wrapper or a nested shell", async () => {
     "cd shop && nice --unlisted 5 git push origin main",
     "cd shop && unknown-tool --run 'git push origin main'",
     "git --git-dir shop/.git push origin main",
+    "f() { git push origin main; }; cd shop; f",
     "sh <<EOF\ncd shop\ngit push origin main\nEOF",
   ]) {
     const expected = [{ remote: "origin", address: remote, ref: "refs/heads/main", commit: head }];
@@ -127,7 +128,6 @@ test.each([
   "GIT_DIR=/other git push",
   "export GIT_DIR=/other; git push",
   "git push --mirr",
-  "f() { git push; }; cd src; f",
   "trap 'git push' EXIT; cd src",
   `sh -c "git push origin '$BRANCH'"`,
 ])("%s cannot be pinned down", async (command) => {

@@ -43,6 +43,8 @@ test("a revision is named by its content, whatever the layout of its settings, a
   ).toEqual({
     moduleChanged: false,
     settings: [
+      // Settings that name no profile are strict, as a project made by 0.1.0 must stay.
+      { setting: "operations.profile", before: "balanced", after: null },
       { setting: "team.a", before: null, after: 1 },
       { setting: "team.b", before: null, after: 2 },
     ],
@@ -71,7 +73,7 @@ test("bad settings are refused with their line", async () => {
     line: 2,
     problem: expect.stringContaining("counters.a.windowSeconds"),
   });
-  expect(await check("approvals: { sameConversation: true }")).toEqual({
+  expect(await check("approvals: { sameConversation: true }\noperations: { profile: balanced }")).toEqual({
     problem: null,
     line: null,
     changes: [{ setting: "approvals.sameConversation" }],

@@ -54,6 +54,7 @@ export function readInside(call: Call, origin: string | undefined, read: () => u
     { findings: inner, depth: origin === undefined ? depth : 0 },
     isFirst && { steps: shell.scriptSteps },
   );
+  const written = shell.writes.length;
   let problem: string | undefined;
   try {
     apart(shell, read);
@@ -64,6 +65,7 @@ export function readInside(call: Call, origin: string | undefined, read: () => u
     Object.assign(shell, { findings: outer, depth, source }, isFirst && { steps, scriptSteps: shell.steps });
   }
 
+  if (origin !== undefined) for (const write of shell.writes.slice(written)) write.inScript = true;
   for (const run of inner.runs) outer.runs.push(origin === undefined ? run : { ...run, inScript: true });
   const found = [...inner.parts.values()];
   const kept = found.flatMap((part) => consequenceOf(part, inner, call) ?? []);

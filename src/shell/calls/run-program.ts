@@ -133,7 +133,10 @@ function dispatch(outer: Call, usage: CompiledUsage): Exit {
   // With no script of that name, these run a program. A task file that was just written is not what the disk shows.
   if (/^(?:pnpm|yarn|bun)(?: run)?$/.test(name.join(" "))) readWrapped(call, isProgram, false);
   const taskFile = TASK_FILES.get(name[0] ?? "");
-  if (shell.findings.within.length === 0 && shell.writes.some(({ path }) => taskFile?.test(path))) {
+  if (
+    shell.findings.within.length === 0 &&
+    shell.writes.some(({ path, inScript }) => !inScript && taskFile?.test(path))
+  ) {
     doubtCall(call, "it changes the file that defines its tasks and then runs one. Do those in two commands");
   }
   const isVague = usage.localWhen !== undefined || !USAGES.has(name.join(" "));

@@ -11,7 +11,13 @@ const MAX_DEPTH = 48;
 const MAX_VARIABLES = 200;
 
 /** `text` is all that the file then holds. A file that is `built` is a compiler's output. */
-export type Write = { path: string; text?: string | undefined; built?: boolean; movedFrom?: Word[] };
+export type Write = {
+  path: string;
+  text?: string | undefined;
+  built?: boolean;
+  inScript?: boolean;
+  movedFrom?: Word[];
+};
 
 /** The reading of one command. Syntax holds commands and commands hold scripts, so each reaches the other through this. */
 export type Shell = {

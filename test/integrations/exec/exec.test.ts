@@ -24,6 +24,8 @@ async function setUp() {
 
 const PUSH = ["--", "git", "push", "origin", "main"];
 const node = (script: string) => [process.execPath, "-e", script];
+/** Code that shows no consequence is allowed, so this names the network. */
+const askedNode = (script: string) => node(`require("node:net"); ${script}`);
 
 test("an allowed command gets its arguments and input untouched, and nothing is added to its output", async () => {
   const { exec, decisions, repository, proxy } = await setUp();
@@ -41,7 +43,7 @@ test("an allowed command gets its arguments and input untouched, and nothing is 
 
 test("passes on the exit code and standard error", async () => {
   const { approved, proxy } = await setUp();
-  const { ended } = await approved(...node("console.error('oh' + 'no'); process.exit(42)"));
+  const { ended } = await approved(...askedNode("console.error('oh' + 'no'); process.exit(42)"));
   expect(await ended).toMatchObject({ code: 42, stdout: "", stderr: expect.stringMatching(/^ohno$/m) });
   expect(proxy.inputs("recordInvocation")).toMatchObject([{ result: "FAILED", evidence: { exitCode: 42 } }]);
 });
@@ -50,7 +52,7 @@ test("passes signals on, and ends by the one that ended the command", async () =
   const { approved, proxy } = await setUp();
   const script = `for (const name of ["SIGINT", "SIGHUP", "SIGUSR1"]) process.on(name, () => console.log(name));
     console.log("ready"); setTimeout(() => {}, 60000)`;
-  const { child, output, ended } = await approved(...node(script));
+  const { child, output, ended } = await approved(...askedNode(script));
   await eventually(() => expect(output.stdout).toContain("ready"));
   for (const signal of ["SIGINT", "SIGHUP", "SIGUSR1"] as const) {
     child.kill(signal);
