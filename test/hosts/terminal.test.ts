@@ -86,7 +86,8 @@ test("a day's work interrupts twice: for an unknown tool, and for the push", asy
   expect(frobbed()).toBe("status\nstatus --verbose\nstatus --again\n");
   expect((await stops()).map(({ operation }) => operation.params.command)).toEqual([
     "frob status",
-    `cd ${repository} && git push origin main`,
+    // Claude Code drops a `cd` to where it already is.
+    "git push origin main",
   ]);
   expect((await person.invocations(project)).filter(({ receipt }) => receipt === null)).toEqual([]);
 });
