@@ -123,13 +123,23 @@ export function compileUsage(usage: Usage, parent?: CompiledUsage): CompiledUsag
   return { longOptions: parent?.longOptions ?? false, nature, ...usage, roles, operandRoles };
 }
 
-export function compileTables(tables: readonly UsageTable[]): Map<string, CompiledUsage> {
-  const usages = new Map<string, CompiledUsage>();
+export type Usages = Pick<ReadonlyMap<string, CompiledUsage>, "get" | "has">;
+
+/** An entry is compiled when it is first asked for, since a hook starts afresh for each call and needs only a few. */
+export function compileTables(tables: readonly UsageTable[]): Usages {
+  const [written, compiled] = [new Map<string, Usage>(), new Map<string, CompiledUsage>()];
   for (const [names, usage] of tables.flatMap((table) => Object.entries(table))) {
     for (const name of names.split(", ")) {
-      if (usages.has(name)) throw new Error(`${name} is described twice`);
-      usages.set(name, compileUsage(usage, usages.get(name.split(" ").slice(0, -1).join(" "))));
+      if (written.has(name)) throw new Error(`${name} is described twice`);
+      written.set(name, usage);
     }
   }
-  return usages;
+  const get = (name: string): CompiledUsage | undefined => {
+    const usage = written.get(name);
+    if (usage !== undefined && !compiled.has(name)) {
+      compiled.set(name, compileUsage(usage, get(name.split(" ").slice(0, -1).join(" "))));
+    }
+    return compiled.get(name);
+  };
+  return { get, has: (name) => written.has(name) };
 }

@@ -1,4 +1,4 @@
-import { type CompiledUsage, compileTables } from "../calls/usage.ts";
+import { compileTables, type Usages } from "../calls/usage.ts";
 import { ARCHIVERS } from "./archivers.ts";
 import { BUILTINS } from "./builtins.ts";
 import { DATABASES } from "./databases.ts";
@@ -27,7 +27,7 @@ import { WRAPPERS } from "./wrappers.ts";
 import { WRITERS } from "./writers.ts";
 
 /** Every program that the reader knows, by its name and subcommands. */
-export const USAGES: ReadonlyMap<string, CompiledUsage> = compileTables([
+export const USAGES: Usages = compileTables([
   ARCHIVERS,
   BUILTINS,
   DATABASES,
