@@ -8,17 +8,15 @@ import data.throughline.operations
 
 # METADATA
 # description: Undefined unless the command is merely unknown.
-pattern(part) := concat(" ", name) if {
+pattern(part) := concat(" ", _name(part, line[0], arguments)) if {
 	not part.nature == "outward"
 	not _has_entry(part.command)
 	line := [found[0] | some found in regex.find_all_string_submatch_n(`(?:'[^']*'|\\'|[^ '])+`, part.targets[0], -1)]
 	arguments := array.slice(line, 1, count(line))
+	not _names_guarded_file(arguments)
 	every argument in arguments {
 		not _tells(argument)
 	}
-
-	not _names_guarded_file(arguments)
-	name := _name(part, line[0], arguments)
 }
 
 # A table's `ask` is somebody's decision.
