@@ -4,10 +4,10 @@ import { fileURLToPath } from "node:url";
 import { askCodex, listCodexHooks } from "../../src/integrations/hosts/codex/hooks.ts";
 import { logInToClaude, logInToCodex } from "../support/host-accounts.ts";
 
-const installed = (path: string) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
+export const installed = (path: string) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
 
 /** All that a host inherits. Its proxy is the scripted model, so that no other address can be reached. */
-function isolated(home: string, modelUrl: string) {
+export function isolated(home: string, modelUrl: string) {
   mkdirSync(join(home, "tmp"), { recursive: true });
   return {
     HOME: home,

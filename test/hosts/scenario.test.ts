@@ -2,12 +2,11 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { PROGRAM } from "../../src/integrations/hooks/wait-command.ts";
-import { git } from "../support/git.ts";
-import { approvalIdIn, makeHome, personAt, start, throughline } from "../support/hooks.ts";
+import { approvalIdIn, throughline } from "../support/hooks.ts";
 import { ALICE, BOB } from "../support/host-accounts.ts";
 import { startTestServer } from "../support/server.ts";
-import { claudeCode, codex } from "./real-hosts.ts";
-import { type Step, startScriptedModel } from "./scripted-model.ts";
+import { type Driver, gatedHost } from "./driver.ts";
+import { driver as codex } from "./drivers/codex.ts";
 
 let server: Awaited<ReturnType<typeof startTestServer>>;
 beforeAll(async () => {
@@ -17,40 +16,11 @@ afterAll(() => server.stop());
 
 const PUSH = "git push origin main";
 
-async function setUp(host: typeof claudeCode | typeof codex, { trusted = true } = {}) {
-  const { home, project, repository, remote, head } = makeHome();
-  const model = await startScriptedModel();
-  onTestFinished(() => {
-    model.stop();
-    expect(model.strayTraffic, "addresses beyond loopback that the host tried").toEqual([]);
-  });
-  const env = host.prepare(home, model.url);
-  const options = { cwd: repository, env };
-  host.logIn(home, ALICE);
+const DRIVERS = Object.values(import.meta.glob<Driver>("./drivers/*.ts", { eager: true, import: "driver" }));
 
-  const admin = { ...env, THROUGHLINE_URL: server.url, THROUGHLINE_KEY: server.adminKey };
-  expect(await throughline(["install", host.name], { cwd: repository, env: admin })).toMatchObject({ code: 0 });
-  if (trusted) await host.trustHooks(repository, env);
-
-  const terminal: string[] = [];
-  /** One run of the host, to its end. Returns what the model was told of each call. */
-  const play = async (resume: boolean, ...steps: Step[]) => {
-    const { prompt, results } = model.script(...steps);
-    const ending = await start([process.execPath, host.program, ...host.args(prompt, resume)], options);
-    expect(ending.code, ending.stderr).toBe(0);
-    terminal.push(ending.stdout + ending.stderr);
-    expect(results).toHaveLength(steps.length);
-    return results;
-  };
-  const person = personAt(server);
-  const pushed = () => git(remote, "for-each-ref", "--format=%(objectname)");
-  const decisions = () => person.decisions(project);
-  return { home, project, repository, remote, head, model, options, play, terminal, person, pushed, decisions };
-}
-
-describe.each([claudeCode, codex])("$name", (host) => {
+describe.each(DRIVERS)("$name", (host) => {
   test("is blocked at a push, and proceeds once after approval and a resume", async () => {
-    const { project, remote, head, play, terminal, person, pushed, decisions } = await setUp(host);
+    const { project, remote, head, play, terminal, person, pushed, decisions } = await gatedHost(host, server);
 
     const [status, refusal] = await play(false, host.shell("git status"), host.shell(PUSH));
     expect(status).toContain("On branch main");
@@ -58,8 +28,7 @@ describe.each([claudeCode, codex])("$name", (host) => {
     const id = approvalIdIn(refusal);
     const request = await person.approval(id);
     expect(refusal).toContain(request.url);
-    // With --print, Claude Code shows only the model's last words.
-    if (host === codex) expect(terminal[0]).toContain(request.url);
+    if (host.showsLink) expect(terminal[0]).toContain(request.url);
     expect(request.operation.snapshot.pushes).toMatchObject([{ commit: head, address: remote }]);
 
     await person.approve(id);
@@ -77,7 +46,7 @@ describe.each([claudeCode, codex])("$name", (host) => {
     expect(allowed.session).toMatchObject({
       resumes: { id: asked.session.id },
       conversation: asked.session.conversation,
-      principal: { account: { id: ALICE.user, organization: ALICE.organization, assurance: "ATTESTED" } },
+      principal: { account: { ...host.account(ALICE), assurance: "ATTESTED" } },
     });
     expect((await person.invocations(project)).at(-1)).toMatchObject({
       binding: "VERIFIED",
@@ -87,11 +56,11 @@ describe.each([claudeCode, codex])("$name", (host) => {
   });
 
   test("a resume under another account is stopped with PRINCIPAL_CHANGED", async () => {
-    const { home, play, person, pushed } = await setUp(host);
+    const { home, options, play, person, pushed } = await gatedHost(host, server);
     const id = approvalIdIn((await play(false, host.shell(PUSH)))[0]);
     await person.approve(id);
 
-    host.logIn(home, BOB);
+    host.logIn(home, BOB, options.env);
     const [refusal] = await play(true, host.shell(PUSH));
 
     expect(refusal).toContain("PRINCIPAL_CHANGED");
@@ -100,7 +69,7 @@ describe.each([claudeCode, codex])("$name", (host) => {
   });
 
   test("the model can wait as it is told, and then repeat the call", async () => {
-    const { head, play, person, pushed } = await setUp(host);
+    const { head, play, person, pushed } = await gatedHost(host, server);
     const wait = async (refusal: string) => {
       await person.approve(approvalIdIn(refusal));
       return host.shell(refusal.match(/run: (.*)$/m)[1]);
@@ -111,14 +80,14 @@ describe.each([claudeCode, codex])("$name", (host) => {
   });
 
   test("files are written in the workspace and not outside it", async () => {
-    const { home, repository, play } = await setUp(host);
+    const { home, repository, play } = await gatedHost(host, server);
     const paths = [join(repository, "notes.txt"), join(home, "notes.txt")];
     await play(false, ...paths.map(host.write));
     expect(paths.map(existsSync)).toEqual([true, false]);
   });
 
-  test("a sub-agent is gated in a session of its own", async () => {
-    const { model, play, pushed, decisions } = await setUp(host);
+  test.runIf(host.delegate)("a sub-agent is gated in a session of its own", async () => {
+    const { model, play, pushed, decisions } = await gatedHost(host, server);
     await play(false, ...host.delegate(model.script(host.shell(PUSH)).prompt));
 
     const all = await decisions();
@@ -128,11 +97,25 @@ describe.each([claudeCode, codex])("$name", (host) => {
     expect(pushed()).toBe("");
   });
 
+  test("nothing runs while the gate is down", async () => {
+    const gate = await startTestServer();
+    onTestFinished(() => gate.stop());
+    const { repository, play } = await gatedHost(host, gate);
+    await gate.halt();
+
+    const results = await play(false, host.shell("touch ran"), host.write(join(repository, "ran")));
+    expect(results).toEqual([
+      expect.stringContaining("Throughline blocked"),
+      expect.stringContaining("Throughline blocked"),
+    ]);
+    expect(existsSync(join(repository, "ran"))).toBe(false);
+  });
+
   test("nothing runs when the package is gone", async () => {
-    const { home, repository, options, play } = await setUp(host);
-    const file = join(home, host === codex ? ".codex/hooks.json" : ".claude/settings.json");
+    const { home, repository, options, play } = await gatedHost(host, server);
+    const file = join(home, host.hooksFile);
     writeFileSync(file, readFileSync(file, "utf8").replaceAll(PROGRAM, "/gone/main.js"));
-    await host.trustHooks(repository, options.env);
+    await host.trustHooks?.(repository, options.env);
 
     await play(false, host.shell("touch ran"));
     expect(existsSync(join(repository, "ran"))).toBe(false);
@@ -140,7 +123,7 @@ describe.each([claudeCode, codex])("$name", (host) => {
 });
 
 test("doctor sees whether Codex trusts the hooks", async () => {
-  const { repository, options } = await setUp(codex, { trusted: false });
+  const { repository, options } = await gatedHost(codex, server, { trusted: false });
   expect(await throughline(["doctor"], options)).toMatchObject({ code: 1, stdout: expect.stringContaining("/hooks") });
   await codex.trustHooks(repository, options.env);
   expect(await throughline(["doctor"], options)).toMatchObject({ code: 0, stdout: expect.stringContaining("trusts") });
