@@ -11,7 +11,9 @@ export {
   type SessionInput,
   type SubAgentInput,
 } from "./create-client.ts";
+export { createMcpCheck, type McpCheckOptions } from "./create-mcp-check.ts";
 export type { GuardOptions, Permit } from "./guard.ts";
+export type { McpCall } from "./mcp-call.ts";
 export { type NotAllowedCode, NotAllowedError } from "./not-allowed.ts";
 export type { AccountInput, ApprovalStatus, ContractInput, InvocationResult, Outcome } from "./schema.generated.ts";
 export type * from "./types.ts";

@@ -44,7 +44,9 @@ export type VerifiedReceipt = {
   ledgerIndex: number;
 };
 
-export type InvalidReceiptCode = "UNTRUSTED" | "EXPIRED" | "OTHER_OPERATION" | "OTHER_PROJECT" | "OBSERVED";
+/** MISSING and SPENT come only from `createMcpCheck`. */
+export type InvalidReceiptCode =
+  "UNTRUSTED" | "EXPIRED" | "OTHER_OPERATION" | "OTHER_PROJECT" | "OBSERVED" | "MISSING" | "SPENT";
 
 export class InvalidReceiptError extends Error {
   override readonly name: string = "InvalidReceiptError";

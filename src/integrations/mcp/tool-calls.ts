@@ -4,7 +4,8 @@ import {
   type JSONRPCRequest,
   type JSONRPCResponse,
 } from "@modelcontextprotocol/client";
-import { type AgentSession, NotAllowedError, type Report } from "../../client/index.ts";
+import { type AgentSession, NotAllowedError, type Permit, type Report } from "../../client/index.ts";
+import { mcpIntent, RECEIPT_META_KEY } from "../../client/mcp-call.ts";
 import { digestOf } from "../../model/digest.ts";
 import { messageOf } from "../../model/errors.ts";
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
@@ -42,9 +43,11 @@ export function toolGate(options: ToolGateOptions, closing: AbortSignal): (call:
    * From revision 2026-07-28, a tool that needs input ends its request, and the client repeats the call with the
    * input and the server's state. That is still one run, so each such result lets exactly one repeat through.
    */
-  async function run(first: OpenRequest, authorised: JsonObject): Promise<Report> {
+  async function run(first: OpenRequest, { operation, receipt }: Permit): Promise<Report> {
+    const proof = { [RECEIPT_META_KEY]: { token: receipt.token, snapshot: operation.snapshot } };
     for (let call: OpenRequest | undefined = first; call !== undefined; ) {
-      const params = { ...call.request.params, ...authorised };
+      const given = call.request.params;
+      const params = { ...given, ...(operation.params as JsonObject), _meta: { ...given?._meta, ...proof } };
       const reply: Reply | undefined = await call.forward({ ...call.request, params });
       if (reply === undefined) return { result: "UNKNOWN", evidence: { cancelled: true } };
       const result: unknown = "result" in reply.response ? reply.response.result : undefined;
@@ -82,16 +85,14 @@ export function toolGate(options: ToolGateOptions, closing: AbortSignal): (call:
     const { request, signal, progress } = call;
     const problem = problemWith(request);
     if (problem !== undefined) return call.answer(errorResponse(request.id, INVALID_PARAMS, problem));
-    const name = String(request.params?.name);
-    const target = `${server.name}/${name}`;
-    const params = { arguments: request.params?.arguments ?? {} };
+    const target = `${server.name}/${request.params?.name}`;
     try {
       if (resumed(call)) return;
       await (await options.session()).guard(
-        { action: "mcp.call", targets: [target], params, snapshot: server.identity },
-        ({ operation }) => {
+        mcpIntent(server.name, request.params ?? {}, server.identity),
+        (permit) => {
           progress.stop();
-          return run(call, { name, ...(operation.params as JsonObject) });
+          return run(call, permit);
         },
         {
           signal,

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { digestOfBytes } from "../../model/digest.ts";
+import { addressSnapshot } from "../../client/mcp-call.ts";
 import type { JsonObject } from "../../model/json.ts";
 import { badInput } from "../../model/limits.ts";
 import { commandLine } from "../command-line.ts";
@@ -58,8 +58,7 @@ export function httpUpstream(address: string, headers: Headers, env: NodeJS.Proc
   return {
     transport,
     name: url.host,
-    // A query can choose the tenant, and can also hold a token.
-    identity: { server: url.origin + url.pathname, ...(url.search === "" ? {} : { query: digestOfBytes(url.search) }) },
+    identity: addressSnapshot(url),
     async close(): Promise<void> {
       const timer = setTimeout(() => void transport.close(), GOODBYE_MS);
       await transport.terminateSession().catch(() => undefined);
