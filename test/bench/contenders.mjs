@@ -1,81 +1,47 @@
 // Throughline as it ships, and its peers. Each gives its process, its address and a checked turn for the load generator.
 import { execFileSync } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import pg from "pg";
-import { request } from "../../dist/src/client/transport.js";
 import { digestsOf, toOperation } from "../../dist/src/model/operation.js";
 import { packagePath } from "../../dist/src/model/package-root.js";
 import { BUILT_IN_DIRECTORY, regoSources } from "../../dist/src/policy/runtime/built-in.js";
 import { resolveSettings } from "../../dist/src/policy/settings.js";
 import { partsOf } from "../../dist/src/shell/parts.js";
 import { PORT, SUPERUSER } from "../../dist/src/store/embedded/engine.js";
+import { agentTurns } from "./agents.mjs";
 import { httpRequest } from "./load.mjs";
 import { freePort, startProcess } from "./processes.mjs";
-import { ACCOUNT, CASES, OWNER, turnOver, WORKSPACE } from "./workload.mjs";
-
-export const BATCH = 20;
-
-const ANSWER = "{ id outcome reasons { code message } approval { id } receipt { id } }";
-const AUTHORIZE = `mutation ($input: AuthorizeInput!) { authorize(input: $input) ${ANSWER} }`;
-const AUTHORIZE_MANY = `mutation ($inputs: [AuthorizeInput!]!) { authorizeMany(inputs: $inputs) ${ANSWER} }`;
-const APPROVE = "mutation ($input: ApproveInput!) { approve(input: $input) { status } }";
+import { ACCOUNT, OWNER, turnOver, WORKSPACE } from "./workload.mjs";
 
 function homeIn(scratch, name) {
   mkdirSync(join(scratch, name), { recursive: true });
   return join(scratch, name);
 }
 
-/** `throughline serve` on its private PostgreSQL, with every setting at its default. */
-export async function startThroughline(scratch, { name = "throughline", env, nodeArgs = [] } = {}) {
+/** `throughline serve` on its private PostgreSQL, with every setting at its default. `root` is a built checkout. */
+export async function startThroughline(
+  scratch,
+  { name = "throughline", root = packagePath("."), env, nodeArgs = [] } = {},
+) {
   const home = homeIn(scratch, name);
   const port = await freePort();
   const dataDir = env?.THROUGHLINE_DATA_DIR ?? join(home, "data");
   const url = `http://127.0.0.1:${port}/graphql`;
   const databaseUrl = `postgres://${SUPERUSER}@localhost:${PORT}/postgres?host=${join(dataDir, "database/postgres")}`;
-  const server = await startProcess(process.execPath, [...nodeArgs, packagePath("dist/src/cli/main.js"), "serve"], {
+  const server = await startProcess(process.execPath, [...nodeArgs, join(root, "dist/src/cli/main.js"), "serve"], {
     home,
     env: { PORT: port, THROUGHLINE_DATA_DIR: dataDir, THROUGHLINE_ENGINE: "postgres", ...env },
     logFile: join(home, "log"),
     readyUrl: `http://127.0.0.1:${port}/readyz`,
   });
   const adminKey = readFileSync(join(dataDir, "admin.key"), "utf8").trim();
-  const { createApiKey } = await request(
-    { url, key: adminKey },
-    "mutation ($input: CreateApiKeyInput!) { createApiKey(input: $input) { secret } }",
-    { input: { subject: "bench", permissions: ["ACT"], attests: [ACCOUNT.provider] } },
-  );
-  const key = createApiKey.secret;
-  const { openSession } = await request(
-    { url, key },
-    "mutation ($input: OpenSessionInput!) { openSession(input: $input) { id } }",
-    {
-      input: { ...OWNER, account: ACCOUNT, contract: { workspace: WORKSPACE } },
-    },
-  );
-  const inputOf = (operation) => ({
-    sessionId: openSession.id,
-    account: ACCOUNT,
-    operation,
-    idempotencyKey: randomUUID(),
-  });
-  const post = (query, variables, bearer = key) =>
-    httpRequest(url, { query, variables }, { authorization: `Bearer ${bearer}` });
-
-  const batches = Array.from({ length: CASES.length / BATCH }, (_, n) => {
-    const cases = CASES.slice(n * BATCH, (n + 1) * BATCH);
-    const inputs = cases.map(({ operation }) => inputOf(operation));
-    return {
-      request: post(AUTHORIZE_MANY, { inputs }),
-      expected: cases.map(({ outcome }) => `"outcome":"${outcome}"`).join(),
-    };
-  });
-
   return {
     ...server,
+    ...(await agentTurns(url, adminKey)),
     url,
+    adminKey,
     dataDir,
     databaseUrl,
     async storedBytes() {
@@ -85,25 +51,6 @@ export async function startThroughline(scratch, { name = "throughline", env, nod
         .query("select pg_database_size(current_database()) as size")
         .finally(() => client.end());
       return Number(rows[0].size);
-    },
-    turn: turnOver(
-      ({ operation }) => post(AUTHORIZE, { input: inputOf(operation) }),
-      ({ outcome }) => `"outcome":"${outcome}"`,
-    ),
-    async batchTurn(send, n) {
-      const { request: bytes, expected } = batches[n % batches.length];
-      const body = await send(bytes);
-      if (body.match(/"outcome":"\w+"/g)?.join() !== expected) throw new Error(`A batch was answered wrongly: ${body}`);
-      return BATCH;
-    },
-    async cycleTurn(send) {
-      const operation = { action: "git.push", targets: [`origin/${randomUUID()}`], snapshot: { head: "4f2a9c1" } };
-      const ask = async () => JSON.parse(await send(post(AUTHORIZE, { input: inputOf(operation) }))).data.authorize;
-      const { id } = (await ask()).approval;
-      await send(post(APPROVE, { input: { id } }, adminKey));
-      const { outcome, approval } = await ask();
-      if (outcome !== "ALLOW" || approval.id !== id) throw new Error(`Approval ${id} was not spent.`);
-      return 1;
     },
   };
 }

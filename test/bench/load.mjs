@@ -42,7 +42,7 @@ function completeBody(text) {
   return text.endsWith("\r\n0\r\n\r\n") ? text.slice(start - 2).replace(/\r\n[0-9a-f]+\r\n/g, "") : null;
 }
 
-/** `turn(send, n)` makes one call or one cycle, checks its answers, and gives how many decisions that was. */
+/** `turn(send, n, connection)` makes one call or one cycle, checks its answers, and gives how many that counts for. */
 export async function drive(url, turn, { connections, seconds }) {
   const open = await Promise.all(Array.from({ length: connections }, () => openConnection(url)));
   const latencies = [];
@@ -50,9 +50,9 @@ export async function drive(url, turn, { connections, seconds }) {
   const started = performance.now();
   try {
     await Promise.all(
-      open.map(async ({ send }) => {
+      open.map(async ({ send }, connection) => {
         for (let before = performance.now(); before - started < seconds * 1000; ) {
-          const made = await turn(send, turns++);
+          const made = await turn(send, turns++, connection);
           decisions += made;
           const after = performance.now();
           latencies.push(after - before);

@@ -13,7 +13,7 @@ const SAMPLES_A_MINUTE = 12;
 const scratch = mkdtempSync(join(tmpdir(), "throughline-soak-"));
 const server = await startThroughline(scratch);
 try {
-  const turn = (send, n) => (n % 100 === 0 ? server.cycleTurn(send) : server.turn(send, n));
+  const turn = (send, n, agent) => (n % 100 === 0 ? server.cycleTurn : server.turn)(send, n, agent);
   console.log("| Minute | Per second | Highest memory MB |\n|--:|--:|--:|");
   for (let minute = 1; minute <= Number(minutes); minute++) {
     let [decisions, highest] = [0, 0];
