@@ -72,7 +72,7 @@ export async function* callsIn(
 
 /** No host's lines mean anything to another's reader, so a file need not say whose it is. */
 async function* callsInFile(path: string, skipped: Skipped, advance: (bytes: number) => void): AsyncGenerator<Found> {
-  const readers = HOSTS.flatMap((host) => (host.transcripts ? [{ host, read: host.transcripts.reader() }] : []));
+  const readers = HOSTS.flatMap((host) => (host.transcripts ? [{ host, read: host.transcripts.reader(path) }] : []));
   for await (const lines of linesOf(open(path, advance))) {
     yield* lines.flatMap((text) => {
       if (text.trim() === "") return [];

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { linkSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Host } from "../hosts/host.ts";
+import type { Host, Identity } from "../hosts/host.ts";
 import { hooksDirectory, readText, replaceFile } from "./local-files.ts";
 
 export type Account = { provider: string; id: string; organization?: string | undefined };
@@ -12,8 +12,9 @@ export async function accountInUse(
   start: string,
   spareSecret: string,
   env: NodeJS.ProcessEnv,
+  told?: Identity,
 ): Promise<Account | undefined> {
-  const identity = await host.identity(start, env);
+  const identity = told ?? (await host.identity?.(start, env));
   if (identity === undefined) return undefined;
   if ("id" in identity) return { provider: host.provider, ...identity };
   // Keyed, so that a reader of the ledger cannot test a leaked or guessed key against it.

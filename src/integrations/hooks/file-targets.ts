@@ -14,6 +14,15 @@ export function fileTargets(path: string, cwd: string): string[] {
   return [...new Set([...named, ...named.map(followLinks)])];
 }
 
+/** A pattern can leave the directory that is searched, by being absolute or through `..`. */
+export function globRoot(directory: string, pattern: string): string {
+  const segments = pattern.split("/");
+  const wild = segments.findIndex((segment) => /[*?[{]/.test(segment));
+  const climbs = wild < 0 ? [] : segments.slice(wild).filter((segment) => segment.includes(".."));
+  const fixed = [...(wild < 0 ? segments : segments.slice(0, wild)), ...climbs.map(() => "..")].join("/");
+  return /^(\/|~\/)/.test(pattern) ? fixed || "/" : join(directory, fixed);
+}
+
 function inRealDirectory(path: string): string {
   return join(realPath(dirname(path)), basename(path));
 }

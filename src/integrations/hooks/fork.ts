@@ -9,6 +9,6 @@ export function sessionForkedFrom(host: Host, { fields }: Payload, env: NodeJS.P
   if (!transcript || !existsSync(transcript)) return undefined;
   const sessionOf = (conversation: string): string | undefined =>
     stateOf(host.name, conversation, env).read("session")?.id;
-  const origin = host.forkedFrom(transcript, (conversation) => sessionOf(conversation) !== undefined);
+  const origin = host.forkedFrom?.(transcript, (conversation) => sessionOf(conversation) !== undefined);
   return origin === undefined ? undefined : sessionOf(origin);
 }

@@ -13,6 +13,8 @@ export type Installation = Connection & {
   keyId: string | null;
   /** Whether `install` made the host's hooks file, which `uninstall` then removes if nothing else is in it. */
   madeHooksFile: boolean;
+  /** The file as it was, where taking the hooks out does not give that back, and a digest of what it gives. */
+  original?: { text: string; digest: string } | undefined;
 };
 
 /** Where a hook's command says that its key is: in the file that `install` wrote, or in the enrolment at a gate. */
@@ -26,11 +28,17 @@ export function installationFile(host: Host, env: NodeJS.ProcessEnv): string {
 export function readInstallation(file: string): Installation | undefined {
   const found = readJsonObject(file);
   if (found === undefined) return undefined;
-  const { url, key, keyId, madeHooksFile } = found;
+  const { url, key, keyId, madeHooksFile, original } = found;
   if (typeof url !== "string" || typeof key !== "string") {
     throw new SetupError(`${file} lacks the gate's address or key. Remove it and run throughline install again.`);
   }
-  return { url, key, keyId: typeof keyId === "string" ? keyId : null, madeHooksFile: madeHooksFile === true };
+  return {
+    url,
+    key,
+    keyId: typeof keyId === "string" ? keyId : null,
+    madeHooksFile: madeHooksFile === true,
+    original: original as Installation["original"],
+  };
 }
 
 /**

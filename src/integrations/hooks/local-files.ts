@@ -20,9 +20,9 @@ export function nameFor(...parts: unknown[]): string {
 }
 
 /** Undefined when there is no such file. One that is there but cannot be read is doubt, and so an error. */
-export function readText(file: string): string | undefined {
+export function readText(file: string, { ignoreBOM = false } = {}): string | undefined {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM }).decode(readFileSync(file));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT" || code === "ENOTDIR") return undefined;

@@ -1,5 +1,6 @@
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
+import type { Identity } from "../hosts/host.ts";
 
 /** What a host sends its hook. */
 export type Payload = {
@@ -9,6 +10,8 @@ export type Payload = {
   subagent: { id: string; type: string } | undefined;
   /** A start that only shortens the conversation. */
   isCompaction: boolean;
+  /** From a host that names the account in each payload. */
+  identity?: Identity | undefined;
   fields: JsonObject;
 };
 
@@ -20,6 +23,8 @@ export type ToolCall = {
   cwd: string;
   isRemote: boolean;
   transcript?: string;
+  /** SERVER/TOOL, from a host that says so apart from the name. */
+  mcp?: string | undefined;
 };
 
 /** Well past the server's limit, since a tool's result is only digested. */
@@ -33,6 +38,8 @@ export async function readFields(input: AsyncIterable<Buffer>): Promise<JsonObje
     if (size > MAX_BYTES) throw badInput(`is over ${MAX_BYTES / 2 ** 20} MiB`);
     chunks.push(chunk);
   }
+  // A host that borrows a hook may not get its payload through to it.
+  if (size === 0) return {};
   let fields: unknown;
   try {
     fields = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)));

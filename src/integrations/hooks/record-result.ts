@@ -24,7 +24,9 @@ export async function recordResult(hook: Hook): Promise<HookReply> {
       ? await actorOf(hook)
       : {
           ...allowed,
-          account: allowed.attests ? await accountInUse(host, startDirectory(hook), connection.key, env) : undefined,
+          account: allowed.attests
+            ? await accountInUse(host, startDirectory(hook), connection.key, env, payload.identity)
+            : undefined,
         };
   // From the input that the host reports now, since another hook may have rewritten it after it was allowed.
   const { operation } = intentOf(host, { ...call, cwd: allowed?.cwd ?? call.cwd });

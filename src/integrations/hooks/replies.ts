@@ -1,8 +1,8 @@
 import type { Decision } from "../../client/types.ts";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
-import type { HookReply } from "../hosts/host.ts";
-import { waitCommand } from "./wait-command.ts";
+import type { HookReply, Host } from "../hosts/host.ts";
+import { typedCommand, waitCommand } from "./wait-command.ts";
 
 export const NO_OBJECTION: HookReply = { kind: "pass" };
 
@@ -33,6 +33,12 @@ export function blocked(error: unknown): HookReply {
   const isCallAtFault = error instanceof ThroughlineError && error.code === "BAD_USER_INPUT";
   const advice = isCallAtFault ? "" : " Nobody has refused it. Tell the user to run `throughline doctor`.";
   return { kind: "fail", reason: `Throughline blocked this call: ${visible(messageOf(error))}${advice}` };
+}
+
+export function borrowed(caller: Host, owner: Host, env: NodeJS.ProcessEnv): HookReply {
+  const cause = `${caller.title} runs the hooks of ${owner.title}, and has none of its own.`;
+  const remedy = `Tell the user to run: ${typedCommand(["install", caller.name], env)}`;
+  return { kind: "fail", reason: visible(`Throughline blocked this call: ${cause} ${remedy}`) };
 }
 
 /** The request ended, or the call changed, while the prompt was open. */

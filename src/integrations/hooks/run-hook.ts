@@ -3,14 +3,14 @@ import { parseArgs } from "node:util";
 import { SetupError, ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
 import { type HookReply, type Host, MAX_WAIT_SECONDS } from "../hosts/host.ts";
-import { HOST_NAMES, hostNamed } from "../hosts/lookup.ts";
+import { HOST_NAMES, HOSTS, hostNamed } from "../hosts/lookup.ts";
 import { withProjectFrom } from "../workplace/workplace.ts";
 import { askGate } from "./ask-gate.ts";
 import { greet, isDown, onlyTalks } from "./gate-down.ts";
 import { hookConnection } from "./installation.ts";
 import { type Payload, readFields } from "./payload.ts";
 import { recordResult } from "./record-result.ts";
-import { blocked, NO_OBJECTION, replyTo, unrecorded } from "./replies.ts";
+import { blocked, borrowed, NO_OBJECTION, replyTo, unrecorded } from "./replies.ts";
 import type { Hook } from "./session.ts";
 import { type State, stateOf } from "./state.ts";
 import { promptFor } from "./terminal.ts";
@@ -48,6 +48,11 @@ export async function runHook(args: string[]): Promise<void> {
     const env = withProjectFrom(process.env, values["project-from"]);
     host = hostNamed(positionals.length === 1 ? positionals[0] : undefined, USAGE);
     const fields = await readFields(process.stdin);
+    const [named, caller] = [host, HOSTS.find(({ borrower }) => borrower?.isCaller(fields, env))];
+    if (caller !== undefined && caller !== named) {
+      host = caller;
+      return caller.borrower?.hasOwnHook(fields, env) ? NO_OBJECTION : borrowed(caller, named, env);
+    }
     const stage = host.stageOf(fields);
     if (stage === undefined) return NO_OBJECTION;
     if (stage === "after") fail = unrecorded;

@@ -45,7 +45,7 @@ export async function actorOf(hook: Hook, afresh = false): Promise<Actor> {
   // Work in another worktree is work on that worktree's branch.
   const directory = otherWorktree(realPath(start), payload.cwd) ?? start;
   const { workspace, ...owner } = await findWorkplace({ directory, agent: host.name, env });
-  const account = await accountInUse(host, start, connection.key, env);
+  const account = await accountInUse(host, start, connection.key, env, payload.identity);
   const input = { ...owner, conversation: payload.conversation, account, contract: { workspace, host: host.name } };
 
   let session = await currentSession(

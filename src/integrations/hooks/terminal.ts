@@ -30,6 +30,8 @@ export async function promptFor(
     .then(({ decision }) => decision)
     .catch(() => null);
   if (!answer?.terminalPrompt) return undefined;
+  // Where a call is known only by its input, the same one may have been allowed before and never run.
+  state.remove("call", id);
   state.write("prompt", id, { ...asked, approvalId: pending.approval.id });
   // Without the note, a yes would run the tool and never reach the ledger.
   if (state.read("prompt", id) === undefined) return undefined;

@@ -22,8 +22,8 @@ export type Host = Protocol & {
   ownFiles(start: string, env: NodeJS.ProcessEnv): ProtectedPath[];
   /** Where the agent started, if the host tells. `remembered` is where this conversation was first seen. */
   startDirectory(payload: Payload, remembered: string | undefined, env: NodeJS.ProcessEnv): string | undefined;
-  /** The account that its model calls run under now. */
-  identity(start: string, env: NodeJS.ProcessEnv): Promise<Identity | undefined>;
+  /** The account that its model calls run under now. Absent if only its payloads say. */
+  identity?(start: string, env: NodeJS.ProcessEnv): Promise<Identity | undefined>;
   /** Undefined for a tool that is not one of its known built-ins. */
   builtIn(call: ToolCall): (OperationInput & { justification?: string | undefined }) | undefined;
   /** Those of its `agent.note` tools that set work going, and so are blocked while the gate is down. */
@@ -34,9 +34,18 @@ export type Host = Protocol & {
   /** Absent for a host that cannot put a hook's question to a person. It is never sent `ask`. */
   terminal?: Terminal;
   /** The conversation that a transcript is a fork of, among those that the hooks know. */
-  forkedFrom(transcript: string, isKnown: (conversation: string) => boolean): string | undefined;
+  forkedFrom?(transcript: string, isKnown: (conversation: string) => boolean): string | undefined;
+  /** Present if it also runs the hooks in another host's settings. */
+  borrower?: Borrower;
   /** The folder's setup.ts, which a hook never loads. */
   loadSetup(): Promise<{ setup: Setup }>;
+};
+
+/** A borrowed hook never asks the gate. It leaves the call to the host's own hook, and blocks it if there is none. */
+export type Borrower = {
+  /** Whether this host is the one that called the hook. It must never be true of another host's payload. */
+  isCaller(fields: JsonObject, env: NodeJS.ProcessEnv): boolean;
+  hasOwnHook(fields: JsonObject, env: NodeJS.ProcessEnv): boolean;
 };
 
 /** How a host puts a request to the person at its keyboard. */
@@ -71,7 +80,7 @@ export type Identity = { id: string; organization?: string | undefined } | { kin
 export type Transcripts = {
   directories(env: NodeJS.ProcessEnv): string[];
   /** Makes the reader of one file, which is given its lines in order. It finds nothing in another host's. */
-  reader(): (line: JsonObject) => PastCall[];
+  reader(path: string): (line: JsonObject) => PastCall[];
 };
 
 /** A call as the hook would have been given it. `start` is where the agent started, and `subagent` is a type. */

@@ -81,7 +81,7 @@ async function* checkGate(site: Site): AsyncGenerator<Diagnosis> {
     : ["ok", `An agent started here works on project "${project}", task "${task}", in ${workspace}.`];
 
   const account = await accountInUse(host, directory, connection.key, env);
-  if (account === undefined) {
+  if (account === undefined && host.identity !== undefined) {
     yield [
       "warning",
       `No ${host.title} login or key is visible to the hook, so a change of account would go unnoticed.`,
@@ -89,6 +89,7 @@ async function* checkGate(site: Site): AsyncGenerator<Diagnosis> {
   } else if (!viewer.attests.includes(host.provider)) {
     yield ["warning", `The key may not attest "${host.provider}" accounts, so records name no account.`];
   } else {
-    yield ["ok", `Calls are attested as ${host.provider} account ${account.id}.`];
+    const which = account ? `${host.provider} account ${account.id}` : `the account that ${host.title} names in each`;
+    yield ["ok", `Calls are attested as ${which}.`];
   }
 }

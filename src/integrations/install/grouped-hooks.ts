@@ -5,7 +5,7 @@ import { firstWords } from "../../shell/syntax/first-words.ts";
 import { optionalText } from "../hooks/payload.ts";
 import type { Diagnosis, HookCommands, Host, Managed, Setup, SetupCheck, Site } from "../hosts/host.ts";
 import { HOST_TIMEOUT_SECONDS } from "../hosts/host.ts";
-import { handlersOf, isOurs, readHooksFile, withHandlers } from "./hooks-file.ts";
+import { type Format, groupOf, handlersOf, isOurs, readHooksFile, withHandlers } from "./hooks-file.ts";
 import { findsNode, isVersioned } from "./launcher.ts";
 
 type Layout = Pick<Setup, "nextStep"> & {
@@ -13,8 +13,11 @@ type Layout = Pick<Setup, "nextStep"> & {
   file: string;
   /** Every file that the host takes hooks from, if that is not the only one. */
   filesRead?(directory: string, env: NodeJS.ProcessEnv): string[];
+  format?: Format;
+  /** For a host whose events and handlers are not those of PreToolUse. */
+  dialect?: Dialect;
   events: string[];
-  /** The events besides PreToolUse before which the installed host runs something. */
+  /** The events besides the gate's before which the installed host runs something. */
   otherGates?(env: NodeJS.ProcessEnv): string[];
   /** What else can switch this host's hooks off. */
   check: SetupCheck;
@@ -24,12 +27,19 @@ type Layout = Pick<Setup, "nextStep"> & {
 
 type Installed = { command: string; isGate: boolean; event: string; group: JsonObject; handler: JsonObject };
 
-const GATE_EVENT = "PreToolUse";
+type Dialect = {
+  gateEvent: string;
+  handlerFor(isGate: boolean, commands: HookCommands): JsonObject;
+  /** How many units of a handler's `timeout` make a second. */
+  perSecond: number;
+};
 
 /** The setup of a host whose JSON settings list groups of handlers for each event. */
 export function groupedHooks({
   file,
   filesRead,
+  format = {},
+  dialect = { gateEvent: "PreToolUse", handlerFor, perSecond: 1 },
   events,
   otherGates = () => [],
   nextStep,
@@ -37,17 +47,34 @@ export function groupedHooks({
   managed,
 }: Layout): Setup {
   const pathOf = (host: Host, env: NodeJS.ProcessEnv): string => join(host.settingsDirectory(env), file);
+  const installedIn = (hooks: JsonObject, host: Host): Installed[] =>
+    Object.entries(hooks).flatMap(([event, groups]) =>
+      (Array.isArray(groups) ? groups.filter(isJsonObject) : []).flatMap((group) =>
+        handlersOf(group, format)
+          .filter((handler) => isOurs(handler, host))
+          .map((handler) => ({
+            command: String(handler.command),
+            isGate: event === dialect.gateEvent,
+            event,
+            group,
+            handler,
+          })),
+      ),
+    );
   const installedByAdmin = (host: Host, env: NodeJS.ProcessEnv): Installed[] =>
     managed.read(env).flatMap((hooks) => installedIn(hooks, host));
   const installed = ({ host, directory, env }: Site): Installed[] => [
     ...installedByAdmin(host, env),
     ...(filesRead?.(directory, env) ?? [pathOf(host, env)]).flatMap((path) =>
-      installedIn(readHooksFile(path).hooks, host),
+      installedIn(readHooksFile(path, format).hooks, host),
     ),
   ];
   const handlersFor = (commands: HookCommands, env: NodeJS.ProcessEnv): [string, JsonObject][] => {
-    const gates = [GATE_EVENT, ...otherGates(env)];
-    return [...new Set([...events, ...gates])].map((event) => [event, handlerFor(gates.includes(event), commands)]);
+    const gates = [dialect.gateEvent, ...otherGates(env)];
+    return [...new Set([...events, ...gates])].map((event) => [
+      event,
+      dialect.handlerFor(gates.includes(event), commands),
+    ]);
   };
   return {
     nextStep,
@@ -59,18 +86,18 @@ export function groupedHooks({
         // They are for other machines, so the version of the host on this one has no say.
         const groups = handlersFor(commands, { PATH: "/dev/null" }).map(([event, handler]) => [
           event,
-          [{ hooks: [handler] }],
+          [groupOf(handler, format)],
         ]);
         return managed.write(Object.fromEntries(groups));
       },
     },
     edit(host, env, commands) {
-      const found = readHooksFile(pathOf(host, env));
+      const found = readHooksFile(pathOf(host, env), format);
       const handlers = commands ? handlersFor(commands, env) : [];
-      return { ...found, before: found.text, after: withHandlers(found, host, Object.fromEntries(handlers)) };
+      return { ...found, before: found.text, after: withHandlers(found, host, Object.fromEntries(handlers), format) };
     },
     checks: [
-      (site) => checkHooks(installed(site), events, pathOf(site.host, site.env), site),
+      (site) => checkHooks(installed(site), events, dialect, pathOf(site.host, site.env), site),
       (site) => checkOtherGates(installed(site), otherGates(site.env), site.host),
       check,
     ],
@@ -85,26 +112,23 @@ function handlerFor(isGate: boolean, { gate, observer, waits }: HookCommands): J
     : handler;
 }
 
-function installedIn(hooks: JsonObject, host: Host): Installed[] {
-  return Object.entries(hooks).flatMap(([event, groups]) =>
-    (Array.isArray(groups) ? groups.filter(isJsonObject) : []).flatMap((group) =>
-      handlersOf(group)
-        .filter((handler) => isOurs(handler, host))
-        .map((handler) => ({ command: String(handler.command), isGate: event === GATE_EVENT, event, group, handler })),
-    ),
-  );
-}
-
-function checkHooks(installed: Installed[], events: string[], path: string, { host, env }: Site): Diagnosis[] {
+function checkHooks(
+  installed: Installed[],
+  events: string[],
+  { gateEvent, perSecond }: Dialect,
+  path: string,
+  { host, env }: Site,
+): Diagnosis[] {
   const remedy = `Run throughline install ${host.name}.`;
   const [gate, second] = installed.filter(({ isGate }) => isGate);
-  if (!gate) return [["problem", `${path} has no ${GATE_EVENT} hook for Throughline, so nothing is gated. ${remedy}`]];
+  if (!gate) return [["problem", `${path} has no ${gateEvent} hook for Throughline, so nothing is gated. ${remedy}`]];
   const { group, handler } = gate;
   const words = firstWords(gate.command);
   const program = words.slice(0, words.indexOf("hook"));
   const gone = findsNode(program, env) ? undefined : program.find((word) => word.startsWith("/") && !existsSync(word));
   const missing = events.filter((event) => !installed.some((each) => each.event === event)).join(" or ");
   const isNarrowed = !/^(\*|\.\*)?$/.test(optionalText(group, "matcher") ?? "") || handler.if !== undefined;
+  const timeout = Number(handler.timeout) / perSecond;
   const faults: (Diagnosis | false)[] = [
     second !== undefined && ["problem", "The hook is set up twice, and one approval cannot serve both. Remove one."],
     gone !== undefined && ["problem", `The hook runs ${gone}, which is gone. ${remedy}`],
@@ -112,9 +136,9 @@ function checkHooks(installed: Installed[], events: string[], path: string, { ho
       isVersioned(program[0] ?? "") && ["warning", `The hook names a Node that an upgrade will remove. ${remedy}`],
     isNarrowed && ["problem", `The hook is limited to some tools, so the others are not gated. ${remedy}`],
     handler.async === true && ["problem", `The hook is async, so the host does not wait for its answer. ${remedy}`],
-    Number(handler.timeout) < HOST_TIMEOUT_SECONDS && [
+    timeout < HOST_TIMEOUT_SECONDS && [
       "warning",
-      `The host gives up on the hook after ${handler.timeout} s, and may then run the tool. ${remedy}`,
+      `The host gives up on the hook after ${timeout} s, and may then run the tool. ${remedy}`,
     ],
     missing !== "" && ["warning", `There is no hook for ${missing}, so records are incomplete. ${remedy}`],
   ];

@@ -1,34 +1,55 @@
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type ParseError, parse, printParseErrorCode, stripComments } from "jsonc-parser";
 import { SetupError } from "../../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
 import { readText } from "../hooks/local-files.ts";
 import { optionalText } from "../hooks/payload.ts";
 import type { Host } from "../hosts/host.ts";
+import { nodeAt, withoutValue, withValue } from "./json-edit.ts";
 
 /** A host's settings, as text and as the host reads them. Each event has a list of groups, each with its handlers. */
 export type HooksFile = { path: string; exists: boolean; text: string; settings: JsonObject; hooks: JsonObject };
 
+/** Where a host's file differs from that, or from plain JSON. */
+export type Format = {
+  allowsComments?: boolean;
+  /** Otherwise a byte order mark is taken out for as long as the hooks are in. */
+  allowsBom?: boolean;
+  /** Each event lists its handlers, with no groups around them. */
+  isFlat?: boolean;
+  /** The properties without which the host loads no hook. */
+  required?: JsonObject;
+};
+
+const BOM = "\uFEFF";
+const EMPTY = "{}\n";
+
 /** Refuses what the host could not read either, since it would then run no hook at all. */
-export function readHooksFile(path: string): HooksFile {
-  const found = readText(path);
-  const text = found?.trim() ? found : "{}\n";
+export function readHooksFile(path: string, { allowsComments }: Format = {}): HooksFile {
+  const found = readText(path, { ignoreBOM: true });
+  const text = jsonIn(found ?? "");
   const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: true });
+  parse(text, errors, { disallowComments: !allowsComments });
   const [error] = errors;
   if (error !== undefined) {
     const line = text.slice(0, error.offset).split("\n").length;
     const problem = printParseErrorCode(error.error)
       .replace(/\B[A-Z]/g, " $&")
       .toLowerCase();
-    throw new SetupError(`${path} is not plain JSON (line ${line}: ${problem}). Repair it first.`);
+    throw new SetupError(
+      `${path} is not ${allowsComments ? "valid" : "plain"} JSON (line ${line}: ${problem}). Repair it first.`,
+    );
   }
-  const settings: Json = JSON.parse(text);
+  const settings: Json = JSON.parse(stripComments(text));
   const hooks = isJsonObject(settings) ? (settings.hooks ?? {}) : undefined;
   if (!isJsonObject(settings) || !isJsonObject(hooks)) {
     throw new SetupError(`${path} must hold an object, and its "hooks" must be one too. Repair it first.`);
   }
-  return { path, exists: found !== undefined, text, settings, hooks };
+  return { path, exists: found !== undefined, text: found ?? EMPTY, settings, hooks };
+}
+
+function jsonIn(text: string): string {
+  return text.trim() === "" ? EMPTY : text.replace(/^\uFEFF/, "");
 }
 
 /** Also one that was written by hand: two hooks on one call would each want the approval. */
@@ -39,66 +60,82 @@ export function isOurs(handler: Json, host: Host): handler is JsonObject {
   );
 }
 
-export function handlersOf(group: Json): Json[] {
+export function handlersOf(group: Json, { isFlat }: Format): Json[] {
+  if (isFlat) return [group];
   return isJsonObject(group) && Array.isArray(group.hooks) ? group.hooks : [];
 }
 
-/** The text with this handler for each event and no other of ours. What is not an affected event's list stays as it is. */
-export function withHandlers(file: HooksFile, host: Host, handlers: Record<string, JsonObject>): string {
-  const hooks = { ...file.hooks };
-  const changed: string[] = [];
-  for (const event of new Set([...Object.keys(hooks), ...Object.keys(handlers)])) {
-    const [groups, handler] = [hooks[event] ?? [], handlers[event]];
-    if (!Array.isArray(groups)) {
-      if (handler === undefined) continue;
-      throw new SetupError(`In ${file.path}, hooks.${event} must be a list. Repair it first.`);
-    }
-    const merged = mergeGroups(groups, host, handler);
-    if (isDeepStrictEqual(merged, groups)) continue;
-    changed.push(event);
-    if (merged.length > 0) hooks[event] = merged;
-    else delete hooks[event];
-  }
-  if (changed.length === 0) return file.text;
+export function groupOf(handler: JsonObject, { isFlat }: Format): JsonObject {
+  return isFlat ? handler : { hooks: [handler] };
+}
 
-  const isEmpty = Object.keys(hooks).length === 0;
-  const text =
-    isEmpty || !isJsonObject(file.settings.hooks)
-      ? edit(file.text, ["hooks"], isEmpty ? undefined : hooks)
-      : changed.reduce((edited, event) => edit(edited, ["hooks", event], hooks[event]), file.text);
-  if (!isDeepStrictEqual({ hooks: {}, ...JSON.parse(text) }, { ...file.settings, hooks })) {
-    throw new SetupError(`${file.path} names "hooks" or one of its events twice. Repair it first.`);
+/** The text with this handler for each event and no other of ours. Nothing else in it changes. */
+export function withHandlers(
+  file: HooksFile,
+  host: Host,
+  handlers: Record<string, JsonObject>,
+  format: Format,
+): string {
+  const isAdding = Object.keys(handlers).length > 0;
+  const original = jsonIn(file.text);
+  let text = original;
+  for (const [name, value] of Object.entries<Json>(isAdding ? { ...format.required, hooks: {} } : {})) {
+    if (file.settings[name] == null) text = withValue(text, [name], value);
   }
-  return text;
+  if (namesTwice(text)) throw new SetupError(`${file.path} names "hooks" or one of its events twice. Repair it first.`);
+
+  for (const event of new Set([...Object.keys(file.hooks), ...Object.keys(handlers)])) {
+    const [groups, handler] = [file.hooks[event], handlers[event]];
+    const ours = handler && groupOf(handler, format);
+    if (Array.isArray(groups)) text = withGroup(text, ["hooks", event], groups, ours, host, format);
+    else if (ours === undefined) continue;
+    else if (groups == null) text = withValue(text, ["hooks", event], [ours]);
+    else throw new SetupError(`In ${file.path}, hooks.${event} must be a list. Repair it first.`);
+  }
+  if (text !== original && format.required?.hooks === undefined) text = withoutEmpty(text, ["hooks"]);
+  const hasBom = file.text.startsWith(BOM);
+  if (text === original && !(hasBom && isAdding)) return file.text;
+  return hasBom && (format.allowsBom || !isAdding) ? BOM + text : text;
 }
 
 /** Ours keeps its place, because a host may remember its trust in a hook by position. */
-function mergeGroups(groups: Json[], host: Host, handler: JsonObject | undefined): Json[] {
-  let toPlace = handler === undefined ? [] : [{ hooks: [handler] }];
-  const merged = groups.flatMap((group): Json[] => {
-    const others = handlersOf(group).filter((each) => !isOurs(each, host));
-    if (!isJsonObject(group) || others.length === handlersOf(group).length) return [group];
-    if (others.length > 0) return [{ ...group, hooks: others }];
-    const placed = toPlace;
-    toPlace = [];
-    return placed;
+function withGroup(
+  original: string,
+  path: string[],
+  groups: Json[],
+  ours: JsonObject | undefined,
+  host: Host,
+  format: Format,
+): string {
+  const areOurs = groups.map((group) => handlersOf(group, format).map((handler) => isOurs(handler, host)));
+  const isWhole = (flags: boolean[]): boolean => flags.length > 0 && flags.every(Boolean);
+  const place = ours === undefined ? -1 : areOurs.findIndex(isWhole);
+  let text = original;
+  if (ours !== undefined && !isDeepStrictEqual(groups[place], ours)) {
+    text = withValue(text, [...path, place < 0 ? groups.length : place], ours);
+  }
+  const unwanted = areOurs.flatMap((flags, index) => {
+    if (isWhole(flags)) return index === place ? [] : [[index]];
+    return flags.flatMap((flag, position) => (flag ? [[index, "hooks", position]] : []));
   });
-  return [...merged, ...toPlace];
+  if (unwanted.length === 0) return text;
+  return withoutEmpty(
+    unwanted.reduceRight((edited: string, rest) => withoutValue(edited, [...path, ...rest]), text),
+    path,
+  );
 }
 
-function edit(text: string, path: string[], value: Json | undefined): string {
-  const indent = text.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
-  const [change] = modify(text, path, value, {});
-  if (change === undefined) return text;
-  if (text[change.offset - 1] === "{") {
-    const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
-    return applyEdits(text, modify(text, path, value, { formattingOptions }));
-  }
-  if (value === undefined) return applyEdits(text, [change]);
+/** One that holds a comment is not empty. */
+function withoutEmpty(text: string, path: string[]): string {
+  const node = nodeAt(text, path);
+  const isEmpty = node !== undefined && /^[[{]\s*[\]}]$/.test(text.slice(node.offset, node.offset + node.length));
+  return isEmpty ? withoutValue(text, path) : text;
+}
 
-  // After another property, the library would lay out that property's line afresh too.
-  const newLine = (text.includes("\r\n") ? "\r\n" : "\n") + indent.repeat(path.length);
-  const name = change.content.startsWith(",") ? `,${newLine}${JSON.stringify(path.at(-1))}: ` : "";
-  const content = name + JSON.stringify(value, null, indent).replaceAll("\n", newLine);
-  return applyEdits(text, [{ ...change, content }]);
+/** A host reads the last of two, and an edit goes to the first. */
+function namesTwice(text: string): boolean {
+  const namesIn = (path: string[]): unknown[] =>
+    nodeAt(text, path)?.children?.map((property) => property.children?.[0]?.value) ?? [];
+  const names = [...namesIn([]).filter((name) => name === "hooks"), ...namesIn(["hooks"])];
+  return new Set(names).size < names.length;
 }

@@ -6,7 +6,7 @@ import { request } from "../../client/transport.ts";
 import { messageOf, SetupError } from "../../model/errors.ts";
 import { fileTargets } from "../hooks/file-targets.ts";
 import { type Installation, installationFile, readInstallation } from "../hooks/installation.ts";
-import { replaceFile } from "../hooks/local-files.ts";
+import { nameFor, replaceFile } from "../hooks/local-files.ts";
 import { PROGRAM } from "../hooks/wait-command.ts";
 import type { Host, SettingsEdit } from "../hosts/host.ts";
 import { type HookOptions, hookCommands } from "./hook-commands.ts";
@@ -47,8 +47,14 @@ export async function install(
     // Read again, since a running host may have written to it meanwhile.
     const edit = setup.edit(host, env, commands);
     const madeHooksFile = previous?.madeHooksFile === true || !edit.exists;
-    save({ url: endpointOf(connection.url).href, key: connection.isEnrolment ? "" : key, keyId, madeHooksFile });
+    const made = { url: endpointOf(connection.url).href, key: connection.isEnrolment ? "" : key, keyId, madeHooksFile };
+    const isFirst = setup.edit(host, env).after === edit.before;
+    save(made);
     writeSettings(edit);
+    // As for an empty file, or an empty list of hooks.
+    const left = setup.edit(host, env).after;
+    const original = left === edit.before ? undefined : { text: edit.before, digest: nameFor(left) };
+    save({ ...made, original: isFirst ? original : previous?.original });
   } catch (error) {
     if (keyId !== null && keyId !== previous?.keyId) await revoke(connection, keyId).catch(() => undefined);
     if (previous !== undefined) save(previous);
@@ -81,8 +87,9 @@ export async function* uninstall(
   const edit = (await host.loadSetup()).setup.edit(host, env);
   if (edit.after === edit.before) yield `${edit.path} has no Throughline hooks.`;
   else {
-    if (installation?.madeHooksFile && /^\s*\{\s*\}\s*$/.test(edit.after)) rmSync(edit.path);
-    else writeSettings(edit);
+    const after = installation?.original?.digest === nameFor(edit.after) ? installation.original.text : edit.after;
+    if (installation?.madeHooksFile && /^\s*\{\s*\}\s*$/.test(after)) rmSync(edit.path);
+    else writeSettings({ ...edit, after });
     yield `Removed the hooks from ${edit.path}.`;
   }
 

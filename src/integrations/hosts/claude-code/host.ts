@@ -1,9 +1,9 @@
-import { join } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../../model/json.ts";
-import { fileTargets } from "../../hooks/file-targets.ts";
+import { fileTargets, globRoot } from "../../hooks/file-targets.ts";
 import { homeOf } from "../../hooks/local-files.ts";
 import { badInput, nameIn, optionalText, type ToolCall, textIn } from "../../hooks/payload.ts";
 import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
+import { fromHome } from "../../snapshot/links.ts";
 import type { Host } from "../host.ts";
 import { forkedFrom } from "./fork.ts";
 import { identity, settingsDirectory } from "./identity.ts";
@@ -44,11 +44,7 @@ function builtIn({ name, input, cwd, transcript }: ToolCall): ReturnType<Host["b
   const { description: _, ...rest }: JsonObject = isJsonObject(input) ? input : {};
   const justification = optionalText(input, "description");
   const other = { action: "tool.call", targets: [name], params: { input: rest }, justification };
-  const files = (path: string): string[] =>
-    fileTargets(
-      path.replace(/^~(?=\/|$)/, () => homeOf(process.env)),
-      cwd,
-    );
+  const files = (path: string): string[] => fileTargets(fromHome(path, homeOf(process.env)), cwd);
   const searched = optionalText(input, "path") || cwd;
 
   switch (name) {
@@ -119,15 +115,6 @@ function builtIn({ name, input, cwd, transcript }: ToolCall): ReturnType<Host["b
 function editOf(edit: Json): JsonObject {
   const all: JsonObject = isJsonObject(edit) && edit.replace_all ? { all: true } : {};
   return { old: textIn(edit, "old_string"), new: textIn(edit, "new_string"), ...all };
-}
-
-/** A pattern can leave the directory that is searched, by being absolute or through `..`. */
-function globRoot(directory: string, pattern: string): string {
-  const segments = pattern.split("/");
-  const wild = segments.findIndex((segment) => /[*?[{]/.test(segment));
-  const climbs = wild < 0 ? [] : segments.slice(wild).filter((segment) => segment.includes(".."));
-  const fixed = [...(wild < 0 ? segments : segments.slice(0, wild)), ...climbs.map(() => "..")].join("/");
-  return /^(\/|~\/)/.test(pattern) ? fixed || "/" : join(directory, fixed);
 }
 
 function resultOf({ output }: ToolCall, fields: JsonObject): ReturnType<Host["resultOf"]> {

@@ -19,6 +19,7 @@ const MODES = ["CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_RESTR
 export const setup: Setup = groupedHooks({
   file: "settings.json",
   filesRead: settingsFiles,
+  format: { allowsBom: true },
   events: ["SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure"],
   otherGates: (env) => (lacksSkillEvent(env) ? [] : [SKILL_EVENT]),
   nextStep: "Restart Claude Code to gate it.",
@@ -55,13 +56,13 @@ function lacksSkillEvent(env: NodeJS.ProcessEnv): boolean {
 }
 
 function* check({ host, directory, env }: Site): Generator<Diagnosis> {
-  const managed = managedFiles(env).map(readHooksFile);
+  const managed = managedFiles(env).map((path) => readHooksFile(path));
   const personal = readHooksFile(join(settingsDirectory(env), "settings.json"));
   const deciding = (files: HooksFile[], name: string): HooksFile | undefined =>
     files.find(({ settings }) => settings[name] !== undefined);
   const isManaged = setup.installedByAdmin(host, env).length > 0;
 
-  const files = isManaged ? [] : settingsFiles(directory, env).map(readHooksFile);
+  const files = isManaged ? [] : settingsFiles(directory, env).map((path) => readHooksFile(path));
   for (const off of [deciding(managed, "disableAllHooks"), deciding(files, "disableAllHooks")]) {
     if (off?.settings.disableAllHooks !== true) continue;
     yield ["problem", `${off.path} sets disableAllHooks, so nothing is gated. Remove that setting.`];
