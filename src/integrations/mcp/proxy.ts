@@ -8,6 +8,8 @@ import {
 } from "@modelcontextprotocol/client";
 import type { AgentSession } from "../../client/index.ts";
 import { messageOf } from "../../model/errors.ts";
+import { blockedTasks } from "./blocked-tasks.ts";
+import { httpLinkTo } from "./http-session.ts";
 import { type Progress, progressOn } from "./progress.ts";
 import { deferred, errorResponse, isStateless, linkTo } from "./server-link.ts";
 import { type OpenRequest, toolGate } from "./tool-calls.ts";
@@ -54,14 +56,15 @@ export async function runProxy({
   const toClient = (message: JSONRPCMessage): void => void client.send(message).catch(() => undefined);
   const toServer = (message: JSONRPCMessage): void => void link.send(message).catch(() => undefined);
 
-  const callTool = toolGate({ session, server, waitMs, log }, closing.signal);
-  const link = linkTo(server.transport, {
+  const link = (server.transport.hasPerRequestStream ? httpLinkTo : linkTo)(server.transport, {
     onMessage(message) {
       const continued = [...open.values()].map(({ progress }) => progress.continued(message)).find(Boolean);
       toClient(continued ?? message);
     },
     onClose: () => closed.resolve("server"),
   });
+  const tasks = blockedTasks();
+  const callTool = toolGate({ session, server, reach: link.reach, tasks, waitMs, log }, closing.signal);
 
   function begin(request: JSONRPCRequest): OpenRequest {
     const entry = { request, cancel: new AbortController(), progress: progressOn(request, toClient), forwarded: false };
@@ -98,6 +101,11 @@ export async function runProxy({
     else if ("id" in message) {
       if (open.has(message.id)) {
         toClient(errorResponse(message.id, INVALID_REQUEST, "A request with this id is still open."));
+        return;
+      }
+      const own = tasks.answer(message);
+      if (own !== undefined) {
+        toClient(own);
         return;
       }
       const call = begin(message);

@@ -12,8 +12,11 @@ import { messageOf } from "../../model/errors.ts";
 import { isJsonObject } from "../../model/json.ts";
 import { paramHeaders } from "./param-headers.ts";
 
-/** `lost` when the server may have acted, but its answer will never come. The client gets `response` either way. */
-export type Reply = { response: JSONRPCResponse; lost: boolean };
+/**
+ * `lost` when the server may have acted, but its answer will never come. The client gets `response` either way.
+ * `failure` is what the transport threw.
+ */
+export type Reply = { response: JSONRPCResponse; lost: boolean; failure?: unknown };
 
 /** The wrapped server's transport, with each request paired to its answer. */
 export type ServerLink = {
@@ -21,6 +24,8 @@ export type ServerLink = {
   request(message: JSONRPCRequest, signal: AbortSignal): Promise<Reply | undefined>;
   /** For notifications, and for answers to the server's own requests. */
   send(message: JSONRPCMessage): Promise<void>;
+  /** Throws if this request could not be delivered now. A server on stdio is there for as long as the proxy is. */
+  reach?(request: JSONRPCRequest): Promise<void>;
 };
 
 export type LinkEvents = { onMessage(message: JSONRPCMessage): void; onClose(): void };
@@ -77,7 +82,7 @@ export function linkTo(transport: Transport, { onMessage, onClose }: LinkEvents)
             headers: mirrors ? paramHeaders(inputSchemas.get(params?.name), params?.arguments) : undefined,
           });
         })
-        .catch((error: unknown) => settle(lost(id, describe(error))));
+        .catch((failure: unknown) => settle({ ...lost(id, describe(failure)), failure }));
       return promise;
     },
     send(message) {

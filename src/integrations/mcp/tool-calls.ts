@@ -4,11 +4,12 @@ import {
   type JSONRPCRequest,
   type JSONRPCResponse,
 } from "@modelcontextprotocol/client";
-import { type AgentSession, NotAllowedError, type Permit, type Report } from "../../client/index.ts";
+import { type AgentSession, type Approval, NotAllowedError, type Permit, type Report } from "../../client/index.ts";
 import { mcpIntent, RECEIPT_META_KEY } from "../../client/mcp-call.ts";
 import { digestOf } from "../../model/digest.ts";
 import { messageOf } from "../../model/errors.ts";
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
+import type { BlockedTasks, ToolError } from "./blocked-tasks.ts";
 import type { Progress } from "./progress.ts";
 import { deferred, errorResponse, isStateless, type Reply, type ServerLink } from "./server-link.ts";
 import type { Upstream } from "./upstream.ts";
@@ -27,16 +28,20 @@ export type OpenRequest = {
 export type ToolGateOptions = {
   session(): Promise<AgentSession>;
   server: Pick<Upstream, "name" | "identity">;
+  reach: ServerLink["reach"];
+  tasks: BlockedTasks;
   waitMs: number;
   log(message: string): void;
 };
+
+class ServerDownError extends Error {}
 
 /** How long a call that asked its user for input stays open for the answer. */
 const INPUT_WAIT_MS = 10 * 60_000;
 
 /** Returns the handler of `tools/call`, which resolves once the result is recorded. */
 export function toolGate(options: ToolGateOptions, closing: AbortSignal): (call: OpenRequest) => Promise<void> {
-  const { server, waitMs, log } = options;
+  const { server, reach, tasks, waitMs, log } = options;
   const awaitingInput = new Set<{ key: string; resume(call: OpenRequest): void }>();
 
   /**
@@ -89,7 +94,13 @@ export function toolGate(options: ToolGateOptions, closing: AbortSignal): (call:
     try {
       if (resumed(call)) return;
       await (await options.session()).guard(
-        mcpIntent(server.name, request.params ?? {}, server.identity),
+        // Before each question to the gate, so that no approval is spent on a server that is not there.
+        async () => {
+          await reach?.(request).catch((cause: unknown) => {
+            throw new ServerDownError(messageOf(cause), { cause });
+          });
+          return mcpIntent(server.name, request.params ?? {}, server.identity);
+        },
         (permit) => {
           progress.stop();
           return run(call, permit);
@@ -108,7 +119,17 @@ export function toolGate(options: ToolGateOptions, closing: AbortSignal): (call:
       );
     } catch (error) {
       if (!(error instanceof NotAllowedError || signal.aborted)) log(messageOf(error));
-      call.answer(notRun(request, error));
+      const result = notRun(error);
+      const asksForTask = isJsonObject(request.params?.task);
+      call.answer({
+        jsonrpc: "2.0",
+        id: request.id,
+        result: isStateless(request)
+          ? { resultType: "complete", ...result }
+          : asksForTask
+            ? tasks.create(result)
+            : result,
+      });
     } finally {
       progress.stop();
     }
@@ -137,18 +158,20 @@ function reportOf({ response, lost }: Reply): Report {
 }
 
 /** A tool's error and not the protocol's, because only that kind is shown to the model. */
-function notRun(request: JSONRPCRequest, error: unknown): JSONRPCResponse {
-  const answered = error instanceof NotAllowedError;
-  const why = answered ? error.message : `The gate could not be asked. Nobody refused the call.\n${messageOf(error)}`;
-  const outcome = answered ? { code: error.code, approval: error.approval } : { code: "GATE_FAILED", approval: null };
+function notRun(error: unknown): ToolError {
+  const { why, ...outcome } = outcomeOf(error);
   return {
-    jsonrpc: "2.0",
-    id: request.id,
-    result: {
-      ...(isStateless(request) ? { resultType: "complete" } : {}),
-      isError: true,
-      content: [{ type: "text", text: `Throughline did not run this tool. ${why}` }],
-      _meta: { "throughline/outcome": outcome },
-    },
+    isError: true,
+    content: [{ type: "text", text: `Throughline did not run this tool. ${why}` }],
+    _meta: { "throughline/outcome": outcome },
   };
+}
+
+function outcomeOf(error: unknown): { code: string; approval: Approval | null; why: string } {
+  if (error instanceof NotAllowedError) return { code: error.code, approval: error.approval, why: error.message };
+  const [code, why] =
+    error instanceof ServerDownError
+      ? ["SERVER_DOWN", "Its server could not be reached. No approval was spent, so repeat the call later."]
+      : ["GATE_FAILED", "The gate could not be asked. Nobody refused the call."];
+  return { code, approval: null, why: `${why}\n${messageOf(error)}` };
 }

@@ -5,6 +5,7 @@ import { addressSnapshot } from "../../client/mcp-call.ts";
 import type { JsonObject } from "../../model/json.ts";
 import { badInput } from "../../model/limits.ts";
 import { commandLine } from "../command-line.ts";
+import { groupTransport } from "./group-transport.ts";
 
 /** The wrapped server. */
 export type Upstream = {
@@ -32,12 +33,9 @@ export function commandUpstream(command: string, args: string[], env: NodeJS.Pro
     (entry): entry is [string, string] => !/^THROUGHLINE_/i.test(entry[0]) && !holdsKey(entry[1] ?? "", env),
   );
   if (words.some((word) => holdsKey(word, env))) throw keyRefusal("command");
-  const transport = new StdioClientTransport({
-    command,
-    args,
-    env: Object.fromEntries(passed),
-    maxBufferSize: MAX_MESSAGE_BYTES,
-  });
+  const server = { command, args, env: Object.fromEntries(passed), maxBufferSize: MAX_MESSAGE_BYTES };
+  // Windows has no process groups.
+  const transport = process.platform === "win32" ? new StdioClientTransport(server) : groupTransport(server);
   const program = words.find((word) => !LAUNCHERS.test(basename(word))) ?? command;
   const names = program.split("/").map((segment) => segment.replace(/(?<=.)@.*$|\.(py|[cm]?[jt]s)$/, ""));
   return {

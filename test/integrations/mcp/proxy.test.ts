@@ -1,56 +1,13 @@
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
-import { createMcpHandler, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { commandUpstream } from "../../../src/integrations/mcp/upstream.ts";
 import { CLI, eventually, start, useAgentGate } from "../../support/agent-gate.ts";
 import { connectThroughProxy, newClient, textOf } from "./connect.ts";
-import { makeServer } from "./tool-server.mjs";
+import { STATELESS, serveHttp } from "./serve-http.ts";
 
 const newGate = useAgentGate();
 
 const COMMAND = ["--", process.execPath, fileURLToPath(new URL("tool-server.mjs", import.meta.url))];
-const STATELESS = "2026-07-28";
-
-async function serveHttp(revision: string) {
-  const events: string[] = [];
-  const requests: { method?: string; headers: any }[] = [];
-  const make = () => makeServer((event: string) => events.push(`server: ${event}`));
-  let handle = createMcpHandler(make).fetch;
-  if (revision !== STATELESS) {
-    const transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: randomUUID });
-    await make().connect(transport);
-    handle = (request) => transport.handleRequest(request);
-  }
-  const server = createServer(async (incoming, outgoing) => {
-    const { method, headers } = incoming;
-    requests.push({ method, headers });
-    const gone = new AbortController();
-    outgoing.on("close", () => gone.abort());
-    const init: any = {
-      method,
-      headers,
-      body: method === "POST" ? incoming : null,
-      duplex: "half",
-      signal: gone.signal,
-    };
-    const response = await handle(new Request(url, init));
-    outgoing.writeHead(response.status, Object.fromEntries(response.headers)).flushHeaders();
-    await pipeline(response.body ? Readable.fromWeb(response.body as any) : [], outgoing).catch(() => {});
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as any).port}/mcp`;
-  const stop = () => {
-    server.close();
-    server.closeAllConnections();
-  };
-  onTestFinished(stop);
-  return { url, events, requests, stop };
-}
 
 async function setUp(kind: string, revision: string, env = (_key: string) => ({})) {
   const gate = await newGate();
