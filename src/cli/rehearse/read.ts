@@ -73,7 +73,8 @@ export async function* callsIn(
 /** No host's lines mean anything to another's reader, so a file need not say whose it is. */
 async function* callsInFile(path: string, skipped: Skipped, advance: (bytes: number) => void): AsyncGenerator<Found> {
   const readers = HOSTS.flatMap((host) => (host.transcripts ? [{ host, read: host.transcripts.reader(path) }] : []));
-  for await (const lines of linesOf(open(path, advance))) {
+  const [exported] = HOSTS.flatMap(({ transcripts }) => transcripts?.linesIn?.(path, process.env) ?? []);
+  for await (const lines of linesOf(exported ?? open(path, advance))) {
     yield* lines.flatMap((text) => {
       if (text.trim() === "") return [];
       try {
@@ -99,7 +100,7 @@ function open(path: string, advance: (bytes: number) => void): Readable {
 }
 
 /** Not readline, which also ends a line at U+2028, and holds one of any length. */
-async function* linesOf(stream: Readable): AsyncGenerator<string[]> {
+async function* linesOf(stream: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
   const decoder = new TextDecoder();
   let rest = "";
   for await (const chunk of stream) {

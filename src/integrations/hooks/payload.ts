@@ -12,6 +12,8 @@ export type Payload = {
   isCompaction: boolean;
   /** From a host that names the account in each payload. */
   identity?: Identity | undefined;
+  /** The conversation that this one is a fork of, from a host that says so. */
+  forkOf?: string | undefined;
   fields: JsonObject;
 };
 

@@ -14,6 +14,8 @@ type Notes = {
   conversation: { start: string; run?: string };
   /** The last session of the main agent or of one sub-agent, and a digest of all that it was opened with. */
   session: { id: string; basis: string; attests: boolean };
+  /** For a host that tells a sub-agent only its parent: the conversation that one which delegates is part of. */
+  root: { conversation: string };
   /** An allowed call whose result is still to come. */
   call: AskedCall & { receiptId: string };
   /** A call that was put to the person at the keyboard. After a no, nothing reads it. */

@@ -79,6 +79,8 @@ export type Identity = { id: string; organization?: string | undefined } | { kin
 /** Its record of past conversations, in files of JSON lines. */
 export type Transcripts = {
   directories(env: NodeJS.ProcessEnv): string[];
+  /** The lines, if this file is a database of its own. The stream fails if they cannot be read. */
+  linesIn?(path: string, env: NodeJS.ProcessEnv): AsyncIterable<Buffer> | undefined;
   /** Makes the reader of one file, which is given its lines in order. It finds nothing in another host's. */
   reader(path: string): (line: JsonObject) => PastCall[];
 };
@@ -107,7 +109,14 @@ export type Setup = {
 };
 
 /** The settings that only an administrator can change: `file`, under the directory of each platform. */
-export type Managed = { file: string; darwin: string; linux: string; text(commands: HookCommands): string };
+export type Managed = {
+  file: string;
+  darwin: string;
+  linux: string;
+  text(commands: HookCommands): string;
+  /** The text of each other file that must go there with it. */
+  others?: Record<string, string>;
+};
 
 /** Shell commands: the gate runs before a tool, and the observer at each other stage. */
 export type HookCommands = { gate: string; observer: string; waits: boolean };

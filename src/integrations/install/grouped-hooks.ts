@@ -1,12 +1,10 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
-import { firstWords } from "../../shell/syntax/first-words.ts";
 import { optionalText } from "../hooks/payload.ts";
 import type { Diagnosis, HookCommands, Host, Managed, Setup, SetupCheck, Site } from "../hosts/host.ts";
 import { HOST_TIMEOUT_SECONDS } from "../hosts/host.ts";
 import { type Format, groupOf, handlersOf, isOurs, readHooksFile, withHandlers } from "./hooks-file.ts";
-import { findsNode, isVersioned } from "./launcher.ts";
+import { checkProgram } from "./launcher.ts";
 
 type Layout = Pick<Setup, "nextStep"> & {
   /** The file that `install` changes, in the settings directory. */
@@ -123,17 +121,12 @@ function checkHooks(
   const [gate, second] = installed.filter(({ isGate }) => isGate);
   if (!gate) return [["problem", `${path} has no ${gateEvent} hook for Throughline, so nothing is gated. ${remedy}`]];
   const { group, handler } = gate;
-  const words = firstWords(gate.command);
-  const program = words.slice(0, words.indexOf("hook"));
-  const gone = findsNode(program, env) ? undefined : program.find((word) => word.startsWith("/") && !existsSync(word));
   const missing = events.filter((event) => !installed.some((each) => each.event === event)).join(" or ");
   const isNarrowed = !/^(\*|\.\*)?$/.test(optionalText(group, "matcher") ?? "") || handler.if !== undefined;
   const timeout = Number(handler.timeout) / perSecond;
   const faults: (Diagnosis | false)[] = [
     second !== undefined && ["problem", "The hook is set up twice, and one approval cannot serve both. Remove one."],
-    gone !== undefined && ["problem", `The hook runs ${gone}, which is gone. ${remedy}`],
-    gone === undefined &&
-      isVersioned(program[0] ?? "") && ["warning", `The hook names a Node that an upgrade will remove. ${remedy}`],
+    checkProgram(gate.command, remedy, env),
     isNarrowed && ["problem", `The hook is limited to some tools, so the others are not gated. ${remedy}`],
     handler.async === true && ["problem", `The hook is async, so the host does not wait for its answer. ${remedy}`],
     timeout < HOST_TIMEOUT_SECONDS && [

@@ -88,7 +88,7 @@ export async function* uninstall(
   if (edit.after === edit.before) yield `${edit.path} has no Throughline hooks.`;
   else {
     const after = installation?.original?.digest === nameFor(edit.after) ? installation.original.text : edit.after;
-    if (installation?.madeHooksFile && /^\s*\{\s*\}\s*$/.test(after)) rmSync(edit.path);
+    if (installation?.madeHooksFile && /^\s*(\{\s*\}\s*)?$/.test(after)) rmSync(edit.path);
     else writeSettings({ ...edit, after });
     yield `Removed the hooks from ${edit.path}.`;
   }

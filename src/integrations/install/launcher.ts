@@ -1,8 +1,11 @@
 // A version manager keeps each Node in a folder of its own, and an upgrade removes the one that a hook or service names.
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { firstWords } from "../../shell/syntax/first-words.ts";
 import { hooksDirectory, replaceFile } from "../hooks/local-files.ts";
 import { PROGRAM } from "../hooks/wait-command.ts";
+import type { Diagnosis } from "../hosts/host.ts";
 
 /** The folders of nvm, Homebrew, fnm, asdf and mise, Volta, and nodenv. */
 const VERSIONED =
@@ -58,6 +61,15 @@ export function lastingCommand(env: NodeJS.ProcessEnv, node: string = process.ex
 /** Whether these words go through the launcher, and it has something to run. Nothing that they name is started. */
 export function findsNode([shell, file, ...rest]: string[], env: NodeJS.ProcessEnv): boolean {
   return shell === SHELL && file === launcherFile(env) && spawnSync(SHELL, [file, "--find", ...rest]).status === 0;
+}
+
+/** What is wrong with the program that a hook's command runs, if anything. */
+export function checkProgram(command: string, remedy: string, env: NodeJS.ProcessEnv): Diagnosis | false {
+  const words = firstWords(command);
+  const program = words.slice(0, words.indexOf("hook"));
+  const gone = findsNode(program, env) ? undefined : program.find((word) => word.startsWith("/") && !existsSync(word));
+  if (gone !== undefined) return ["problem", `The hook runs ${gone}, which is gone. ${remedy}`];
+  return isVersioned(program[0] ?? "") && ["warning", `The hook names a Node that an upgrade will remove. ${remedy}`];
 }
 
 function launcherFile(env: NodeJS.ProcessEnv): string {

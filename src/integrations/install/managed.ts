@@ -23,12 +23,15 @@ export async function writeManaged(hosts: readonly Host[], options: ManagedOptio
   const lines: string[] = [];
   for (const host of hosts) {
     const { managed } = (await host.loadSetup()).setup;
-    const path = join(output, host.name, managed.file);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, managed.text(hookCommands([...program, "hook", host.name, "--enrolled", url], options)));
-    lines.push(`Wrote ${path}. Distribute it, owned by root, as:`);
-    for (const [system, directory] of Object.entries({ macOS: managed.darwin, Linux: managed.linux })) {
-      lines.push(`  ${system}  ${join(directory, managed.file)}`);
+    const own = managed.text(hookCommands([...program, "hook", host.name, "--enrolled", url], options));
+    for (const [file, text] of Object.entries({ [managed.file]: own, ...managed.others })) {
+      const path = join(output, host.name, file);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, text);
+      lines.push(`Wrote ${path}. Distribute it, owned by root, as:`);
+      for (const [system, directory] of Object.entries({ macOS: managed.darwin, Linux: managed.linux })) {
+        lines.push(`  ${system}  ${join(directory, file)}`);
+      }
     }
   }
   return [...lines, `Each machine needs ${program.join(" and ")}, and each developer runs: ${loginCommand(url)}`];

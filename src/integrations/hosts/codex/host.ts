@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { isJsonObject, type JsonObject } from "../../../model/json.ts";
-import type { OperationInput } from "../../../model/operation.ts";
 import { fileTargets } from "../../hooks/file-targets.ts";
+import { patchOperation } from "../../hooks/patch.ts";
 import { nameIn, optionalText, type Payload, type ToolCall, textIn } from "../../hooks/payload.ts";
 import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
 import type { Host } from "../host.ts";
@@ -20,8 +20,6 @@ const HARMLESS = new Set(
 
 /** Codex joins a tool's namespace to its name with nothing between. */
 const AGENT_NAMESPACE = /^(multi_agent_v\d+|collaboration)/;
-
-const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/s;
 
 const TRANSCRIPT_HEAD_BYTES = 2 ** 20;
 
@@ -61,19 +59,6 @@ function builtIn({ name: fullName, input, cwd }: ToolCall): ReturnType<Host["bui
     default:
       return undefined;
   }
-}
-
-function patchOperation(patch: string, cwd: string): OperationInput | undefined {
-  const [written, deleted] = [new Set<string>(), new Set<string>()];
-  for (const line of patch.split("\n")) {
-    // Codex trims a header as Rust does, which also takes U+0085 for a space.
-    const [, verb, path] = line.replaceAll("\u0085", " ").trim().match(PATCH_HEADER) ?? [];
-    if (path === undefined) continue;
-    for (const target of fileTargets(path, cwd)) (verb === "Delete File" ? deleted : written).add(target);
-  }
-  if (written.size === 0) return deleted.size === 0 ? undefined : { action: "fs.delete", targets: [...deleted] };
-  const deletes: JsonObject = deleted.size === 0 ? {} : { deletes: [...deleted] };
-  return { action: "fs.write", targets: [...new Set([...written, ...deleted])], params: { patch, ...deletes } };
 }
 
 /** A tool call's `cwd` is the model's choice. The transcript's first line says where Codex itself was started. */

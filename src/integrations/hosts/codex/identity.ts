@@ -1,9 +1,10 @@
 import { join, resolve } from "node:path";
 import { SetupError } from "../../../model/errors.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../../model/json.ts";
+import { isJsonObject, type JsonObject } from "../../../model/json.ts";
 import { homeOf, readJsonObject, readText } from "../../hooks/local-files.ts";
 import { optionalText } from "../../hooks/payload.ts";
 import type { Identity } from "../host.ts";
+import { claimsOf } from "../token-claims.ts";
 
 export function settingsDirectory(env: NodeJS.ProcessEnv): string {
   return resolve(env.CODEX_HOME || join(homeOf(env), ".codex"));
@@ -51,14 +52,4 @@ async function providerKey(env: NodeJS.ProcessEnv): Promise<string | undefined> 
   const providers = isJsonObject(config.model_providers) ? config.model_providers : {};
   const provider = providers[optionalText(config, "model_provider") ?? "openai"];
   return env[optionalText(provider, "env_key") ?? ""] || optionalText(provider, "experimental_bearer_token");
-}
-
-/** Read without checking the signature, which is why the account is only attested. */
-function claimsOf(token: string): JsonObject | undefined {
-  try {
-    const claims: Json = JSON.parse(Buffer.from(token.split(".")[1] ?? "", "base64url").toString());
-    return isJsonObject(claims) ? claims : undefined;
-  } catch {
-    return undefined;
-  }
 }
