@@ -1,6 +1,7 @@
 // The server's own check of single records. It finds what was done to the database, not what a false server says.
 
 import { sql } from "kysely";
+import { findCorrections } from "../gate/approvals/corrections.ts";
 import type { Gate } from "../gate/gate.ts";
 import { mayRead, NOWHERE } from "../identity/access.ts";
 import { changesOf } from "../ledger/projection.ts";
@@ -62,6 +63,7 @@ export function checkRecords(
   return withSnapshot(gate, async (snapshot) => {
     const own = await checkOwn(snapshot, table, indexes);
     const links = new Map([...own].map(([index, record]) => [index, linksOf(table, record)]));
+    if (table === "approvals") await addCorrected(snapshot, own, links);
     const linked = await checkLinks(snapshot, credential, [...links.values()].flat(), true);
     return indexes.map((index) => {
       const problems = [...(own.get(index) as Own).problems, ...(links.get(index) ?? []).flatMap(linked)];
@@ -113,6 +115,18 @@ function linksOf(table: RecordTable, { entries, marks = [] }: Own): Link[] {
     ...marks.flatMap((mark) => to("marks", mark)),
     ...runs,
   ];
+}
+
+/** No entry names the request that another corrects, so it is found as it is for showing. */
+async function addCorrected({ db }: Snapshot, own: Map<number, Own>, links: Map<number, Link[]>): Promise<void> {
+  const requests = [...own].flatMap(([from, { entries }]) =>
+    entries[0]?.type === "decision.made" && entries[0].request ? [[entries[0].request.id, from] as const] : [],
+  );
+  const indexes = new Map(requests);
+  for (const { id, earlier } of await findCorrections(db, [...indexes.keys()])) {
+    const from = indexes.get(id) as number;
+    links.get(from)?.push({ table: "approvals", id: earlier, from });
+  }
 }
 
 /** What it returns gives the problems of any of these links. A session is shown with its parent, and a mark with its call. */

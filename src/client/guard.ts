@@ -66,7 +66,7 @@ async function askUntilAllowed<Value>(
   intent: IntentSource,
   options: GuardOptions<Value>,
 ): Promise<Allowed> {
-  const { signal, outageMs, onPending, waitMs = Number.POSITIVE_INFINITY } = options;
+  const { signal, outageMs, onPending, onFeedback, waitMs = Number.POSITIVE_INFINITY } = options;
   const end = Date.now() + waitMs;
   const answered = new Set<string>();
   let approvalId = options.approvalId;
@@ -82,7 +82,7 @@ async function askUntilAllowed<Value>(
     const left = end - Date.now();
     const status =
       left > 0
-        ? await waitForApproval(line.gate.connection, approval.id, { signal, outageMs, waitMs: left })
+        ? await waitForApproval(line.gate.connection, approval.id, { signal, outageMs, onFeedback, waitMs: left })
         : "PENDING";
     if (status === "PENDING") throw new NotAllowedError(decision);
     answered.add(approval.id);

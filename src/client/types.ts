@@ -1,6 +1,6 @@
 // What the client's documents select. The compiler checks each against its document, and so against the schema.
 import type { Account } from "../model/principal.ts";
-import type { ApprovalStatus, Binding, ContinuityStatus, Outcome } from "./schema.generated.ts";
+import type { ApprovalStatus, Binding, ContinuityStatus, FeedbackKind, Outcome } from "./schema.generated.ts";
 
 export type Reason = {
   /** Stable, for programs. */
@@ -32,6 +32,9 @@ export type Approval = {
   url: string;
   expiresAt: string;
 };
+
+/** What a person wrote with a vote or a rework. `message` is the comment in a sentence for a model. */
+export type Feedback = { kind: FeedbackKind; name: string; comment: string; message: string };
 
 export type Receipt = {
   id: string;

@@ -3,11 +3,13 @@ import { graphql } from "./graphql.ts";
 import { backOffMs, type CallOptions, isTransient, withRetries } from "./retry.ts";
 import type { ApprovalStatus } from "./schema.generated.ts";
 import { type Connection, DEFAULT_TIMEOUT_MS, request, subscribe, unexpectedAnswer } from "./transport.ts";
-import type { Approval } from "./types.ts";
+import type { Approval, Feedback } from "./types.ts";
 
 const CHANGES = graphql(`subscription ApprovalChanges($id: ID!) { approvalChanged(id: $id) { status } }`);
 
 const FIND = graphql(`query FindApproval($id: ID!) { approval(id: $id) { id status url expiresAt } }`);
+
+const FEEDBACK = graphql(`query Feedback($id: ID!) { approval(id: $id) { feedback { kind name comment message } } }`);
 
 export type WaitOptions = {
   /** Aborting rejects with the signal's reason. */
@@ -16,6 +18,8 @@ export type WaitOptions = {
   waitMs?: number | undefined;
   /** How long to keep reconnecting to a gate that is down, before UNAVAILABLE. 60 seconds by default. */
   outageMs?: number | undefined;
+  /** Once the request has left PENDING, called with each comment that a person gave, oldest first. */
+  onFeedback?: ((feedback: Feedback) => void) | undefined;
 };
 
 /**
@@ -25,11 +29,12 @@ export type WaitOptions = {
 export async function waitForApproval(
   connection: Connection,
   id: string,
-  { signal, waitMs = Number.POSITIVE_INFINITY, outageMs = 60_000 }: WaitOptions = {},
+  { signal, waitMs = Number.POSITIVE_INFINITY, outageMs = 60_000, onFeedback }: WaitOptions = {},
 ): Promise<ApprovalStatus> {
   const deadline = startDeadline(waitMs, signal);
+  let status: ApprovalStatus;
   try {
-    return await follow(connection, id, outageMs, deadline.signal);
+    status = await follow(connection, id, outageMs, deadline.signal);
   } catch (error) {
     signal?.throwIfAborted();
     if (deadline.signal.aborted) return "PENDING";
@@ -37,6 +42,17 @@ export async function waitForApproval(
   } finally {
     deadline.clear();
   }
+  if (onFeedback) for (const feedback of await findFeedback(connection, id, { signal })) onFeedback(feedback);
+  return status;
+}
+
+/** The status is worth having without the words, which a 0.1.0 server cannot give. So a failure gives none. */
+export async function findFeedback(connection: Connection, id: string, options?: CallOptions): Promise<Feedback[]> {
+  const answer = await withRetries((attempt) => request(connection, FEEDBACK, { id }, attempt), options).catch(
+    () => null,
+  );
+  options?.signal?.throwIfAborted();
+  return (answer?.approval?.feedback ?? []).filter((feedback): feedback is Feedback => Boolean(feedback.message));
 }
 
 /** Null when there is no such request that this caller may read. */

@@ -1,6 +1,7 @@
 // What an approver must see before answering, as titled passages of text.
 
 import { stringify } from "yaml";
+import { describeRefusal } from "../model/feedback.ts";
 import type { Json } from "../model/json.ts";
 import { describeKind } from "../model/kind.ts";
 import { nameOf } from "../model/person.ts";
@@ -15,7 +16,7 @@ const MAX_DETAILS_LENGTH = 8_000;
 
 /** All of them, or else null: a part of an operation could mislead. */
 export function detailsOf(view: RequestView): Passage[] | null {
-  const { asked, session, changes, accountChangedFrom, earlierRuns, remembers } = view;
+  const { asked, session, changes, corrects, accountChangedFrom, earlierRuns, remembers } = view;
   if (!asked) return null;
   const { action, targets, params, snapshot } = asked.input.operation;
   const { project, agent, role, task, principal, contract, delegation } = session;
@@ -25,16 +26,15 @@ export function detailsOf(view: RequestView): Passage[] | null {
     // This reason's message is written for the agent. The rules that ask say the same to a person.
     ...asked.verdict.reasons.filter(({ code }) => code !== "APPROVAL_REQUIRED"),
   ];
-  const changed = changes?.map(({ field, before, after, hidden }) => ({
-    field,
-    was: before,
-    now: hidden ? HIDDEN_CHANGES[hidden] : after,
-  }));
   const passages = Object.entries({
     "The account has changed": isSwitchUntold
       ? ({ was: accountOf(accountChangedFrom), now: accountOf(session) } as Json)
       : null,
-    "What changed since the last request": changed?.length === 0 ? "Nothing. It is the same request." : changed,
+    "What was said after an earlier request like it": corrects?.said.map(({ kind, name, comment }) =>
+      given({ who: name, what: describeRefusal(kind), saying: comment }),
+    ),
+    "What changed since that request": corrects && differences(corrects.changes),
+    "What changed since the last request": differences(changes),
     "This work has been allowed before": earlierRuns > 0 ? { times: earlierRuns } : null,
     [asked.redacted ? "Operation, with secrets replaced. An approval covers the real values" : "Operation"]: given({
       ...{ action, targets: targets.length > 0 ? targets : null, params, snapshot },
@@ -50,6 +50,16 @@ export function detailsOf(view: RequestView): Passage[] | null {
       remembers.length > 0 ? remembers.map(describeKind) : null,
   }).flatMap(([title, value]) => (value == null ? [] : [{ title, text: textOf(value) }]));
   return passages.reduce((sum, { text }) => sum + text.length, 0) <= MAX_DETAILS_LENGTH ? passages : null;
+}
+
+function differences(changes: RequestView["changes"]): Json {
+  if (changes === null) return null;
+  if (changes.length === 0) return "Nothing. It is the same request.";
+  return changes.map(({ field, before, after, hidden }) => ({
+    field,
+    was: before,
+    now: hidden ? HIDDEN_CHANGES[hidden] : after,
+  }));
 }
 
 function accountOf({ principal: { account } }: RequestView["session"]): string | null {

@@ -7,14 +7,16 @@ import {
   type Shown,
   type ShownChange,
 } from "../gate/approvals/changes.ts";
+import { findCorrections } from "../gate/approvals/corrections.ts";
 import { kindsIn } from "../gate/approvals/remembered.ts";
 import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { SessionContent } from "../gate/decide/sessions.ts";
 import type { Comment } from "../gate/decide/state.ts";
 import type { Gate } from "../gate/gate.ts";
 import { findApprovals, findSessions, findVotes } from "../gate/records.ts";
-import { readContent } from "../ledger/read.ts";
+import { readContent, readEntry } from "../ledger/read.ts";
 import { type Approval, type ApprovalStatus, statusAt, type Vote } from "../model/approval.ts";
+import type { FeedbackKind } from "../model/feedback.ts";
 import type { Kind } from "../model/kind.ts";
 import type { Session } from "../model/session.ts";
 import type { Db } from "../store/tables.ts";
@@ -28,6 +30,11 @@ export type RequestView = {
   asked: DecisionContent | null;
   /** Null unless it replaces an earlier request. */
   changes: ShownChange[] | null;
+  /** What was said of the request that it corrects, and what has changed since, unless `changes` tells that. */
+  corrects: {
+    said: { kind: FeedbackKind; name: string; comment: string | null }[];
+    changes: ShownChange[] | null;
+  } | null;
   /** The session of the agent's last request in the task, if that had another account. */
   accountChangedFrom: Session | null;
   /** How often earlier approvals of the same work were spent. */
@@ -60,9 +67,21 @@ export async function viewOf({ db, now, publicUrl }: Gate, approval: Approval): 
     session: shown.session,
     asked: shown.asked,
     changes: earlier ? changesBetween(await shownOf(db, earlier), shown) : null,
+    corrects: await correctionOf(db, approval, shown),
     accountChangedFrom: last && hasOtherAccount(last, shown.session) ? last : null,
     earlierRuns: spent.reduce((sum, row) => sum + row.uses_spent, 0),
   };
+}
+
+async function correctionOf(db: Db, { id, replaces }: Approval, shown: Shown): Promise<RequestView["corrects"]> {
+  const [correction] = await findCorrections(db, [id]);
+  if (!correction) return null;
+  const said = correction.feedback.map(async ({ kind, index }) => {
+    const { person, actor } = await readEntry(db, index);
+    return { kind, name: person ?? actor, comment: (await readContent<Comment>(db, index))?.comment ?? null };
+  });
+  const [earlier] = correction.earlier === replaces ? [] : await findApprovals(db, [correction.earlier]);
+  return { said: await Promise.all(said), changes: earlier ? changesBetween(await shownOf(db, earlier), shown) : null };
 }
 
 async function shownOf(db: Db, approval: Approval): Promise<Shown & Pick<RequestView, "asked">> {

@@ -121,6 +121,19 @@ test("a stretch finds a decision's row that was altered, deleted or added, and t
   }
 });
 
+test("a request's integrity covers the one that it corrects", async () => {
+  const other = await newProject(server);
+  const session = await other.open();
+  const first = (await session.authorize()).approval;
+  await other.reject(first.id);
+  const { id } = (await session.authorize({ operation: { action: "git.push", targets: ["origin/fix"] } })).approval;
+  expect(await problemsOf("approval", id)).toBe("");
+  const statement = `update votes set kind = 'REVOKE' where approval_id = '${first.id}'`;
+  await behindTheGuards(server, statement);
+  expect(await problemsOf("approval", id)).toMatch(/kind is "REVOKE"/);
+  await behindTheGuards(server, statement.replace("REVOKE", "REJECT"));
+});
+
 test("a resume on another account is a finding in a new conversation too, and stretches cover a long ledger", async () => {
   const other = await newProject(server);
   const first = await other.open({ account: ACCOUNT_A, conversation: "one" });

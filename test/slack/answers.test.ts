@@ -1,4 +1,5 @@
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { rememberPerson } from "../../src/gate/access/people.ts";
 import { unlimitedScope } from "../../src/identity/access.ts";
@@ -63,16 +64,24 @@ async function refused(user, message, reason, label = "Approve") {
   await eventually(() => expect(user.told).toEqual([expect.stringMatching(reason)]));
 }
 
-test("Slack's libraries are loaded only by a server that has the app", () => {
+test("a corrected request shows what was said of the one before, and the difference", async () => {
+  const { id, session } = await posted("again");
+  await admin(`mutation { reject(id: "${id}", comment: "use a branch") { id } }`);
+  const { approval } = await session.authorize({ operation: { ...PUSH, targets: ["origin/fix"] } });
+  expect(readMessage(await arrival(slack, channels.again, approval.id))).toMatch(
+    /rejected it.*use a branch.*What changed since that request.*origin\/release.*origin\/fix/s,
+  );
+});
+
+test("Slack's libraries are loaded only by a server that has the app", async () => {
   const script = `(async () => {
     for (const file of ["server/server.js", "slack/app.js"]) {
       await import("./dist/src/" + file);
       console.log(Object.keys(require.cache).some((path) => path.includes("@slack")));
     }
   })()`;
-  expect(execFileSync(process.execPath, ["-e", script], { cwd: packagePath("."), encoding: "utf8" })).toBe(
-    "false\ntrue\n",
-  );
+  const { stdout } = await promisify(execFile)(process.execPath, ["-e", script], { cwd: packagePath(".") });
+  expect(stdout).toBe("false\ntrue\n");
 });
 
 test("a refund shows its amount, and a click approves it as that person, on the record", async () => {

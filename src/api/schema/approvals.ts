@@ -130,8 +130,8 @@ const HiddenChangeType = describedEnum<HiddenChange>(
   },
 );
 
-const FieldChangeType = builder.objectRef<ShownChange>("FieldChange").implement({
-  description: "One field in which a request differs from the one that it replaces.",
+export const FieldChangeType = builder.objectRef<ShownChange>("FieldChange").implement({
+  description: "One field in which a request differs from an earlier one.",
   fields: (t) => ({
     field: t.exposeString("field", { description: "A dotted path, such as `account.id` or `snapshot.head`." }),
     before: t.expose("before", { type: "JSON", nullable: true, description: "In the earlier request." }),
@@ -213,7 +213,7 @@ ApprovalType.implement({
       description: "Each field that differs from `replaces`.",
       resolve: async (approval, _, context) => {
         const earlier = await context.load.approval(approval.replaces);
-        return earlier ? changesBetween(await shown(earlier, context), await shown(approval, context)) : [];
+        return earlier ? changesSince(earlier, approval, context) : [];
       },
     }),
     terms: t.expose("terms", { type: TermsType, description: "As of the request or its latest vote." }),
@@ -263,6 +263,10 @@ function askedIn({ index }: Approval, { load }: Context): Promise<DecisionConten
 /** Whoever may read an approval may read the session that asked for it. */
 function sessionOf({ sessionId }: Approval, { load }: Context): Promise<Session> {
   return load.session(sessionId) as Promise<Session>;
+}
+
+export async function changesSince(earlier: Approval, approval: Approval, context: Context): Promise<ShownChange[]> {
+  return changesBetween(await shown(earlier, context), await shown(approval, context));
 }
 
 async function shown(approval: Approval, context: Context): Promise<Shown> {

@@ -10,6 +10,7 @@ import { receiptIdOf } from "../../model/ids.ts";
 import { checkId } from "../../model/limits.ts";
 import type { Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
+import { withFeedback } from "../relay.ts";
 import { ApprovalType } from "./approvals.ts";
 import { builder } from "./builder.ts";
 import { PrincipalType } from "./identity.ts";
@@ -89,9 +90,14 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
     }),
     reasons: t.field({
       type: [ReasonType],
-      description: "Every reason for the outcome, not only the first.",
-      resolve: async (decision, _, context) =>
-        (await contentOf(decision, context))?.verdict.reasons ?? erasedReasons(decision.entry.decision.codes),
+      description:
+        "Every reason for the outcome, not only the first. In the answer to `authorize`, one message ends with what people have said to the agent.",
+      resolve: async (decision, _, context) => {
+        const content = await contentOf(decision, context);
+        if (!content) return erasedReasons(decision.entry.decision.codes);
+        const approval = context.load.readable(decision.fresh?.approval);
+        return approval ? withFeedback(content, approval, context) : content.verdict.reasons;
+      },
     }),
     rulings: t.field({
       type: [RulingType],

@@ -7,6 +7,7 @@ import "./audit-proofs.ts";
 import "./audit-timeline.ts";
 import "./authorize.ts";
 import "./budgets.ts";
+import "./feedback.ts";
 import "./fleet.ts";
 import "./freezes.ts";
 import "./invocations.ts";

@@ -120,7 +120,7 @@ builder.mutationFields((t) => ({
     description: "Ends a standing grant. Once this returns, no server uses it. Takes APPROVE or ADMIN.",
     args: {
       id: t.arg.id({ required: true, description: "The grant's id." }),
-      comment: t.arg.string({ description: "Kept with the revocation." }),
+      comment: t.arg.string({ description: "Shown to the agent." }),
     },
     resolve: (_, { id, comment }, { gate, credential }) => revokeStandingGrant(gate, credential, id, comment),
   }),

@@ -17,7 +17,7 @@ const ApproveInput = builder.inputType("ApproveInput", {
   description: "One person's yes. With several approvers, the grant is the narrowest that all of them offered.",
   fields: (t) => ({
     id: t.id({ required: true, description: "The approval's id." }),
-    comment: t.string({ description: "Kept with the vote. The terms may require one." }),
+    comment: t.string({ description: "Kept with the vote, and shown to the agent. The terms may require one." }),
     validForSeconds: t.int({ description: "May shorten the lifetime that the policy sets, never extend it." }),
     uses: t.int({ description: "How often it may be spent, up to the terms' `maxUses`. Once by default." }),
     always: t.boolean({
@@ -65,7 +65,7 @@ builder.mutationFields((t) => ({
     description: "Withdraws a grant or a request. Once this returns, no server spends it. Takes APPROVE.",
     args: {
       id: t.arg.id({ required: true, description: "The approval's id." }),
-      comment: t.arg.string({ description: "Kept with the revocation." }),
+      comment: t.arg.string({ description: "Shown to the agent." }),
     },
     resolve: (_, { id, comment }, { gate, credential }) => revokeApproval(gate, credential, id, comment),
   }),
@@ -76,7 +76,7 @@ builder.mutationFields((t) => ({
     args: {
       project: t.arg.string({ required: true, description: "The task's project." }),
       task: t.arg.string({ required: true, description: "The task." }),
-      reason: t.arg.string({ required: true, description: "Why it goes back." }),
+      reason: t.arg.string({ required: true, description: "Why it goes back. Shown to the agent." }),
     },
     resolve: (_, args, { gate, credential }) => reworkTask(gate, credential, args),
   }),

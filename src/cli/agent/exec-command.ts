@@ -46,6 +46,10 @@ async function exec(program: string, args: string[], options: Options): Promise<
         if (options.wait === 0) return;
         tell([...reasons.map(describeReason), `Waiting up to ${options.wait} s for a person: ${url}`].join("\n"));
       },
+      onFeedback({ kind, message }) {
+        // Any other comment is in the refusal that follows.
+        if (kind === "APPROVE") tell(message);
+      },
       onRecordError(error) {
         tell(`The result was not recorded: ${messageOf(error)}`);
         session = undefined;

@@ -3,7 +3,7 @@ import { agentConnection, type Connection } from "../../client/connection.ts";
 import { isTransient } from "../../client/retry.ts";
 import type { ApprovalStatus } from "../../client/schema.generated.ts";
 import type { Approval } from "../../client/types.ts";
-import { findApproval, waitForApproval } from "../../client/wait-for-approval.ts";
+import { findApproval, findFeedback, waitForApproval } from "../../client/wait-for-approval.ts";
 import { readEnrolment } from "../../integrations/hooks/enrolment.ts";
 import { installationFile, readInstallation } from "../../integrations/hooks/installation.ts";
 import { HOSTS } from "../../integrations/hosts/lookup.ts";
@@ -21,7 +21,7 @@ const ENDINGS: Record<ApprovalStatus, [exitCode: number, message: string]> = {
   EXPIRED: [75, "The request expired. Nobody refused it. Repeat the call to ask again."],
   STALE: [77, "The request no longer stands. Repeat the call to ask again, if it is still needed."],
   CONSUMED: [77, "The approval has already been used. Check whether the call ran before you repeat it."],
-  REJECTED: [77, "A person rejected it. Repeating the call shows their comment. Do not try another way."],
+  REJECTED: [77, "A person rejected it. Do not try another way."],
   REVOKED: [77, "A person revoked the approval. Do not try another way."],
 };
 
@@ -44,6 +44,7 @@ export function register(program: Command): void {
       }
       const [exitCode, message] = ENDINGS[status];
       console.log(message);
+      for (const feedback of await findFeedback(connection, id)) console.log(visible(feedback.message));
       process.exitCode = exitCode;
     });
 }

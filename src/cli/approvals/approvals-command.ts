@@ -69,7 +69,7 @@ export function register(program: Command): void {
     .description("Send a task back: void its requests and grants, and lift its rejections")
     .requiredOption("--project <name>", "the task's project")
     .requiredOption("--task <name>", "the task")
-    .requiredOption("--reason <text>", "why it goes back")
+    .requiredOption("--reason <text>", "why it goes back; the agent is told")
     .action(rework);
   for (const command of approvals.commands) command.addOption(jsonOption());
 }

@@ -3,6 +3,7 @@ import { structuredPatch } from "diff";
 import type { ApprovalStatus, ContinuityStatus } from "../../client/schema.generated.ts";
 import type { Continuity } from "../../client/types.ts";
 import { describeFile, splitSnapshot } from "../../model/disk-facts.ts";
+import { describeRefusal } from "../../model/feedback.ts";
 import { isJsonObject, type Json } from "../../model/json.ts";
 import type { FieldChange } from "../../model/json-changes.ts";
 import { HIDDEN_CHANGES, type HiddenChange } from "../../model/redaction-marker.ts";
@@ -37,11 +38,13 @@ export function statusText(status: ApprovalStatus | ContinuityStatus): Text {
 
 export function describeApproval(approval: FullApproval): string[] {
   const { id, status, replaces, changes, continuity, justification } = approval;
-  const changed = changes.length > 0 ? changeLines(changes, INDENT) : [`${INDENT}Nothing. It is the same request.`];
   return [
     `${render(styled("bold", id))}  ${render(statusText(status))}${approval.rejectionEndedAt ? ", and that has ended" : ""}`,
     ...section("What changed in the agent's work", details(switchRows(approval), INDENT)),
-    ...(replaces ? section(`What changed since ${replaces.id}, which is ${replaces.status}`, changed) : []),
+    ...correctionLines(approval),
+    ...(replaces
+      ? section(`What changed since ${replaces.id}, which is ${replaces.status}`, differenceLines(changes))
+      : []),
     ...section("Whether it ran before", earlierRunLines(approval)),
     ...section("Operation", details(operationRows(approval), INDENT)),
     ...section("Asked by", details(askerRows(approval), INDENT)),
@@ -66,6 +69,22 @@ export function changeLines(changes: (FieldChange & { hidden?: HiddenChange | nu
     ],
   );
   return details(rows, indent);
+}
+
+function differenceLines(changes: FullApproval["changes"]): string[] {
+  return changes.length > 0 ? changeLines(changes, INDENT) : [`${INDENT}Nothing. It is the same request.`];
+}
+
+function correctionLines({ corrects, replaces }: FullApproval): string[] {
+  if (!corrects) return [];
+  const { request, feedback, changes } = corrects;
+  const said = feedback.map(
+    ({ kind, name, at, comment }): Detail => [describeRefusal(kind), [`${when(at)} by ${name}`, ...lines(comment)]],
+  );
+  return [
+    ...section(`What was said after ${request.id}, an earlier request like it`, details(said, INDENT)),
+    ...(request.id === replaces?.id ? [] : section(`What changed since ${request.id}`, differenceLines(changes))),
+  ];
 }
 
 /** What the request that it replaces, if there is one, does not already tell. */
@@ -231,13 +250,20 @@ function termRows({ status, terms, usesGranted, usesSpent, accounts, votes }: Fu
   ];
 }
 
-function historyRows({ answeredInTerminal, status, requestedAt, expiresAt, votes, runs, url }: FullApproval): Detail[] {
+function historyRows(approval: FullApproval): Detail[] {
+  const { answeredInTerminal, status, requestedAt, expiresAt, votes, feedback, runs, url } = approval;
   const verbs = { APPROVE: "approved", REJECT: "rejected", REVOKE: "revoked" };
   const events: [at: string, row: Detail][] = [
     ...votes.map(({ kind, via, name, at, comment, offer }): [string, Detail] => [
       at,
       [verbs[kind], [`${when(at)} by ${name}${via ? ` via ${via}` : ""}`, ...offerLines(offer), ...lines(comment)]],
     ]),
+    ...feedback
+      .filter(({ kind }) => kind === "REWORK")
+      .map(({ name, at, comment }): [string, Detail] => [
+        at,
+        ["sent back", [`${when(at)} by ${name}`, ...lines(comment)]],
+      ]),
     ...runs.map((run): [string, Detail] => [run.at, ["spent", `${when(run.at)}: ${describeRun(run)}`]]),
   ];
   const lapses = ["PENDING", "APPROVED", "REJECTED", "EXPIRED"].includes(status);

@@ -16,6 +16,8 @@ const APPROVAL = graphql(`
       }
       replaces { id status }
       changes { field before after hidden }
+      corrects { request { id } feedback { kind name at comment } changes { field before after hidden } }
+      feedback { kind name at comment }
       rejectionEndedAt secretChangedFrom { id }
       accountChangedFrom { principal { caller person account { provider id organization assurance issuer } } }
       remembers { action pattern description } answeredInTerminal

@@ -42,7 +42,7 @@ export async function findRemembered(
   }));
 }
 
-function patternsAbove(pattern: string): string[] {
+export function patternsAbove(pattern: string): string[] {
   if (!pattern.endsWith("/**")) return [pattern];
   return [...pattern.matchAll(/\//g)].map(({ index }) => `${pattern.slice(0, index)}/**`);
 }

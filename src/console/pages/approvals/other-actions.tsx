@@ -47,7 +47,7 @@ export function OtherActions({ asked, standing }: Props): ReactNode {
             run={(form) => request(REVOKE, { id: asked.id, comment: textIn(form, "comment") })}
           >
             <p>The agent can no longer use it. What has already run is not undone.</p>
-            <TextArea name="comment" label="Comment" />
+            <TextArea name="comment" label="Comment" hint="The agent is told this." />
           </Action>
         )}
         {!["REJECTED", "REVOKED", "STALE"].includes(status) && (
@@ -66,7 +66,7 @@ export function OtherActions({ asked, standing }: Props): ReactNode {
               Every request, unused approval, rejection and standing grant of <Text>{task}</Text> in{" "}
               <Text>{project}</Text> ends. Its agents must ask again.
             </p>
-            <TextArea name="reason" label="Reason" required />
+            <TextArea name="reason" label="Reason" hint="The agents are told this." required />
           </Action>
         )}
       </div>

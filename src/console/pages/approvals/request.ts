@@ -1,6 +1,8 @@
 import { CONTINUITY, OPERATION, PRINCIPAL, REASONS, RULINGS, SESSION } from "../../api/fields.ts";
 import { graphql, type ResultOf } from "../../api/transport.ts";
 
+const EARLIER = `{ id operation { digest } requestedIn { ${PRINCIPAL} } }` as const;
+
 /** The part of a request that never changes. It can be megabytes, so it is not read again with each vote. */
 export const ASKED = graphql(`query ($id: ID!) {
   approval(id: $id) {
@@ -8,7 +10,8 @@ export const ASKED = graphql(`query ($id: ID!) {
     changes { field before after hidden }
     accountChangedFrom { ${PRINCIPAL} } secretChangedFrom { id } repeats { action targets }
     remembers { action pattern }
-    replaces { id operation { digest } requestedIn { ${PRINCIPAL} } }
+    replaces ${EARLIER}
+    corrects { request ${EARLIER} feedback { kind name at comment } changes { field before after hidden } }
   }
 }`);
 
@@ -19,6 +22,7 @@ export const STANDING = graphql(`query ($id: ID!) {
     votes { name kind at via comment commented offer { uses validForSeconds accounts { provider id organization } } }
     runs { at receiptId result }
     earlierRuns { at receiptId result operationDigest }
+    feedback { kind name at comment }
     replaces { status }
   }
 }`);

@@ -8,6 +8,7 @@ import { Card, Facts, Notice } from "../../ui/layout.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import { Bold, Prose, plural, Text } from "../../ui/text.tsx";
 import { Ago, duration, Moment, TimeLeft } from "../../ui/time.tsx";
+import { Refusals } from "./changes.tsx";
 import { OtherActions } from "./other-actions.tsx";
 import { type Asked, approversOf, type Standing } from "./request.ts";
 import { VoteForm } from "./vote-form.tsx";
@@ -39,6 +40,7 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
   const [wasOpen] = useState(isOpen);
   const hasVoted = votes.some(({ name }) => name === viewer.name);
   const last = votes.at(-1);
+  const reworks = standing.feedback.filter(({ kind }) => kind === "REWORK");
   const state = approvalState(standing);
   return (
     <Card title="Decision" aside={(status === "PENDING" || status === "APPROVED") && <TimeLeft until={expiresAt} />}>
@@ -71,6 +73,7 @@ export function VerdictCard({ asked, standing }: Props): ReactNode {
         </p>
       )}
       {votes.length > 0 && <Votes votes={votes} />}
+      {reworks.length > 0 && <Refusals said={reworks} />}
       {isOpen && approvers.length > 0 && (
         <p className="muted">
           The grant will have the fewest uses, the shortest time and the accounts that all of you offer.

@@ -50,7 +50,7 @@ export function VoteForm({ asked, standing: { terms } }: { asked: Asked; standin
       <TextArea
         name="comment"
         label={terms.comment ? "Comment (needed to approve)" : "Comment"}
-        placeholder="If you reject, the agent reads this"
+        placeholder="The agent reads this"
         required={terms.comment}
         maxLength={10_000}
         onKeyDown={({ key, currentTarget }) => key === "Escape" && currentTarget.blur()}

@@ -21,7 +21,8 @@ export const TIMELINE = graphql(`query ($project: String!, $task: String!, $afte
   page: timeline(project: $project, task: $task, first: 200, after: $after) {
     nodes { id: index kind at actorName comment accountChangedFrom { id } vote { kind }
       session { id agent closedAt resumes { id } parent { id } ${PRINCIPAL} }
-      approval { id rejectionEndedAt requestedIn { id } ${OPERATION_SUMMARY} }
+      approval { id rejectionEndedAt requestedIn { id } ${OPERATION_SUMMARY}
+        corrects { request { id } feedback { kind name } changes { field } } }
       decision { id outcome observed operation { action targets params erased digest }
         receipt { answeredInTerminal approval { id answeredInTerminal } standingGrants ${GRANT} } }
       standingGrant ${GRANT}

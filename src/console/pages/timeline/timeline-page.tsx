@@ -1,6 +1,7 @@
 import { ChartNoAxesGantt } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useSearchParams } from "wouter";
+import { describeRefusal } from "../../../model/feedback.ts";
 import { RECENT_SESSIONS, type Recent } from "../../api/fields.ts";
 import { useGraph, usePages } from "../../api/queries.ts";
 import { OperationLine } from "../../operation/operation-line.tsx";
@@ -12,6 +13,7 @@ import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
 import { Bold, Code, Prose, plural, Text } from "../../ui/text.tsx";
 import { Ago, Moment } from "../../ui/time.tsx";
+import { changedThings } from "../approvals/changes.tsx";
 import { isRoutine, linkOf, lookOf, ranSomethingElse, type TaskEvent, TIMELINE } from "./events.ts";
 import { type Lane, layOut } from "./lanes.ts";
 import { AccountMark, Picture } from "./picture.tsx";
@@ -146,6 +148,7 @@ function Detail({ event }: { event: TaskEvent }): ReactNode {
             Under <Code>{[action, ...targets].join(" ")}</Code>, given by <Text>{grantedByName}</Text>
           </small>
         ))}
+      {kind === "REQUESTED" && approval?.corrects && <Corrects {...approval.corrects} />}
       {event.vote?.kind === "REJECT" && approval?.rejectionEndedAt && <small>The rejection has since ended.</small>}
       {standingGrant && <Code>{[standingGrant.action, ...standingGrant.targets].join(" ")}</Code>}
       {event.mark && <Code>{event.mark.name}</Code>}
@@ -156,6 +159,20 @@ function Detail({ event }: { event: TaskEvent }): ReactNode {
         </small>
       )}
     </>
+  );
+}
+
+function Corrects({
+  request,
+  feedback,
+  changes,
+}: NonNullable<NonNullable<TaskEvent["approval"]>["corrects"]>): ReactNode {
+  const said = feedback.map(({ kind, name }) => ` ${name} ${describeRefusal(kind)}.`).join("");
+  return (
+    <small>
+      Follows <Link href={`/approvals/${request.id}`}>an earlier request like it</Link>.
+      <Text>{`${said} Changed: ${changedThings(changes).join(", ") || "nothing"}.`}</Text>
+    </small>
   );
 }
 
