@@ -1,67 +1,27 @@
 import type { Command } from "commander";
-import type { Upstream } from "../../integrations/mcp/upstream.ts";
-import { badInput } from "../../model/limits.ts";
 import { type AgentOptions, addAgentOptions, sessionOpener, tell } from "./options.ts";
-
-type Options = AgentOptions & { url?: string; name?: string; header?: string[]; bearerEnv?: string };
+import { addServerOptions, namedUpstream, type ServerOptions } from "./server-options.ts";
 
 /** The official client gives up on a request after 60 seconds, and progress need not extend that. */
 const DEFAULT_WAIT_SECONDS = 50;
 
 export function register(program: Command): void {
-  const command = program
-    .command("mcp")
-    .description("Put the gate in front of an MCP server's tools")
-    .usage("[options] (-- <command> [args...] | --url <address>)")
-    .argument("[command...]", "the program that serves MCP on its standard streams")
-    .passThroughOptions()
-    .option("--name <name>", "the SERVER of SERVER/TOOL in the policy (default: from the command or address)")
-    .option("--url <address>", "a Streamable HTTP server, in place of a command")
-    .option("--header <name: value>", "a header for --url; may be repeated", (one, all: string[] = []) => [...all, one])
-    .option("--bearer-env <variable>", "the environment variable that holds a bearer token for --url");
-  addAgentOptions(command, DEFAULT_WAIT_SECONDS).action(mcp);
+  const command = program.command("mcp").description("Put the gate in front of an MCP server's tools");
+  addAgentOptions(addServerOptions(command), DEFAULT_WAIT_SECONDS).action(mcp);
 }
 
-async function mcp(words: string[], options: Options): Promise<void> {
+async function mcp(words: string[], options: AgentOptions & ServerOptions): Promise<void> {
   // Loaded here so that `throughline --help` does not pay for the SDK.
   const { StdioServerTransport } = await import("@modelcontextprotocol/server/stdio");
   const { runProxy } = await import("../../integrations/mcp/proxy.ts");
   const { MAX_MESSAGE_BYTES } = await import("../../integrations/mcp/upstream.ts");
 
-  const upstream = await upstreamOf(words, options);
-  const { name = upstream.name } = options;
-  if (!/^[^/]+$/.test(name)) throw badInput('Give the server a --name that is not empty and has no "/".');
+  const server = await namedUpstream(words, options);
   const openSession = sessionOpener("mcp", options);
   const client = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.once(signal, () => void client.close());
 
   const waitMs = options.wait * 1000;
-  const first = await runProxy({ client, server: { ...upstream, name }, openSession, waitMs, log: tell });
+  const first = await runProxy({ client, server, openSession, waitMs, log: tell });
   if (first === "server") throw new Error("The MCP server ended before its client did.");
-}
-
-async function upstreamOf([command, ...args]: string[], options: Options): Promise<Upstream> {
-  const { commandUpstream, httpUpstream } = await import("../../integrations/mcp/upstream.ts");
-  const { url, header, bearerEnv } = options;
-  if (url !== undefined && command === undefined) return httpUpstream(url, headersOf(options), process.env);
-  if (url !== undefined || command === undefined)
-    throw badInput("Give either a server's command after --, or its --url.");
-  if (/^https?:\/\//i.test(command)) throw badInput("Give a server's address with --url.");
-  if (header !== undefined || bearerEnv !== undefined) throw badInput("--header and --bearer-env need --url.");
-  return commandUpstream(command, args, process.env);
-}
-
-function headersOf({ header = [], bearerEnv }: Options): Headers {
-  const lines = [...header];
-  if (bearerEnv !== undefined) {
-    const token = process.env[bearerEnv]?.trim();
-    if (!token) throw badInput("The variable that --bearer-env names is not set. Give its name, not its value.");
-    lines.push(`Authorization: Bearer ${token}`);
-  }
-  try {
-    return new Headers(lines.map((line) => line.match(/^([^:]+):(.*)$/)?.slice(1) ?? []) as [string, string][]);
-  } catch {
-    // The runtime's own message would print the value, which is often a secret.
-    throw badInput('A header must be one line of ASCII in the form "Name: value".');
-  }
 }

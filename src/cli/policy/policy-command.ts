@@ -1,11 +1,13 @@
 import { type Command, Option } from "commander";
 import { OUTCOMES } from "../../model/decision.ts";
 import { STARTS } from "../../policy/authoring/init.ts";
+import { addServerOptions } from "../agent/server-options.ts";
 import { CONNECTION_HELP } from "../connect.ts";
 import { parseTime } from "../terminal/duration.ts";
 import { once, oneOf } from "../terminal/options.ts";
 import { limitOption, parseCount } from "../terminal/pages.ts";
 import { jsonOption } from "../terminal/print.ts";
+import { draft } from "./draft.ts";
 import { evaluateOne } from "./eval.ts";
 import { importPermissions } from "./import/import.ts";
 import { diff, list, show } from "./inspect.ts";
@@ -48,6 +50,10 @@ function registerAuthoring(policy: Command): void {
     .argument("[files...]", "its settings files; by default the project's two and your own")
     .option("--into <directory>", "add them to this project's settings.yaml, instead of printing them")
     .action(importPermissions);
+  addServerOptions(policy.command("draft"))
+    .description("List an MCP server's tools, and draft a rule for them that you then review")
+    .option("--into <directory>", "add it to this project's settings.yaml, instead of printing it")
+    .action(draft);
   policy
     .command("replace")
     .description("Copy a built-in Rego file into a project, to take the original's place")

@@ -82,7 +82,7 @@ export function linkTo(transport: Transport, { onMessage, onClose }: LinkEvents)
             headers: mirrors ? paramHeaders(inputSchemas.get(params?.name), params?.arguments) : undefined,
           });
         })
-        .catch((failure: unknown) => settle({ ...lost(id, describe(failure)), failure }));
+        .catch((failure: unknown) => settle({ ...lost(id, describeFailure(failure)), failure }));
       return promise;
     },
     send(message) {
@@ -113,7 +113,7 @@ export function deferred<Value>(): { promise: Promise<Value>; resolve(value: Val
 }
 
 /** fetch says only "fetch failed", and keeps the reason in the cause. */
-function describe(error: unknown): string {
+export function describeFailure(error: unknown): string {
   return messageOf(error instanceof TypeError && error.cause !== undefined ? error.cause : error);
 }
 

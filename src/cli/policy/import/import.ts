@@ -89,7 +89,7 @@ function readPermissions(file: string, isUsers: boolean, { rules, outside, left,
 }
 
 /** Keeps the file's comments and order. */
-function addTo(directory: string, { rules, outside }: Imported): void {
+export function addTo(directory: string, { rules, outside }: Pick<Imported, "rules" | "outside">): void {
   const path = join(directory, SETTINGS_FILE);
   const document = parseDocument(readProject(directory).settingsText);
   const set = (table: string[], values: object): void => {
