@@ -38,6 +38,8 @@ export type Gate = {
   enrolmentSeconds: number;
   /** This server's latest attempt to renew each enrolled key. */
   renewals: Map<string, { startedAt: number; done: Promise<void> }>;
+  /** For each key that has ended, when a call with it may next be recorded. */
+  refusals: Map<string, number>;
   sightings: Sightings;
   now(): number;
   log: Log;

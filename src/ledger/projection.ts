@@ -27,7 +27,14 @@ export function changesOf(entry: Entry): Change[] {
       return [{ table: "api_keys", row: { ...row, expires_at: expiresAt, revoked_at: null } }];
     }
     case "key.renewed":
-      return [{ table: "api_keys", ids: [entry.key], set: { ...entry.scope, expires_at: entry.expiresAt } }];
+      return [
+        { table: "api_keys", ids: [entry.key], set: { ...entry.scope, expires_at: entry.expiresAt } },
+        mention(entry, entry.type, entry.key),
+      ];
+    case "key.refused":
+      return [mention(entry, entry.type, entry.key)];
+    case "person.signed_in":
+      return [mention(entry, entry.type, entry.actor)];
     case "key.revoked":
       return [{ table: "api_keys", ids: [entry.key], set: { revoked_at: at } }];
     case "person.removed":

@@ -48,6 +48,8 @@ export type DecisionRecord = {
   standingGrants: string[];
   /** Set when it was allowed on a host's word, given now or remembered. */
   terminal?: true;
+  /** Set when it was allowed, and runs a program that is a consequence in itself. */
+  outward?: true;
   /** The policy's counters that this decision adds to. */
   counters: string[];
   /** For those that keep a total, or count for a project or a value too. */

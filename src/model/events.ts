@@ -45,6 +45,10 @@ type Events = {
   };
   "key.renewed": { key: string; expiresAt: string; scope: Scope };
   "key.revoked": { key: string };
+  /** A call came with a key that had ended. It stands for others too: see gate/access/refusals.ts. */
+  "key.refused": { key: string; cause: "REVOKED" | "EXPIRED" };
+  /** What an issuer's word let the actor do in the console. */
+  "person.signed_in": { scope: Scope; expiresAt: string };
   /** `name` is a person, or the caller of someone who has none. */
   "person.removed": { removal: string; name: string };
   "person.restored": { removal: string; name: string };

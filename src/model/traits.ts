@@ -15,6 +15,8 @@ const TRAITS = {
   "key.created": ["Create"],
   "key.renewed": ["Update", "control"],
   "key.revoked": ["Update", "control"],
+  "key.refused": ["Other"],
+  "person.signed_in": ["Other"],
   "person.removed": ["Delete", "control"],
   "person.restored": ["Update", "control"],
   "account.refused": ["Other"],

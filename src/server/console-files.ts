@@ -7,7 +7,7 @@ import { packagePath } from "../model/package-root.ts";
 
 /** The addresses that the app draws itself. */
 const PAGES =
-  /^\/($|(sign-in|enrol|fleet|approvals|history|observed|findings|decisions|invocations|timeline|policies|keys|grants|marks|freezes)(\/|$))/;
+  /^\/($|(sign-in|enrol|fleet|approvals|history|observed|findings|permissions|decisions|invocations|timeline|policies|keys|grants|marks|freezes)(\/|$))/;
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",

@@ -83,6 +83,7 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
       signInSeconds: config.signInSeconds,
       enrolmentSeconds: config.enrolmentSeconds,
       renewals: new Map(),
+      refusals: new Map(),
       sightings: new Sightings(db, log),
       rememberPeopleSeconds: config.rememberPeopleSeconds,
       limits,

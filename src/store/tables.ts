@@ -122,7 +122,15 @@ export type Projections = {
   policy_proposals: SwitchColumns & { id: string; expires_at: string };
   /** Finds the entries that bear on a record but make no other row that names it. */
   mentions: Origin & {
-    kind: "session.closed" | "decision.replayed" | "grant.used" | "grant.revoked" | "mark.cleared";
+    kind:
+      | "session.closed"
+      | "decision.replayed"
+      | "grant.used"
+      | "grant.revoked"
+      | "mark.cleared"
+      | "key.renewed"
+      | "key.refused"
+      | "person.signed_in";
     subject: string;
   };
   rotations: Origin & { note: string };

@@ -65,6 +65,7 @@ const CALLS = {
   '{ invocation(id: "i") { id } }': "ACT AUDIT",
   "{ invocations { nodes { id } } }": "ACT AUDIT",
   '{ ledger { entries(from: "0", first: 1) { body } } }': "AUDIT",
+  "{ holdings { nodes { caller } } }": "AUDIT",
   "{ checkedStretches { nodes { entries } } }": "AUDIT",
   "{ ledger { checkpoint } }": PERMISSIONS.join(" "),
   "{ viewer { caller } }": PERMISSIONS.join(" "),

@@ -113,7 +113,7 @@ describe.each(["marked", "recent"])("among %s entries", (age) => {
       "query ($filter: AuditFindingFilter) { findingCounts(filter: $filter) { count } }",
       { filter },
     );
-    expect(counts).toEqual(Array(7).fill({ count: 1 }));
+    expect(counts).toEqual([...Array(7).fill({ count: 1 }), { count: 0 }]);
   });
 
   test("the timeline is whole and in order, however it is paged", async () => {
@@ -155,7 +155,7 @@ describe.each(["marked", "recent"])("among %s entries", (age) => {
     }
     const ask = (query) => server.gql(key, query);
     expect(await ask("{ decisionCounts(by: []) { count } }")).toEqual([{ count: 8 }]);
-    expect(await ask("{ findingCounts { count } }")).toEqual(Array(7).fill({ count: 1 }));
+    expect(await ask("{ findingCounts { count } }")).toEqual([...Array(7).fill({ count: 1 }), { count: 0 }]);
     expect(await ask(`{ timeline(project: "${foreign.owner.project}", task: "task-1") { nodes { kind } } }`)).toEqual({
       nodes: [],
     });

@@ -2,6 +2,8 @@ import { sql } from "kysely";
 import { markNextSpan, SPAN } from "../../src/audit/search/marks.ts";
 import { readLines } from "../../src/audit/verify/read-lines.ts";
 import { verify } from "../../src/audit/verify/verify.ts";
+import { startBrowserSession } from "../../src/gate/access/sign-ins.ts";
+import { unlimitedScope } from "../../src/identity/access.ts";
 import { draftOf } from "../../src/ledger/draft.ts";
 import { ACCOUNT_A, ACCOUNT_B, newProject, PUSH, READ } from "../support/project.ts";
 
@@ -69,10 +71,13 @@ export async function everyOtherEntry(server, task) {
     "mutation ($id: ID!) { liftFreeze(id: $id) { id } }",
     await admin('mutation { freeze(input: { project: "x", reason: "a drill" }) { id } }'),
   );
-  await admin(
-    "mutation ($id: ID!) { revokeApiKey(id: $id) { id } }",
-    (await admin('mutation { createApiKey(input: { subject: "gone", permissions: [AUDIT] }) { key { id } } }')).key,
+  const gone = await admin(
+    'mutation { createApiKey(input: { subject: "gone", permissions: [AUDIT] }) { key { id } secret } }',
   );
+  await admin("mutation ($id: ID!) { revokeApiKey(id: $id) { id } }", gone.key);
+  await server.gql(gone.secret, "{ viewer { caller } }").catch(() => {});
+  const signedIn = { caller: "oidc:https://id.example#ana", person: "ana@x.example", keyId: null, expiresAt: null };
+  await startBrowserSession(server.gate, { ...unlimitedScope(["APPROVE"]), ...signedIn });
   await task.open({ account: { provider: "openai", id: "unattested" } }).catch(() => {});
   const { revision } = await admin(
     'mutation { publishPolicy(draft: { settings: "approvals: { sameConversation: true }" }) { revision { id } } }',

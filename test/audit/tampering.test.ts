@@ -112,7 +112,7 @@ function expectNamed(verdict, index, what) {
 
 describe("untouched", () => {
   test("the ledger has every type of entry, and it verifies and replays from a file and live", async () => {
-    expect(samples).toHaveLength(26);
+    expect(samples).toHaveLength(28);
     for (const verdict of [await verifyText(text, key, { replay: true }), await verifyLive(server, { replay: true })]) {
       expect(verdict).toMatchObject({
         intact: true,

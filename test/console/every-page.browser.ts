@@ -15,6 +15,7 @@ const TOURS = {
   Observed: [],
   Findings: [],
   Timelines: [["checkout-retry", "Show routine work"]],
+  Permissions: [],
   Policies: [
     [/^[0-9a-f]{12}$/, "The compiled rules"],
     ["Rego", "Came with Throughline"],

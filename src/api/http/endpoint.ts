@@ -1,8 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { type ExecutionResult, execute, locatedError, subscribe } from "graphql";
+import { type ExecutionResult, execute, type GraphQLError, locatedError, subscribe } from "graphql";
 import { createYoga, isAsyncIterable, mapAsyncIterator, type Plugin } from "graphql-yoga";
+import { recordRefusal } from "../../gate/access/refusals.ts";
 import type { Gate } from "../../gate/gate.ts";
-import { messageOf } from "../../model/errors.ts";
+import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { badInput } from "../../model/limits.ts";
 import { type Admitted, admission, type Params } from "../admission/admission.ts";
 import { publicResult } from "../errors.ts";
@@ -78,8 +79,16 @@ async function run(gate: Gate, admitted: Admitted, requestId: string): Promise<R
   const start = operation.operation === "subscription" ? subscribe : execute;
   const result = await start({ schema, document, operationName: operation.name?.value, variableValues, contextValue });
   const shown = (each: ExecutionResult): ExecutionResult => publicResult(each, gate, requestId);
-  if (!isAsyncIterable(result)) return shown(result);
-  return mapAsyncIterator(result, shown, (error: unknown) => shown({ errors: [locatedError(error, operation)] }));
+  if (isAsyncIterable(result))
+    return mapAsyncIterator(result, shown, (error: unknown) => shown({ errors: [locatedError(error, operation)] }));
+  // A key that another server has revoked is found out only in the commit.
+  const keyId = contextValue?.credential.keyId;
+  if (keyId && result.errors?.some(isUnauthenticated)) recordRefusal(gate, keyId);
+  return shown(result);
+}
+
+function isUnauthenticated({ originalError }: GraphQLError): boolean {
+  return originalError instanceof ThroughlineError && originalError.code === "UNAUTHENTICATED";
 }
 
 /** Yoga reads and runs nothing. It sends the answer in the form that the caller accepts. */

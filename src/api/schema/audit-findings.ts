@@ -7,6 +7,7 @@ import type { Entry } from "../../model/events.ts";
 import { decisionIdOf } from "../../model/ids.ts";
 import type { Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
+import "./audit-holdings.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { DecisionType, loadDecision } from "./decisions.ts";
@@ -14,7 +15,7 @@ import { AuditFindingFilter } from "./history-filters.ts";
 import { InvocationType } from "./invocations.ts";
 import { SessionType } from "./sessions.ts";
 
-type Found = Entry<"session.opened" | "decision.made" | "invocation.recorded">;
+type Found = Entry<"session.opened" | "decision.made" | "invocation.recorded" | "key.refused">;
 
 const MEANINGS: Record<FindingKind, string> = {
   ACCOUNT_CHANGED:
@@ -25,6 +26,7 @@ const MEANINGS: Record<FindingKind, string> = {
   NO_RESULT: "An approval was spent, and no invocation has been recorded against the receipt.",
   RECEIPT_REUSED: "An invocation holds a receipt that an earlier one had used.",
   SYSTEM_ACTION: "An invocation has no session and says why. This is no false claim.",
+  KEY_REFUSED: "A call came with a key that was revoked or had expired. A key is listed at most once an hour.",
 };
 
 const KindType = describedEnum<FindingKind>("AuditFindingKind", "What an auditor may want to look into.", MEANINGS);
@@ -36,9 +38,23 @@ export async function previousSession(id: string, { load }: Context): Promise<Se
 }
 
 function sessionIdOf(entry: Found): string | null {
+  if (entry.type === "key.refused") return null;
   if (entry.type === "session.opened") return entry.session.id;
   return entry.type === "decision.made" ? entry.decision.session : entry.invocation.session;
 }
+
+const RefusedKeyType = builder.objectRef<Entry<"key.refused">>("RefusedKey").implement({
+  description: "A key that was used after it had ended.",
+  fields: (t) => ({
+    keyId: t.exposeID("key", { description: "Names the key. It is no secret." }),
+    caller: t.exposeString("actor", { description: "`key:SUBJECT`. Anyone who has the key may have sent it." }),
+    person: t.exposeString("person", { nullable: true, description: "The person whose key it was." }),
+    revoked: t.boolean({
+      description: "True if it had been revoked, and false if it had only expired.",
+      resolve: ({ cause }) => cause === "REVOKED",
+    }),
+  }),
+});
 
 const FindingType = builder.objectRef<{ kind: FindingKind; entry: Found }>("AuditFinding").implement({
   description: "One record that an auditor may want to look into.",
@@ -49,7 +65,7 @@ const FindingType = builder.objectRef<{ kind: FindingKind; entry: Found }>("Audi
     session: t.field({
       type: SessionType,
       nullable: true,
-      description: "The session that it happened in. Null for INVALID_CLAIM and SYSTEM_ACTION.",
+      description: "The session that it happened in. Null for INVALID_CLAIM, SYSTEM_ACTION and KEY_REFUSED.",
       resolve: ({ entry }, _, { load }) => load.session(sessionIdOf(entry)),
     }),
     previousSession: t.field({
@@ -62,8 +78,14 @@ const FindingType = builder.objectRef<{ kind: FindingKind; entry: Found }>("Audi
     invocation: t.field({
       type: InvocationType,
       nullable: true,
-      description: "The invocation. Null for ACCOUNT_CHANGED and NO_RESULT.",
+      description: "The invocation. Null for ACCOUNT_CHANGED, NO_RESULT and KEY_REFUSED.",
       resolve: ({ entry }) => (entry.type === "invocation.recorded" ? entry : null),
+    }),
+    refusedKey: t.field({
+      type: RefusedKeyType,
+      nullable: true,
+      description: "The key, for KEY_REFUSED.",
+      resolve: ({ entry }) => (entry.type === "key.refused" ? entry : null),
     }),
     decision: t.field({
       type: DecisionType,

@@ -23,6 +23,9 @@ const DimensionType = describedEnum<Dimension>("CountDimension", "What decisions
   ACTION: "The operation's own action.",
   RULE: "Each rule that gave its strictest ruling. A decision with two is in two groups.",
   PROJECT: "The session's project.",
+  CALLER: "Who called.",
+  PERSON: "The person behind that caller.",
+  TARGET: "Each target of the operation and of its parts. A decision with two is in two groups.",
 });
 
 const CountType = builder.objectRef<Count>("DecisionCount").implement({
@@ -34,6 +37,12 @@ const CountType = builder.objectRef<Count>("DecisionCount").implement({
     action: t.exposeString("action", { nullable: true, description: "Their action." }),
     rule: t.exposeString("rule", { nullable: true, description: "A rule that decided them." }),
     project: t.exposeString("project", { nullable: true, description: "Their project." }),
+    caller: t.exposeString("caller", { nullable: true, description: "Their caller." }),
+    person: t.exposeString("person", { nullable: true, description: "The person behind their caller, if it has one." }),
+    target: t.exposeString("target", {
+      nullable: true,
+      description: "A target of theirs. Null for those that have none, are erased, or named no session of their own.",
+    }),
     count: t.exposeInt("count", { description: "How many there are." }),
   }),
 });

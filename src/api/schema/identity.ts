@@ -17,13 +17,17 @@ import { timestamp } from "../../model/time.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 
-const PermissionType = describedEnum<Permission>("Permission", "What a credential may do, within its projects.", {
-  ACT: "Open sessions, ask, and record invocations. A credential that has it has no other.",
-  APPROVE: "Read approvals and their sessions; approve, reject and revoke; give standing grants; rework a task.",
-  AUDIT: "Read and export all history.",
-  EDIT_POLICY: "Publish, backtest, shadow and activate policy. Takes a credential for all projects.",
-  ADMIN: "Manage keys no wider than its own; freeze; erase.",
-});
+export const PermissionType = describedEnum<Permission>(
+  "Permission",
+  "What a credential may do, within its projects.",
+  {
+    ACT: "Open sessions, ask, and record invocations. A credential that has it has no other.",
+    APPROVE: "Read approvals and their sessions; approve, reject and revoke; give standing grants; rework a task.",
+    AUDIT: "Read and export all history.",
+    EDIT_POLICY: "Publish, backtest, shadow and activate policy. Takes a credential for all projects.",
+    ADMIN: "Manage keys no wider than its own; freeze; erase.",
+  },
+);
 
 const AssuranceType = describedEnum<Assurance>("Assurance", "How well an account is proved.", {
   ATTESTED: "A caller entitled to vouch for this provider said so.",
@@ -71,9 +75,9 @@ export const PrincipalType = builder.objectRef<Principal>("Principal").implement
   }),
 });
 
-const ScopeType = builder.interfaceRef<Scope>("Scope").implement({
+export const ScopeType = builder.interfaceRef<Scope>("Scope").implement({
   description: "What a credential may do, and where.",
-  resolveType: (scope) => ("subject" in scope ? "ApiKey" : "Viewer"),
+  resolveType: (scope) => ("subject" in scope ? "ApiKey" : "from" in scope ? "HeldScope" : "Viewer"),
   fields: (t) => ({
     permissions: t.expose("permissions", { type: [PermissionType], description: "What it may do." }),
     groups: t.exposeStringList("groups", { description: "Its groups, which terms of approval can ask for." }),

@@ -127,6 +127,8 @@ function columnsOf(entry: Entry): Columns {
     case "key.renewed":
     case "key.revoked":
       return { id: entry.key };
+    case "key.refused":
+      return { id: entry.key, outcome: "DENY", codes: [entry.cause] };
     case "person.removed":
     case "person.restored":
       return { id: entry.name };
@@ -140,7 +142,7 @@ function columnsOf(entry: Entry): Columns {
     case "policy.activated":
       return { policy: entry.revision };
     default:
-      entry.type satisfies "policy.withdrawn" | "content.erased" | "signer.rotated";
+      entry.type satisfies "person.signed_in" | "policy.withdrawn" | "content.erased" | "signer.rotated";
       return {};
   }
 }

@@ -1,12 +1,16 @@
 import { sql } from "kysely";
+import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import type { Gate } from "../../gate/gate.ts";
+import { targetKey } from "../../ledger/target-keys.ts";
 import type { Outcome } from "../../model/decision.ts";
 import { badInput } from "../../model/limits.ts";
 import type { Db } from "../../store/tables.ts";
+import { readStored } from "../stored.ts";
 import type { Sql } from "./facets.ts";
 import { type Search, scan } from "./search.ts";
 
-export type Dimension = "HOUR" | "DAY" | "OUTCOME" | "REASON" | "ACTION" | "RULE" | "PROJECT";
+export type Dimension =
+  "HOUR" | "DAY" | "OUTCOME" | "REASON" | "ACTION" | "RULE" | "PROJECT" | "CALLER" | "PERSON" | "TARGET";
 
 /** A dimension that was not asked for is null. */
 export type Count = {
@@ -16,8 +20,14 @@ export type Count = {
   action: string | null;
   rule: string | null;
   project: string | null;
+  caller: string | null;
+  person: string | null;
+  target: string | null;
   count: number;
 };
+
+/** `target` is still a key, and `example` is the index of one of the decisions. */
+type Group = Count & { example: number };
 
 const MAX_GROUPS = 10_000;
 
@@ -26,6 +36,10 @@ const RULES = sql`, json_array_elements_text((select body::json -> 'decision' ->
 
 /** A call that named another caller's session must not learn that one's project. */
 const OWN_PROJECT = sql`case when t.session_id is not null then t.project end`;
+
+/** Nor its workspace, in which the paths were resolved. */
+const TARGETS = sql` left join lateral unnest(
+  (select targets from contents where index = t.index and t.session_id is not null)) target on true`;
 
 /** Counts the decisions so far, sorted by time and then with the largest groups first. */
 export async function countDecisions(
@@ -41,25 +55,45 @@ export async function countDecisions(
   const groups = sql`${when(unit !== null, sql`date_trunc(${unit}, t.at, ${await knownZone(db, timeZone)})`)} as start,
     ${when(by.includes("OUTCOME"), sql`t.outcome`)} as outcome, ${when(by.includes("REASON"), sql`code`)} as code,
     ${when(by.includes("ACTION"), sql`t.action`)} as action, ${when(by.includes("RULE"), sql`rule`)} as rule,
-    ${when(by.includes("PROJECT"), OWN_PROJECT)} as project`;
-  const rest = sql`${by.includes("REASON") ? sql`, unnest(t.codes) code` : sql``}${by.includes("RULE") ? RULES : sql``}
-    group by 1, 2, 3, 4, 5, 6 limit ${MAX_GROUPS + 1}`;
+    ${when(by.includes("PROJECT"), OWN_PROJECT)} as project, ${when(by.includes("CALLER"), sql`t.caller`)} as caller,
+    ${when(by.includes("PERSON"), sql`t.person`)} as person, ${when(by.includes("TARGET"), sql`target`)} as target`;
+  const rest = sql`${by.includes("TARGET") ? TARGETS : sql``}
+    ${by.includes("REASON") ? sql`, unnest(t.codes) code` : sql``}${by.includes("RULE") ? RULES : sql``}
+    group by 1, 2, 3, 4, 5, 6, 7, 8, 9 limit ${MAX_GROUPS + 1}`;
 
-  const counts = new Map<string, Count>();
-  for await (const rows of scan<Count>(db, search, { start: 0, end: size }, sql`${groups}, count(*)`, rest)) {
-    for (const { count, ...group } of rows) {
+  const counts = new Map<string, Group>();
+  const columns = sql`${groups}, count(*), max(t.index) as example`;
+  for await (const rows of scan<Group>(db, search, { start: 0, end: size }, columns, rest)) {
+    for (const { count, example, ...group } of rows) {
       const key = JSON.stringify(group);
-      counts.set(key, { ...group, count: count + (counts.get(key)?.count ?? 0) });
+      counts.set(key, { ...group, example, count: count + (counts.get(key)?.count ?? 0) });
     }
     if (counts.size > MAX_GROUPS)
       throw badInput(`There are over ${MAX_GROUPS} groups. Narrow the filter, or count by less.`);
   }
+  const names = await targetNames(db, [...counts.values()]);
   return [...counts]
     .sort(
       ([a, one], [b, other]) =>
         (one.start ?? "").localeCompare(other.start ?? "") || other.count - one.count || a.localeCompare(b),
     )
-    .map(([, count]) => count);
+    .map(([, { example: _, target, ...count }]) => ({ ...count, target: names.get(target) ?? null }));
+}
+
+/** Targets are counted by their keys, and only a decision's content has their text. */
+async function targetNames(db: Db, groups: Group[]): Promise<Map<string | null, string>> {
+  const keys = new Set(groups.map(({ target }) => target));
+  const examples = new Set(groups.flatMap(({ target, example }) => (target === null ? [] : example)));
+  const names = new Map<string | null, string>();
+  for await (const batch of readStored(db, [...examples])) {
+    for (const { content } of batch) {
+      if (content === null) continue;
+      const { operation, parts } = (JSON.parse(content) as DecisionContent).input;
+      for (const name of [operation, ...parts].flatMap(({ targets }) => targets))
+        if (keys.has(targetKey(name))) names.set(targetKey(name), name);
+    }
+  }
+  return names;
 }
 
 export async function countRows({ db }: Gate, search: Search, size: number): Promise<number> {

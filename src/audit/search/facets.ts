@@ -201,6 +201,26 @@ export const INVOCATIONS: List = {
   },
 };
 
+const refusals = sql`(select m.index, m.at, 'key:' || k.subject as caller, person, projects, agents, roles,
+  null as task, null as thread, null as provider, null as account
+  from mentions m join api_keys k on k.id = m.subject where kind = 'key.refused')`;
+
+/** A key belongs to the projects, agents or roles that take in all of its own. */
+function limit(name: string): Facet {
+  const names = sql.ref(`t.${name}s`);
+  return { ...array(refusals, names), has: (wanted) => sql`${names} <@ ${wanted}::text[]` };
+}
+
+/** Calls with a key that had ended. */
+export const REFUSALS: List = {
+  name: null,
+  rows: refusals,
+  facets: {
+    ...columns(refusals, ["caller", "person", "task", "thread", "provider", "account"]),
+    ...Object.fromEntries(["project", "agent", "role"].map((name) => [name, limit(name)])),
+  },
+};
+
 export const MARKED_LISTS: readonly List[] = [SESSIONS, DECISIONS, APPROVALS, INVOCATIONS];
 
 /** An entry's time, without parsing it. Within a JSON string each quote is escaped, so only the field can match. */

@@ -3,7 +3,7 @@
 import { sql } from "kysely";
 import type { Credential } from "../../model/principal.ts";
 import type { Db } from "../../store/tables.ts";
-import { DECISIONS, INVOCATIONS, type List, PREVIOUS_SESSION, SESSIONS } from "./facets.ts";
+import { DECISIONS, INVOCATIONS, type List, PREVIOUS_SESSION, REFUSALS, SESSIONS } from "./facets.ts";
 import { type Filter, searchOf } from "./filter.ts";
 import type { Criterion, Search } from "./search.ts";
 
@@ -15,7 +15,8 @@ const FINDINGS = {
   NO_RESULT: { list: DECISIONS, criterion: ["NO_RESULT", ["yes"]] },
   RECEIPT_REUSED: { list: INVOCATIONS, criterion: ["RECEIPT_REUSED", ["yes"]] },
   SYSTEM_ACTION: { list: INVOCATIONS, criterion: ["binding", ["NOT_APPLICABLE"]] },
-} satisfies Record<string, { list: List; criterion: Criterion }>;
+  KEY_REFUSED: { list: REFUSALS, criterion: null },
+} satisfies Record<string, { list: List; criterion: Criterion | null }>;
 
 export type FindingKind = keyof typeof FINDINGS;
 
@@ -24,7 +25,7 @@ export const FINDING_KINDS = Object.keys(FINDINGS) as FindingKind[];
 export function findingSearchOf(kind: FindingKind, credential: Credential, filter: Filter | null | undefined): Search {
   const { list, criterion } = FINDINGS[kind];
   const search = searchOf(list, credential, filter);
-  return { ...search, criteria: [criterion, ...search.criteria] };
+  return criterion ? { ...search, criteria: [criterion, ...search.criteria] } : search;
 }
 
 /** For each of these, the session that it continues under another account. */

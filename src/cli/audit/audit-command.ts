@@ -1,17 +1,30 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Dimension } from "../../audit/search/counts.ts";
 import type { FindingKind } from "../../audit/search/findings.ts";
+import { PERMISSIONS } from "../../model/principal.ts";
 import { CONNECTION_HELP } from "../connect.ts";
 import { parseTime } from "../terminal/duration.ts";
 import { commaList, once, oneOf, repeated } from "../terminal/options.ts";
 import { limitOption } from "../terminal/pages.ts";
 import { jsonOption } from "../terminal/print.ts";
 import { exportLedger, FORMATS } from "./export.ts";
-import { addFilters, LISTS } from "./filters.ts";
+import { addFilters, addNamedFilters, LISTS } from "./filters.ts";
 import { counts, findings, history, timeline } from "./history.ts";
+import { permissions } from "./permissions.ts";
 import type { VerifyFlags } from "./verify.ts";
 
-const DIMENSIONS: readonly Dimension[] = ["HOUR", "DAY", "OUTCOME", "REASON", "ACTION", "RULE", "PROJECT"];
+const DIMENSIONS: readonly Dimension[] = [
+  "HOUR",
+  "DAY",
+  "OUTCOME",
+  "REASON",
+  "ACTION",
+  "RULE",
+  "PROJECT",
+  "CALLER",
+  "PERSON",
+  "TARGET",
+];
 
 const KINDS: readonly FindingKind[] = [
   "ACCOUNT_CHANGED",
@@ -21,6 +34,7 @@ const KINDS: readonly FindingKind[] = [
   "NO_RESULT",
   "RECEIPT_REUSED",
   "SYSTEM_ACTION",
+  "KEY_REFUSED",
 ];
 
 const KEY_HELP = "the verifier key that you trust, or a file that holds it";
@@ -62,7 +76,7 @@ function addQuestions(audit: Command): void {
     .description("Count decisions")
     .option(
       "--by <names>",
-      "any of hour or day, outcome, reason, action, rule, project (default: outcome)",
+      "any of hour or day, outcome, reason, action, rule, project, caller, person, target (default: outcome)",
       (text, earlier?: Dimension[]) => commaList(text, earlier).map(oneOf(DIMENSIONS)),
     )
     .option("--time-zone <name>", "where days begin, such as Europe/Paris (default: UTC)")
@@ -72,6 +86,12 @@ function addQuestions(audit: Command): void {
     .argument("[kind]", KINDS.join(", "), oneOf(KINDS))
     .addOption(limitOption())
     .action(findings);
+  addNamedFilters(audit.command("permissions"), ["since", "until", "project", "caller", "person"])
+    .description("List who held which permissions when, newest first")
+    .option("--permission <name>", `only those who held it: ${PERMISSIONS.join(", ")}`, once(oneOf(PERMISSIONS)))
+    .addOption(limitOption())
+    .addHelpText("after", "\nA credential with limits sees the keys and sign-ins that are no wider than its own.")
+    .action(permissions);
   audit
     .command("timeline")
     .description("Show all that happened in a task, oldest first")

@@ -46,7 +46,7 @@ export const INVOCATIONS = graphql(`
 
 export const COUNTS = graphql(`
   query ($filter: DecisionFilter, $by: [CountDimension!]!, $timeZone: String) {
-    decisionCounts(filter: $filter, by: $by, timeZone: $timeZone) { start outcome code action rule project count }
+    decisionCounts(filter: $filter, by: $by, timeZone: $timeZone) { start outcome code action rule project caller person target count }
   }
 `);
 
@@ -63,6 +63,7 @@ export const FINDINGS = graphql(`
         previousSession { id principal { caller name account { provider id } } }
         invocation { id project task name reasons { code } sessionlessReason principal { caller name account { provider id } } }
         decision { id operation { action targets params digest erased } }
+        refusedKey { keyId caller person revoked }
       }
       pageInfo { hasNextPage endCursor }
     }

@@ -24,7 +24,7 @@ const FLAGS: Record<string, Flag> = {
   task: { value: "name", help: "of this task" },
   thread: { value: "name", help: "in this thread" },
   caller: { value: "name", help: "from this caller, such as key:ci", parse: parseCaller },
-  person: { value: "name", help: "from the agents of this person" },
+  person: { value: "name", help: "from this person, or their agents" },
   account: { value: "provider:id", help: "under this provider account", parse: parseAccount },
   action: { value: "name", help: "with this action in any part, such as git.push", lists: JUDGED },
   target: { value: "text", help: "with exactly this target in any part", lists: JUDGED },
@@ -96,8 +96,16 @@ function parseRevision(text: string): string {
 
 /** Adds the flags that fit any of these lists. With none, those that fit all. */
 export function addFilters(command: Command, lists: readonly ListName[]): Command {
-  for (const [name, { value, help, parse = parseName, lists: fits }] of Object.entries(FLAGS)) {
-    if (fits && !fits.some((list) => lists.includes(list))) continue;
+  const fitting = Object.entries(FLAGS).filter(([, flag]) => flag.lists?.some((list) => lists.includes(list)) ?? true);
+  return addNamedFilters(
+    command,
+    fitting.map(([name]) => name),
+  );
+}
+
+export function addNamedFilters(command: Command, names: string[]): Command {
+  for (const name of names) {
+    const { value, help, parse = parseName } = FLAGS[name] as Flag;
     command.addOption(new Option(`--${name} <${value}>`, help).argParser(once<unknown>(parse)).helpGroup("Filters:"));
   }
   return command;

@@ -34,7 +34,7 @@ const HOUR_PARTS = {
   timeZoneName: "shortOffset",
 } as const;
 
-function when(at: string): string {
+export function when(at: string): string {
   return `${at.slice(0, 19)}Z`;
 }
 
@@ -100,7 +100,7 @@ export async function counts(options: JsonOptions & { by?: Dimension[]; timeZone
   const zone = { timeZone: timeZone ?? "UTC" };
   const day = new Intl.DateTimeFormat("sv", { ...zone, dateStyle: "short" });
   const hour = new Intl.DateTimeFormat("sv", { ...zone, ...HOUR_PARTS });
-  const rows = decisionCounts.map(({ start, outcome, code, action, rule, project, count }) => {
+  const rows = decisionCounts.map(({ start, outcome, code, action, rule, project, caller, person, target, count }) => {
     const time = start && (by.includes("DAY") ? day : hour).format(new Date(start));
     const cells = {
       HOUR: time,
@@ -110,6 +110,9 @@ export async function counts(options: JsonOptions & { by?: Dimension[]; timeZone
       ACTION: action,
       RULE: rule,
       PROJECT: project,
+      CALLER: caller,
+      PERSON: person ?? "(none)",
+      TARGET: target === null ? "(none, or erased)" : shorten(target, 100),
     };
     return [...by.map((each) => cells[each] ?? ""), String(count)];
   });
@@ -127,7 +130,11 @@ export async function findings(kind: FindingKind | undefined, options: ListOptio
   }
   const pages = pagesOf(connection, FINDINGS, { kind, filter }, SLOW);
   await printList(pages, options, ["ID", "TIME", "TASK", "BY", "DETAIL"], (finding) => {
-    const { at, session, previousSession, invocation, decision } = finding;
+    const { at, session, previousSession, invocation, decision, refusedKey } = finding;
+    if (refusedKey) {
+      const { keyId, caller, person, revoked } = refusedKey;
+      return [keyId, when(at), "-", person ?? caller, `${caller} ${revoked ? "was revoked" : "had expired"}`];
+    }
     const record = invocation ?? session;
     const detail = [
       previousSession && `was ${who(previousSession.principal)} in ${previousSession.id}`,

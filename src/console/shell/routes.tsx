@@ -13,6 +13,7 @@ import {
   SearchCheck,
   Snowflake,
   Tag,
+  UserRoundKey,
 } from "lucide-react";
 import type { ComponentType, ReactNode } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
@@ -30,6 +31,7 @@ import { FindingsPage } from "../pages/history/findings-page.tsx";
 import { HistoryPage } from "../pages/history/history-page.tsx";
 import { InvocationPage } from "../pages/history/invocation-page.tsx";
 import { ObservedPage } from "../pages/history/observed-page.tsx";
+import { PermissionsPage } from "../pages/history/permissions-page.tsx";
 import { EditPage } from "../pages/policies/edit-page.tsx";
 import { PoliciesPage } from "../pages/policies/policies-page.tsx";
 import { RevisionPage } from "../pages/policies/revision-page.tsx";
@@ -79,6 +81,13 @@ const SECTIONS: Section[] = [
     icon: ChartNoAxesGantt,
     permissions: ["AUDIT"],
     pages: { "/timeline": TimelinePage },
+  },
+  {
+    name: "Permissions",
+    href: "/permissions",
+    icon: UserRoundKey,
+    permissions: ["AUDIT"],
+    pages: { "/permissions": PermissionsPage },
   },
   {
     name: "Policies",

@@ -4,6 +4,7 @@ import { isRemoved, nameOf } from "../../model/person.ts";
 import type { Credential } from "../../model/principal.ts";
 import type { Gate } from "../gate.ts";
 import type { View } from "../view.ts";
+import { recordRefusal } from "./refusals.ts";
 import { renewed } from "./renewal.ts";
 
 /** Who sent this `Authorization` header. */
@@ -14,10 +15,11 @@ export async function authenticate(gate: Gate, view: View, header: string | null
   const found = await view.key("secret_digest", secretDigest(bearer));
   if (!found) throw unauthenticated("This server does not know the API key.");
   const key = found.machine === null ? found : await renewed(gate, found, bearer);
+  if (isInForce(key, gate.now())) return credentialOf(key);
+  recordRefusal(gate, key.id);
   const remedy = key.machine === null ? "" : ` Its person can enrol it again with: throughline login ${gate.publicUrl}`;
   if (key.revokedAt) throw unauthenticated(`The API key has been revoked.${remedy}`);
-  if (!isInForce(key, gate.now())) throw unauthenticated(`The API key expired at ${key.expiresAt}.${remedy}`);
-  return credentialOf(key);
+  throw unauthenticated(`The API key expired at ${key.expiresAt}.${remedy}`);
 }
 
 /** A credential is accepted before its call waits, and may have ended since. */

@@ -1,13 +1,15 @@
 // People's browser sessions, and the single-use links that start one. Only digests of their secrets are stored.
 import { randomBytes } from "node:crypto";
 import { forbidden, has, unauthenticated } from "../../identity/access.ts";
-import { secretDigest } from "../../identity/api-keys.ts";
+import { scopeOf, secretDigest } from "../../identity/api-keys.ts";
 import type { Credential } from "../../model/principal.ts";
 import { timestamp } from "../../model/time.ts";
 import type { Tables } from "../../store/tables.ts";
+import { commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
 import type { View } from "../view.ts";
 import { requireNotRemoved, requireStillValid } from "./authenticate.ts";
+import { recordRefusal } from "./refusals.ts";
 
 const LINK_MINUTES = 10;
 
@@ -46,6 +48,11 @@ export async function startBrowserSession(
   const secrets = { cookie: randomSecret(), csrfToken: randomSecret() };
   const expiresAt = endOf(gate, credential, gate.signInSeconds);
   await save(gate, "session", joined(secrets), { ...credential, expiresAt }, expiresAt);
+  // The ledger has a key's permissions already, but knows an issuer's word only from here.
+  if (credential.keyId === null) {
+    const event = { type: "person.signed_in", scope: scopeOf(credential), expiresAt: timestamp(expiresAt) } as const;
+    await commitAs(gate, credential, async ({ append }) => append(event, credential.caller));
+  }
   gate.log.info({ caller: credential.caller, key: credential.keyId }, "Signed in to the console.");
   return { ...secrets, expiresAt };
 }
@@ -90,7 +97,10 @@ async function credentialIn(row: SignInRow | undefined, gate: Gate, view: View, 
   if (!row || Date.parse(row.expires_at) <= gate.now()) throw unauthenticated(ended);
   // A session that 0.1.0 started has no person.
   const credential = { person: null, ...JSON.parse(row.credential) } as Credential;
-  await requireStillValid(view, credential, gate.now());
+  await requireStillValid(view, credential, gate.now()).catch((error: unknown) => {
+    if (credential.keyId !== null) recordRefusal(gate, credential.keyId);
+    throw error;
+  });
   return credential;
 }
 

@@ -57,6 +57,7 @@ export function decisionRecord(
     approval: "approval" in step ? step.approval : requestId,
     standingGrants: step.kind === "stand" ? step.grants : [],
     ...(restsOnTerminal(input, step) && { terminal: true }),
+    ...(outcome === "ALLOW" && input.parts.some(({ nature }) => nature === "outward") && { outward: true }),
     counters: isOwn ? Object.keys(verdict.counters) : [],
     ...(isOwn && verdict.measures && { measures: measuresOf(verdict.measures) }),
     ...(countedTask !== undefined && countedTask !== session?.task && { countedTask }),

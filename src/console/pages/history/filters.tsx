@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSearchParams } from "wouter";
 import type { DecisionFilter } from "../../../client/schema.generated.ts";
+import { PERMISSIONS } from "../../../model/principal.ts";
 import { now } from "../../api/clock.ts";
 import { RECENT_SESSIONS, type Recent } from "../../api/fields.ts";
 import { useGraph } from "../../api/queries.ts";
@@ -33,14 +34,16 @@ const LABELS = {
   policyRevision: "Policy revision",
   since: "From",
   until: "Until",
+  permission: "Permission",
 };
 
 export type FilterName = keyof typeof LABELS;
 
-export const ALL_FILTERS = Object.keys(LABELS) as FilterName[];
+export const DECISION_FILTERS = Object.keys(LABELS).filter((name) => name !== "permission") as FilterName[];
 
 const CHOICES: Partial<Record<FilterName, [string, string][]>> = {
   outcome: OUTCOMES.map((outcome) => [outcome, STATES[outcome][0]]),
+  permission: PERMISSIONS.map((permission) => [permission, permission]),
   broken: ["conversation", "authority", "principal", "attribution"].map((question) => [question, question]),
 };
 

@@ -11,7 +11,7 @@ import { State } from "../../ui/badge.tsx";
 import { Page } from "../../ui/layout.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
-import { Bold, Prose } from "../../ui/text.tsx";
+import { Bold, Prose, Text } from "../../ui/text.tsx";
 import { Moment } from "../../ui/time.tsx";
 import { type FilterName, Filters, useFilter, withParams } from "./filters.tsx";
 
@@ -20,7 +20,7 @@ const COUNTS = graphql("query ($filter: AuditFindingFilter) { findingCounts(filt
 const FINDINGS = graphql(`query ($kind: AuditFindingKind!, $filter: AuditFindingFilter, $after: String) {
   page: findings(kind: $kind, filter: $filter, after: $after) {
     nodes { id: index at session { project task agent ${PRINCIPAL} } previousSession { ${PRINCIPAL} }
-      decision { id ${OPERATION_SUMMARY} }
+      decision { id ${OPERATION_SUMMARY} } refusedKey { keyId caller person revoked }
       invocation { id name result project task agent sessionlessReason ${REASONS} ${PRINCIPAL} } }
     ${PAGE_INFO}
   }
@@ -35,6 +35,7 @@ const NAMES: Record<AuditFindingKind, string> = {
   OPERATION_MISMATCH: "Ran something else",
   RECEIPT_REUSED: "Receipt reused",
   NO_RESULT: "No result",
+  KEY_REFUSED: "Ended key used",
   SYSTEM_ACTION: "System action",
 };
 
@@ -138,7 +139,19 @@ function Findings({ kind, meaning, filter }: FindingsProps): ReactNode {
   );
 }
 
-function What({ finding: { session, previousSession, decision, invocation } }: { finding: Finding }): ReactNode {
+function What({ finding }: { finding: Finding }): ReactNode {
+  const { session, previousSession, decision, invocation, refusedKey } = finding;
+  if (refusedKey) {
+    const { keyId, caller, person, revoked } = refusedKey;
+    return (
+      <>
+        <Bold>{caller}</Bold> {revoked ? "was revoked" : "had expired"}
+        <small>
+          <Text>{person ? `${keyId}, of ${person}` : keyId}</Text>
+        </small>
+      </>
+    );
+  }
   if (!decision && !invocation) {
     const name = (of: Finding["previousSession"]): ReactNode =>
       of?.principal.account ? <AccountName account={of.principal.account} /> : of ? "no account" : "another account";

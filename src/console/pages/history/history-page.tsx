@@ -13,8 +13,9 @@ import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Code } from "../../ui/text.tsx";
 import { Moment } from "../../ui/time.tsx";
+import { Counts } from "./counts.tsx";
 import { Export } from "./export.tsx";
-import { ALL_FILTERS, Filters, useFilter } from "./filters.tsx";
+import { DECISION_FILTERS, Filters, useFilter } from "./filters.tsx";
 import { PeriodCheck } from "./integrity.tsx";
 import { OutcomeChart } from "./outcome-chart.tsx";
 
@@ -65,7 +66,7 @@ const COLUMNS: Column<RowOf<typeof DECISIONS>>[] = [
 ];
 
 export function HistoryPage(): ReactNode {
-  const filter = useFilter(ALL_FILTERS);
+  const filter = useFilter(DECISION_FILTERS);
   const pages = usePages(DECISIONS, { filter });
   const { project, task } = filter;
   useShortcuts({ j: () => stepThroughRows(1), k: () => stepThroughRows(-1) });
@@ -84,9 +85,10 @@ export function HistoryPage(): ReactNode {
         </>
       }
     >
-      <Filters names={ALL_FILTERS} />
+      <Filters names={DECISION_FILTERS} />
       <PeriodCheck since={filter.since} until={filter.until} />
       {!pages.error && <OutcomeChart filter={filter} />}
+      {!pages.error && <Counts filter={filter} />}
       <PagedTable
         label="Decisions"
         pages={pages}
