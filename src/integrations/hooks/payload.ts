@@ -1,6 +1,5 @@
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
-import type { Identity } from "../hosts/host.ts";
 
 /** What a host sends its hook. */
 export type Payload = {
@@ -11,7 +10,7 @@ export type Payload = {
   /** A start that only shortens the conversation. */
   isCompaction: boolean;
   /** From a host that names the account in each payload. */
-  identity?: Identity | undefined;
+  identity?: { id: string } | undefined;
   /** The conversation that this one is a fork of, from a host that says so. */
   forkOf?: string | undefined;
   fields: JsonObject;
