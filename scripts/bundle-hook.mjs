@@ -9,6 +9,8 @@ const DIRECTORY = "dist/src/hook-bundle";
 const { output } = await build({
   input: "src/integrations/hooks/run-hook.ts",
   platform: "node",
+  // A package that has both may load its CommonJS files in a way that cannot be bundled.
+  resolve: { mainFields: ["module", "main"] },
   // Only install and doctor load a host's setup, and they do not run from here.
   external: ["./setup.ts"],
   preserveEntrySignatures: "allow-extension",

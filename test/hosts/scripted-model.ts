@@ -13,7 +13,7 @@ export type Step = Call | ((result: string) => Call | Promise<Call>);
 type Script = { steps: Step[]; next: number; results: string[] };
 
 /**
- * A model on loopback that speaks Anthropic's Messages API and OpenAI's Responses API, and plays a script for each
+ * A model on loopback that speaks Anthropic's, OpenAI's and Google's APIs, and plays a script for each
  * prompt. It is also the hosts' proxy for every other address: it forwards nothing, and lists what was tried.
  */
 export async function startScriptedModel() {
@@ -55,6 +55,11 @@ export async function startScriptedModel() {
       const { input } = JSON.parse(body);
       const result = input.findLast((item) => item.type?.endsWith("_call_output"));
       sendResponse(response, await nextCall(input, textOf(result?.output)));
+    } else if (request.method === "POST" && url.includes(":streamGenerateContent")) {
+      const { contents } = JSON.parse(body);
+      const parts = contents.filter(({ role }) => role === "user").flatMap(({ parts }) => parts);
+      const result = parts.findLast((part) => part.functionResponse)?.functionResponse.response;
+      sendCandidate(response, await nextCall(parts, result?.output ?? result?.error));
     } else {
       response.writeHead(404).end();
     }
@@ -117,6 +122,13 @@ function sendMessage(response: ServerResponse, model: string, call: Call | undef
     { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
     { type: "message_stop" },
   ]);
+}
+
+function sendCandidate(response: ServerResponse, call: Call | undefined) {
+  const part = call ? { functionCall: { name: call.name, args: call.input } } : { text: "The script is over." };
+  const candidates = [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }];
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.end(`data: ${JSON.stringify({ candidates, usageMetadata: { totalTokenCount: 2 } })}\n\n`);
 }
 
 function sendResponse(response: ServerResponse, call: Call | undefined) {

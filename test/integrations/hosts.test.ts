@@ -16,7 +16,9 @@ test("each folder is a listed host of that name", () => {
 
 test.each(HOSTS)("$name is named only in its folder and in the list", ({ name }) => {
   // In any case and spelling: a-host, A Host, aHost, A_HOST.
-  const spelling = new RegExp(name.replaceAll("-", "[-_ ]?"), "i");
+  const anyCase = new RegExp(name.replaceAll("-", "[-_ ]?"), "i");
+  // In lower case, this one is also a place in a list.
+  const spelling = name === "cursor" ? /\bCursor\b(?! =|[,;}>)|])|CURSOR_|as cursor|hosts\/cursor/ : anyCase;
   const naming = sources.filter(({ file, text }) => {
     // `policy import` reads one host's format of permissions, and a new host changes nothing in it.
     if (/^cli\/policy\/(?:import\/|policy-command)/.test(file)) return false;

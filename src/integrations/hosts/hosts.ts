@@ -1,2 +1,4 @@
 export { host as claudeCode } from "./claude-code/host.ts";
 export { host as codex } from "./codex/host.ts";
+export { host as cursor } from "./cursor/host.ts";
+export { host as geminiCli } from "./gemini-cli/host.ts";
