@@ -226,6 +226,23 @@ test("the codes stay, and so does the stored message for whoever may read both r
   expect(codes(scoped)).toEqual(codes(whole));
 });
 
+test("evidence names a frozen agent only to those who may read its freeze", async () => {
+  const { owner, open } = await newProject(server);
+  const freeze = `mutation { freeze(input: { project: "${owner.project}", agent: "frozen-agent", reason: "no" }) { id } }`;
+  await server.gql(server.adminKey, freeze);
+  const { id } = await (await open()).authorize();
+  for (const [agents, isNamed] of [
+    [[owner.agent], false],
+    [[owner.agent, "frozen-agent"], true],
+  ]) {
+    const key = await server.createKey({ subject: `auditor-${isNamed}`, permissions: ["AUDIT"], agents });
+    const text = await (
+      await fetch(`${server.origin}/audit/export`, { headers: { authorization: `Bearer ${key}` } })
+    ).text();
+    expect([text.includes(id), text.includes("frozen-agent")]).toEqual([true, isNamed]);
+  }
+});
+
 test("a contract is restored for the caller who gave it, and for no other", async () => {
   const resume = (key) =>
     victim.open({ project, agent, role, task, thread, contract: undefined, resumes: planted.session.id }, key);

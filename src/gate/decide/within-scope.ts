@@ -1,6 +1,6 @@
 // A call can name, resume or be compared with a record of another project or caller, and the policy's messages quote
 // that record. What is stored stays whole, for those who may read both. Anyone else is given the codes alone.
-import { mayRead } from "../../identity/access.ts";
+import { allows, mayRead } from "../../identity/access.ts";
 import { type Finding, QUESTIONS, type Reason } from "../../model/decision.ts";
 import type { Credential } from "../../model/principal.ts";
 import type { BindingInput, SessionFacts } from "../../policy/input.ts";
@@ -28,8 +28,9 @@ function mayReadFacts(credential: Credential, facts: Placed): boolean {
 
 /** Whether the credential may read every record whose facts the policy was given. */
 export function staysWithin(credential: Credential, { input }: AnyContent): boolean {
-  const { session, resumed, receipt, ancestors = [], approvals = [], standingGrants = [] } = input ?? {};
+  const { session, resumed, receipt, ancestors = [], approvals = [], standingGrants = [], freezes = [] } = input ?? {};
   const sessions = [...approvals, ...standingGrants].map((each) => each.session);
+  if (freezes.some(({ agent }) => agent !== null && !allows(credential.agents, agent))) return false;
   return [session, resumed, receipt, ...ancestors, ...sessions].every(
     (each) => !each || mayReadFacts(credential, each),
   );
