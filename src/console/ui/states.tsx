@@ -1,8 +1,8 @@
-import type { LucideIcon } from "lucide-react";
+import { type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Loadable } from "../api/queries.ts";
 import { codeOf } from "../api/transport.ts";
-import { Notice } from "./layout.tsx";
+import { Notice, Page } from "./layout.tsx";
 import { Prose } from "./text.tsx";
 
 type LoadedProps<Data> = { query: Loadable<Data>; children(data: Data): ReactNode };
@@ -60,5 +60,16 @@ export function Empty({ icon: Icon, title, children }: EmptyProps): ReactNode {
       <h2>{title}</h2>
       <p>{children}</p>
     </div>
+  );
+}
+
+/** The page of a record that does not exist, or that the viewer may not read. */
+export function NoSuch({ page, what, children }: { page: string; what: string; children: ReactNode }): ReactNode {
+  return (
+    <Page title={page}>
+      <Empty icon={SearchX} title={`There is no such ${what}`}>
+        {children}
+      </Empty>
+    </Page>
   );
 }

@@ -1,4 +1,3 @@
-import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation, useParams } from "wouter";
 import { useNow } from "../../api/clock.ts";
@@ -13,7 +12,7 @@ import { approvalState, State } from "../../ui/badge.tsx";
 import { CopyButton } from "../../ui/form.tsx";
 import { Card, Notice, Page } from "../../ui/layout.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
-import { Empty, Loaded } from "../../ui/states.tsx";
+import { Loaded, NoSuch } from "../../ui/states.tsx";
 import { plural, Text } from "../../ui/text.tsx";
 import { Ago } from "../../ui/time.tsx";
 import { FreezeNotice } from "../admin/freezes-page.tsx";
@@ -36,11 +35,9 @@ export function RequestPage(): ReactNode {
           approval && asked.data?.approval ? (
             <Request asked={asked.data.approval} standing={approval} />
           ) : (
-            <Page title="Request">
-              <Empty icon={SearchX} title="There is no such request in your projects">
-                Check the link, or <Link href="/">open the inbox</Link>.
-              </Empty>
-            </Page>
+            <NoSuch page="Request" what="request in your projects">
+              Check the link, or <Link href="/">open the inbox</Link>.
+            </NoSuch>
           )
         }
       </Loaded>

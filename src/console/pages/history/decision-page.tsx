@@ -1,4 +1,3 @@
-import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useParams } from "wouter";
 import { CONTINUITY, OPERATION, PRINCIPAL, REASONS, RULINGS, SESSION } from "../../api/fields.ts";
@@ -13,7 +12,7 @@ import { SessionCard, timelineOf, WhoCard } from "../../operation/who.tsx";
 import { approvalState, observedState, State } from "../../ui/badge.tsx";
 import { Data } from "../../ui/data.tsx";
 import { Card, Facts, Notice, Page } from "../../ui/layout.tsx";
-import { Empty, Loaded } from "../../ui/states.tsx";
+import { Loaded, NoSuch } from "../../ui/states.tsx";
 import { Bold, Code, Text } from "../../ui/text.tsx";
 import { Moment } from "../../ui/time.tsx";
 import { RecordAlert } from "./integrity.tsx";
@@ -43,11 +42,9 @@ export function DecisionPage(): ReactNode {
           decision ? (
             <Shown decision={decision} />
           ) : (
-            <Page title="Decision">
-              <Empty icon={SearchX} title="There is no such decision in your projects">
-                Check the link, or <Link href="/history">search the history</Link>.
-              </Empty>
-            </Page>
+            <NoSuch page="Decision" what="decision in your projects">
+              Check the link, or <Link href="/history">search the history</Link>.
+            </NoSuch>
           )
         }
       </Loaded>

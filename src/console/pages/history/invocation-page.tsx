@@ -1,4 +1,3 @@
-import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useParams } from "wouter";
 import { PRINCIPAL, REASONS, SESSION } from "../../api/fields.ts";
@@ -10,7 +9,7 @@ import { SessionCard, timelineOf, WhoCard } from "../../operation/who.tsx";
 import { State } from "../../ui/badge.tsx";
 import { Data } from "../../ui/data.tsx";
 import { Card, Facts, Notice, Page } from "../../ui/layout.tsx";
-import { Empty, Loaded } from "../../ui/states.tsx";
+import { Loaded, NoSuch } from "../../ui/states.tsx";
 import { Code, Prose, Text } from "../../ui/text.tsx";
 import { Moment } from "../../ui/time.tsx";
 import { RecordAlert } from "./integrity.tsx";
@@ -37,11 +36,9 @@ export function InvocationPage(): ReactNode {
           invocation ? (
             <Shown invocation={invocation} />
           ) : (
-            <Page title="Run">
-              <Empty icon={SearchX} title="There is no such run in your projects">
-                Check the link, or <Link href="/findings">open the findings</Link>.
-              </Empty>
-            </Page>
+            <NoSuch page="Run" what="run in your projects">
+              Check the link, or <Link href="/findings">open the findings</Link>.
+            </NoSuch>
           )
         }
       </Loaded>

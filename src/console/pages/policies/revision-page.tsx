@@ -1,4 +1,3 @@
-import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useParams, useSearchParams } from "wouter";
 import { useGraph } from "../../api/queries.ts";
@@ -6,7 +5,7 @@ import { graphql } from "../../api/transport.ts";
 import { may, useViewer } from "../../api/viewer.ts";
 import { Card, Page, Tabs } from "../../ui/layout.tsx";
 import { Listing } from "../../ui/listing.tsx";
-import { Empty, Loaded } from "../../ui/states.tsx";
+import { Loaded, NoSuch } from "../../ui/states.tsx";
 import { Code, Prose, Text } from "../../ui/text.tsx";
 import { Ago } from "../../ui/time.tsx";
 import {
@@ -46,11 +45,9 @@ export function RevisionPage(): ReactNode {
         revision ? (
           <Loaded query={status}>{({ policyStatus }) => <Shown revision={revision} status={policyStatus} />}</Loaded>
         ) : (
-          <Page title="Revision">
-            <Empty icon={SearchX} title="There is no such revision">
-              Check the link, or <Link href="/policies">see all revisions</Link>.
-            </Empty>
-          </Page>
+          <NoSuch page="Revision" what="revision">
+            Check the link, or <Link href="/policies">see all revisions</Link>.
+          </NoSuch>
         )
       }
     </Loaded>

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Equal, LockKeyhole, LockKeyholeOpen, SearchX } from "lucide-react";
+import { Equal, LockKeyhole, LockKeyholeOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useParams } from "wouter";
 import type { Outcome, PolicyDirection } from "../../../client/schema.generated.ts";
@@ -11,7 +11,7 @@ import { may, useViewer } from "../../api/viewer.ts";
 import { OperationLine } from "../../operation/operation-line.tsx";
 import { Badge, State } from "../../ui/badge.tsx";
 import { Card, Notice, Page } from "../../ui/layout.tsx";
-import { Empty, Failure, Loaded } from "../../ui/states.tsx";
+import { Empty, Failure, Loaded, NoSuch } from "../../ui/states.tsx";
 import { Table } from "../../ui/table.tsx";
 import { Code, plural, Text } from "../../ui/text.tsx";
 import { Ago, Moment } from "../../ui/time.tsx";
@@ -66,11 +66,9 @@ export function TrialPage(): ReactNode {
         trial ? (
           <Results trial={trial} isEditor={isEditor} />
         ) : (
-          <Page title="Trial">
-            <Empty icon={SearchX} title="There is no such backtest or shadow">
-              Results are kept for 30 days. Start another from <Link href="/policies">a revision</Link>.
-            </Empty>
-          </Page>
+          <NoSuch page="Trial" what="backtest or shadow">
+            Results are kept for 30 days. Start another from <Link href="/policies">a revision</Link>.
+          </NoSuch>
         )
       }
     </Loaded>
