@@ -1,5 +1,6 @@
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { verifyLive } from "../audit/support.ts";
+import { cliFor } from "../support/cli.ts";
 import { hasPostgres } from "../support/database.ts";
 import { policyOf } from "../support/policy.ts";
 import { ACCOUNT_A, ACCOUNT_B, codes, newProject } from "../support/project.ts";
@@ -71,6 +72,9 @@ test("past a budget that asks, both see what is left, no standing grant helps, a
   );
   const { outcome, approval } = await session.authorize(refund(250, "cy"));
   expect(outcome).toBe("REQUIRE_APPROVAL");
+  expect((await cliFor(server)("approvals", "show", approval.id)).stdout.match(/would pass the limit/g)).toHaveLength(
+    1,
+  );
   expect((await project.read(approval.id, BUDGETS)).budgets).toEqual([
     { name: "refunds", scope: "PRINCIPAL", limit: 500, used: 299.5, amount: 250, left: 200.5 },
     { name: "refunds", scope: "VALUE", limit: 300, used: 0, amount: 250, left: 300 },

@@ -202,7 +202,9 @@ function askerRows({ requestedIn }: FullApproval): Detail[] {
 /** A reason's message is written for the agent. The rules that ask say the same to a person. */
 function reasonRows({ reasons, rulings }: FullApproval): Detail[] {
   const asks = rulings.filter(({ effect }) => effect === "ASK");
-  const others = reasons.filter(({ code }) => code !== "APPROVAL_REQUIRED");
+  const others = reasons.filter(
+    ({ code, message }) => code !== "APPROVAL_REQUIRED" && !asks.some((ruling) => ruling.message === message),
+  );
   return [
     ...asks.map(({ rule, message }): Detail => [rule, message]),
     ...others.map(({ code, message }): Detail => [code, message]),
