@@ -45,7 +45,7 @@ export function register(program: Command): void {
     .command("approve")
     .description("Say yes to a request")
     .argument("<id>", "the request's id")
-    .option("-m, --comment <text>", "kept with your vote; the terms may require one")
+    .option("-m, --comment <text>", "shown to the agent; the terms may require one")
     .option("--always", "also remember its kind for the whole project, if it is merely unknown")
     .option("--for <duration>", "a shorter life than the policy gives, such as 15m", parseDuration)
     .option("--uses <count>", "how often it may be spent (default: 1)", parseCount)
@@ -62,7 +62,7 @@ export function register(program: Command): void {
     .command("revoke")
     .description("Withdraw a grant or a request. The agent may ask again")
     .argument("<id>", "the approval's id")
-    .option("-m, --comment <text>", "kept with the revocation")
+    .option("-m, --comment <text>", "shown to the agent")
     .action(revoke);
   approvals
     .command("rework")

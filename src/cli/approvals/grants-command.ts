@@ -94,7 +94,7 @@ export function register(program: Command): void {
     .command("revoke")
     .description("End a standing grant, at once and on every server")
     .argument("<id>", "the grant's id")
-    .option("-m, --comment <text>", "kept with the revocation")
+    .option("-m, --comment <text>", "shown to the agent")
     .action(revoke);
   for (const command of grants.commands) command.addOption(jsonOption());
 }
