@@ -56,6 +56,13 @@ test.skipIf(!hasPostgres)(
     git(repository, "remote", "set-url", "origin", "git@git.example.com:acme/shop.git");
     for (const branch of ["feature/cart", "production"]) git(repository, "branch", branch);
     const onLaptop = (name) => throughline(printed(name), { cwd: repository, env });
+    const refused = onLaptop("login");
+    const cancelling = await visit(await linkOf(refused), { alsoOrigins: [provider.issuer] });
+    await press(cancelling, "Enrol with Company SSO");
+    await cancelling.getByLabel("Account").waitFor();
+    await cancelling.goto(`${server.origin}/sign-in/callback?error=access_denied`);
+    expect(await refused).toMatchObject({ code: 3, stderr: expect.stringContaining("issuer did not sign you in") });
+
     const login = onLaptop("login");
     let code = "";
     const enrolling = await throughIssuer(await linkOf(login), "dana", "Enrol with Company SSO", async (page) => {

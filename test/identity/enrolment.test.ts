@@ -6,7 +6,7 @@ import { sealOf, unsealed } from "../../src/identity/seal.ts";
 import { PROGRAM } from "../../src/integrations/hooks/wait-command.ts";
 import { cliFor } from "../support/cli.ts";
 import { hasPostgres } from "../support/database.ts";
-import { completeLogin, confirmEnrolment } from "../support/enrol.ts";
+import { completeLogin, confirmEnrolment, linkOf } from "../support/enrol.ts";
 import { git } from "../support/git.ts";
 import { makeHome, payload, start, throughline, verdictOf } from "../support/hooks.ts";
 import { CLIENT_ID, startOidcProvider } from "../support/oidc.ts";
@@ -89,6 +89,14 @@ test("nobody enrols without the rule, a verified address, or after their removal
   await expect(enrolled(developer("di", { email_verified: false }))).rejects.toThrow("unverified");
   await server.gql(server.adminKey, 'mutation { removePerson(person: "ed@x.example") { name } }');
   await expect(enrolled(developer("ed"))).rejects.toThrow("has been removed");
+});
+
+test("a refusal in the browser ends the login that waits, and spends its link", async () => {
+  const login = cliFor()("login", server.origin);
+  const request = Object.fromEntries(new URLSearchParams(new URL(await linkOf(login)).hash.slice(1)));
+  await expect(confirmEnrolment(server.origin, request, "visitor")).rejects.toThrow("lacks enrol");
+  expect(await login).toMatchObject({ code: 3, stderr: expect.stringMatching(/refused.*lacks enrol/) });
+  await expect(confirmEnrolment(server.origin, request, developer("eve"))).rejects.toThrow("link was refused");
 });
 
 describe("renewal", () => {

@@ -1,5 +1,6 @@
 // The routes that start and end a browser session. Everything else that the console does is GraphQL.
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { authenticate } from "../../gate/access/authenticate.ts";
 import { endEnrolment, enrol } from "../../gate/access/enrolment.ts";
@@ -12,9 +13,10 @@ import {
   startBrowserSession,
 } from "../../gate/access/sign-ins.ts";
 import type { Gate } from "../../gate/gate.ts";
-import { unauthenticated } from "../../identity/access.ts";
+import { forbidden, unauthenticated } from "../../identity/access.ts";
 import { isSecret, secretDigest } from "../../identity/api-keys.ts";
 import type { SignedIn, SignIn } from "../../identity/sign-in.ts";
+import { ThroughlineError } from "../../model/errors.ts";
 import { badInput } from "../../model/limits.ts";
 import type { Credential } from "../../model/principal.ts";
 import { readJsonBody } from "./body.ts";
@@ -23,6 +25,10 @@ import { sendJson } from "./respond.ts";
 import { authenticateRequest, requireSameOrigin, sessionSecretsOf, setSessionCookie } from "./session-cookie.ts";
 
 const BODY_BYTES = 16 * 1024;
+
+const MAX_REFUSALS = 1_000;
+
+const digestSchema = z.string().regex(/^[0-9a-f]{64}$/);
 
 const nothing = z.strictObject({});
 
@@ -42,12 +48,14 @@ const answerSchema = z.strictObject({
 });
 
 const enrolSchema = answerSchema.extend({
-  request: z.strictObject({ machine: z.string(), digest: z.string().regex(/^[0-9a-f]{64}$/), seal: z.string() }),
+  request: z.strictObject({ machine: z.string(), digest: digestSchema, seal: z.string() }),
 });
 
 const proofSchema = z.union([z.strictObject({ key: z.string() }), z.strictObject({ link: z.string() }), answerSchema]);
 
 export function signInRoutes(gate: Gate): [string, Handler][] {
+  // For the terminal that waits, by its link's digest. Anyone can cause one, so they are not written to the database.
+  const refusals = new LRUCache<string, string>({ max: MAX_REFUSALS });
   return [
     post("/auth/issuers", nothing, async () =>
       gate.issuers.signIn.map(({ issuer, label, enrols }) => ({
@@ -68,11 +76,26 @@ export function signInRoutes(gate: Gate): [string, Handler][] {
       },
     ),
     post("/auth/enrol", enrolSchema, async ({ request, ...answer }) => {
-      const { key, renews } = await enrol(gate, answer.attempt.issuer, await signedIn(gate, answer), request);
-      return { person: key.person, machine: key.machine, renews };
+      // Its terminal has given up, so nobody would hold the key.
+      if (refusals.has(request.digest)) throw forbidden("This link was refused. Run throughline login for a new one.");
+      try {
+        const { key, renews } = await enrol(gate, answer.attempt.issuer, await signedIn(gate, answer), request);
+        return { person: key.person, machine: key.machine, renews };
+      } catch (error) {
+        if (error instanceof ThroughlineError && !/UNAVAILABLE|RATE_LIMITED/.test(error.code))
+          refusals.set(request.digest, error.message);
+        throw error;
+      }
     }),
-    post("/auth/end-enrolment", nothing, async (_, { headers }) => {
-      await endEnrolment(gate, secretDigest(headers.authorization?.replace(/^bearer +/i, "").trim() ?? ""));
+    post("/auth/abandon-enrolment", z.strictObject({ digest: digestSchema }), async ({ digest }) => {
+      refusals.set(digest, "The issuer did not sign you in. The page says why.");
+      return {};
+    }),
+    post("/auth/enrolment-refusal", nothing, async (_, request) => ({
+      refusal: refusals.get(bearerDigest(request).replace("sha256:", "")) ?? null,
+    })),
+    post("/auth/end-enrolment", nothing, async (_, request) => {
+      await endEnrolment(gate, bearerDigest(request));
       return {};
     }),
     post("/auth/link", nothing, async (_, request) =>
@@ -92,6 +115,10 @@ export function signInRoutes(gate: Gate): [string, Handler][] {
       return {};
     }),
   ];
+}
+
+function bearerDigest({ headers }: IncomingMessage): string {
+  return secretDigest(headers.authorization?.replace(/^bearer +/i, "").trim() ?? "");
 }
 
 async function credentialFrom(gate: Gate, proof: z.infer<typeof proofSchema>): Promise<Credential> {

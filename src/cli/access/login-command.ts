@@ -89,8 +89,12 @@ async function enrolled(connection: Connection, deadline: number): Promise<Resul
         throw error;
     });
     if (answer) return answer.viewer;
+    const told = await postAuth<{ refusal: string | null }>(connection.url, "enrolment-refusal", connection.key).catch(
+      () => null,
+    );
+    if (told?.refusal) throw new ThroughlineError("FORBIDDEN", `The enrolment was refused. ${told.refusal}`);
   }
-  throw new Error("The link was not confirmed in time, and nothing was changed. If the page refused you, it says why.");
+  throw new Error("The link was not confirmed in time, and nothing was changed.");
 }
 
 /** The link is printed too, so a failure here costs nothing. */

@@ -46,6 +46,8 @@ export async function signInFromAddress(): Promise<Next> {
   if (!away) throw new Error("This tab did not start that sign-in. Start again.");
   const code = answer.get("code");
   if (code === null) {
+    // The terminal is told too. If it cannot be, the issuer's words matter more here.
+    if (away.request) await post("/auth/abandon-enrolment", { digest: away.request.digest }).catch(() => null);
     const said = [answer.get("error"), answer.get("error_description")].filter(Boolean).join(": ");
     throw new Error(`The issuer did not sign you in (${said || "no reason given"}).`);
   }
