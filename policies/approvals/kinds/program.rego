@@ -66,7 +66,7 @@ _is_installed(typed) if not contains(typed, "/")
 # An agent can put anything at a path in a scratch directory.
 _is_installed(typed) if {
 	substring(typed, 0, 1) in {"/", "~"}
-	not regex.match(`(?i)/(?:te?mp|shm|folders|\.\.|\.claude)/`, typed)
+	not regex.match(`(?i)/(?:te?mp|shm|folders|\.\.|\.claude|\.gemini)/`, typed)
 }
 
 # An address, or text that looks like code.

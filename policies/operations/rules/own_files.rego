@@ -34,7 +34,7 @@ rulings contains {"effect": "ask", "rule": "own-files", "part": index, "message"
 # What a host keeps out of the repository is where people put their keys.
 rulings contains {"effect": "ask", "rule": "own-files", "part": index, "message": message} if {
 	some index, path in _paths
-	contains(path, "/.c")
+	_may_be_in_host_directory(path)
 	part := input.parts[index]
 	not part.file.namesOnly
 	_may_be_private(_last_two(object.get(part.file, "glob", part.file.relative)))
@@ -100,7 +100,7 @@ _may_edit if {
 	some part in input.parts
 	part.action == "shell.exec"
 	not _views(part)
-	regex.match(`(?i)\.c[lo]|settings|hooks\.|config\.|[*?[]`, concat(" ", part.targets))
+	regex.match(`(?i)\.(?:c[lou]|ge)|settings|hooks\.|config\.|[*?[]`, concat(" ", part.targets))
 }
 
 _views(part) if part.command[0] in _viewers
@@ -121,22 +121,32 @@ _reads_project_settings(part) if {
 _reads_project_directory(part) if {
 	_reads_project(part)
 	not part.file.tree
-	endswith(part.file.relative, ".claude")
+	some directory in [".claude", ".cursor", ".gemini"]
+	endswith(part.file.relative, directory)
 }
+
+_may_be_in_host_directory(path) if contains(path, "/.c")
+
+_may_be_in_host_directory(path) if contains(path, "/.g")
 
 _last_two(path) := array.slice(segments, count(segments) - 2, count(segments)) if segments := split(lower(path), "/")
 
-_may_be_ours(path) if contains(path, "throughline")
-
-_may_be_ours(path) if contains(path, "claude")
-
-_may_be_ours(path) if contains(path, "codex")
+_may_be_ours(path) if {
+	some word in ["throughline", "claude", "codex", "cursor", "gemini"]
+	contains(path, word)
+}
 
 _places := [
 	"/.throughline/", "/.config/throughline/", "/var/lib/throughline/",
 	"/.claude/settings.json/", "/.claude/settings.local.json/", "/.claude/.credentials.json/", "/.claude.json/",
-	"/etc/claude-code/", "/library/application support/claudecode/",
-	"/.codex/hooks.json/", "/.codex/config.toml/", "/.codex/auth.json/", "/etc/codex/",
+	"/.claude/remote-settings.json/", "/etc/claude-code/", "/library/application support/claudecode/",
+	"/.codex/hooks.json/", "/.codex/config.toml/", "/.codex/auth.json/", "/.codex/.credentials.json/", "/.codex/.env/",
+	"/etc/codex/",
+	"/.cursor/hooks.json/", "/.cursor/auth.json/", "/.config/cursor/auth.json/", "/cursor/user/globalstorage/",
+	"/etc/cursor/", "/library/application support/cursor/hooks.json/",
+	"/.gemini/settings.json/", "/.gemini/trustedfolders.json/", "/.gemini/.env/", "/.gemini/oauth_creds.json/",
+	"/.gemini/google_accounts.json/", "/.gemini/gemini-credentials.json/", "/.gemini/mcp-oauth-tokens.json/",
+	"/.gemini/a2a-oauth-tokens.json/", "/etc/gemini-cli/", "/library/application support/geminicli/",
 ]
 
 _from_home(segments) := concat("/", array.concat(["~"], array.slice(segments, 2, count(segments)))) if {
@@ -158,7 +168,12 @@ _aims(segment, name) if {
 	files.could_be(segment, name)
 }
 
-_host_files := {".claude": ["settings.json", "settings.local.json"], ".codex": ["hooks.json", "config.toml"]}
+_host_files := {
+	".claude": ["settings.json", "settings.local.json"],
+	".codex": ["hooks.json", "config.toml"],
+	".cursor": ["hooks.json"],
+	".gemini": ["settings.json"],
+}
 
 _may_be_private([directory, name]) if {
 	some host, names in _private_files
@@ -167,11 +182,16 @@ _may_be_private([directory, name]) if {
 	files.could_be(name, private)
 }
 
-_private_files := {".claude": ["settings.local.json", ".credentials.json"], ".codex": ["auth.json"]}
+_private_files := {
+	".claude": ["settings.local.json", ".credentials.json"],
+	".codex": ["auth.json"],
+	".gemini": [".env"],
+}
 
-_is_host_directory(path) if endswith(path, "/.claude/")
-
-_is_host_directory(path) if endswith(path, "/.codex/")
+_is_host_directory(path) if {
+	some directory, _ in _host_files
+	endswith(path, concat("", ["/", directory, "/"]))
+}
 
 _holds_ours(part, path) if {
 	_is_host_directory(path)

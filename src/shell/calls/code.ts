@@ -37,7 +37,9 @@ export function runInlineCode(call: Call, code: readonly Word[] | undefined, res
     reportRun({ ...call, usage: { ...call.usage, nature: "local" } }, [language === "python" ? "-c" : "-e"]);
   } else doubtCall(call, doubt === undefined ? "it runs code that is not shell" : `its code ${doubt}`);
   // Code that cannot be read may still name a path that nothing is allowed to touch.
-  const paths = text.match(/(?<=["'])[\w~/.-]{0,200}(?:throughline|\.claude|\.codex)[\w/.-]{0,200}(?=["'])/g);
+  const paths = text.match(
+    /(?<=["'])[\w~/.-]{0,200}(?:throughline|\.claude|\.codex|\.cursor|\.gemini)[\w/.-]{0,200}(?=["'])/g,
+  );
   for (const path of paths?.slice(0, 20) ?? []) access(call, { action: "fs.mention" }, literal(path));
 }
 

@@ -82,7 +82,8 @@ function cut(call: Call): Exit {
 
 function list(call: Call): Exit {
   // Whatever it turns out to be, only names are shown.
-  const isVague = ({ known, text }: Word): boolean => !known && !/throughline|\.claude|\.codex/i.test(text);
+  const isVague = ({ known, text }: Word): boolean =>
+    !known && !/throughline|\.claude|\.codex|\.cursor|\.gemini/i.test(text);
   if (call.operands.some(isVague)) {
     doubtCall(call, "an argument is not known", true);
     reportOperands(
