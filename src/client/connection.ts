@@ -1,4 +1,5 @@
 import { ThroughlineError } from "../model/errors.ts";
+import type { Route } from "./route.ts";
 
 /** Where the gate is, and the credential to show it: an API key or a token from a trusted issuer. */
 export type Connection = {
@@ -6,6 +7,8 @@ export type Connection = {
   key: string;
   /** What a hook says of itself, for the list of the fleet. */
   installation?: string;
+  /** By default, what the environment says at each call. */
+  route?: Route | undefined;
 };
 
 export const DEFAULT_URL = "http://127.0.0.1:4000/graphql";
@@ -16,7 +19,7 @@ export function agentConnection(given: Partial<Connection> = {}, env: NodeJS.Pro
   if (key.trim() === "") {
     throw new ThroughlineError("UNAUTHENTICATED", "No key was given. Set THROUGHLINE_KEY to a key that may ACT.");
   }
-  return { url: given.url ?? (env.THROUGHLINE_URL?.trim() || DEFAULT_URL), key };
+  return { url: given.url ?? (env.THROUGHLINE_URL?.trim() || DEFAULT_URL), key, route: given.route };
 }
 
 /** The /graphql address. A bare origin means its /graphql. */

@@ -4,6 +4,7 @@ import { type AskOptions, ask, type Evidence, foresee, type IntentSource, record
 import { agentConnection } from "./connection.ts";
 import { type GuardOptions, guard, type Permit } from "./guard.ts";
 import { findSession } from "./open-session.ts";
+import type { Route } from "./route.ts";
 import type { ApprovalStatus, OpenSessionInput } from "./schema.generated.ts";
 import { type Gate, openLine, resuming, type SessionLine } from "./session-line.ts";
 import type { Approval, Decision, Invocation, Preview, Session } from "./types.ts";
@@ -14,6 +15,8 @@ export type ClientOptions = {
   url?: string | undefined;
   /** A credential that may ACT. THROUGHLINE_KEY by default. */
   key?: string | undefined;
+  /** In place of HTTPS_PROXY and NO_PROXY. `{}` goes directly. */
+  route?: Route | undefined;
   account?: AccountSource;
   /** For each call to the gate, with its retries. 10 seconds by default. */
   timeoutMs?: number | undefined;
@@ -63,8 +66,8 @@ export type AgentSession = {
   close(): Promise<void>;
 };
 
-export function createClient({ url, key, account, timeoutMs, retries }: ClientOptions = {}): Client {
-  const connection = agentConnection({ url, key });
+export function createClient({ url, key, route, account, timeoutMs, retries }: ClientOptions = {}): Client {
+  const connection = agentConnection({ url, key, route });
   const limits = { timeoutMs, retries };
   const gate: Gate = { connection, account, limits };
   return {

@@ -15,6 +15,7 @@ export { createMcpCheck, type McpCheckOptions } from "./create-mcp-check.ts";
 export type { GuardOptions, Permit } from "./guard.ts";
 export type { McpCall } from "./mcp-call.ts";
 export { type NotAllowedCode, NotAllowedError } from "./not-allowed.ts";
+export type { Route } from "./route.ts";
 export type { AccountInput, ApprovalStatus, ContractInput, InvocationResult, Outcome } from "./schema.generated.ts";
 export type * from "./types.ts";
 export {

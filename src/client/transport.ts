@@ -1,10 +1,9 @@
-import type { RequestOptions as HttpOptions, IncomingMessage } from "node:http";
-import { createRequire } from "node:module";
-import { INSTALLATION_HEADER } from "../model/enrolment.ts";
+import type { IncomingMessage } from "node:http";
 import { ERROR_CODES, messageOf, ThroughlineError } from "../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
-import { bearerOf, type Connection, endpointOf } from "./connection.ts";
+import { type Connection, endpointOf } from "./connection.ts";
 import { startDeadline } from "./deadline.ts";
+import { send } from "./send.ts";
 
 export type { Connection };
 
@@ -29,9 +28,6 @@ const SILENCE_MS = 40_000;
 
 /** A filtered export may search for a while between two matches. */
 const DOWNLOAD_SILENCE_MS = 120_000;
-
-// `import` of node:http reads all of its exports, and on Node 22 that loads the WebSocket client too.
-const load: NodeJS.Require = createRequire(import.meta.url);
 
 /** Sends one query or mutation. Whatever keeps it from being judged is a ThroughlineError. */
 export async function request<Result, Variables>(
@@ -124,27 +120,6 @@ function post(connection: Connection, body: string, accept: string, signal: Abor
   return send(connection, endpointOf(connection.url), { method: "POST", headers, signal }, body);
 }
 
-/** Not fetch, whose first use costs a short-lived process more than the whole call. It follows no redirect. */
-function send(
-  { key, installation }: Connection,
-  url: URL,
-  options: HttpOptions,
-  body?: string,
-): Promise<IncomingMessage> {
-  const headers = {
-    ...options.headers,
-    ...(installation && { [INSTALLATION_HEADER]: installation }),
-    authorization: bearerOf(key),
-  };
-  const http = load(url.protocol === "https:" ? "node:https" : "node:http") as typeof import("node:http");
-  return new Promise((resolve, reject) => {
-    http
-      .request(url, { ...options, headers }, resolve)
-      .on("error", reject)
-      .end(body);
-  });
-}
-
 async function textOf(response: IncomingMessage): Promise<string> {
   let text = "";
   for await (const chunk of response.setEncoding("utf8")) text += chunk;
@@ -184,12 +159,15 @@ function malformed({ statusCode = 0, headers }: IncomingMessage): ThroughlineErr
   return new ThroughlineError("UNAVAILABLE", message, retryAfterSeconds > 0 ? { retryAfterSeconds } : {});
 }
 
-function explain(error: unknown, connection: Connection, timedOut: boolean): ThroughlineError {
+export function explain(error: unknown, { url }: Pick<Connection, "url">, timedOut: boolean): ThroughlineError {
   if (error instanceof ThroughlineError) return error;
+  const { code } = error as NodeJS.ErrnoException;
   // A refused connection to a name with two addresses has a code and no message.
-  const detail = messageOf(error) || (error as NodeJS.ErrnoException).code;
+  const detail = messageOf(error) || code;
   const problem = timedOut ? "did not answer in time" : `could not be reached (${detail})`;
-  const message = `The gate at ${endpointOf(connection.url).origin} ${problem}.`;
+  const isUntrusted = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)/.test(String(code));
+  const remedy = isUntrusted ? " For a private authority, set NODE_EXTRA_CA_CERTS to its certificate's file." : "";
+  const message = `The gate at ${endpointOf(url).origin} ${problem}.${remedy}`;
   return new ThroughlineError("UNAVAILABLE", message, { cause: error });
 }
 

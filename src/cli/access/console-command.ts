@@ -11,8 +11,7 @@ export function register(program: Command): void {
     .description("Print a link that signs you in to the web console, once")
     .option("--json", "print the link and its expiry as JSON")
     .action(async ({ json }: { json?: boolean }): Promise<void> => {
-      const { url, key } = connect();
-      const link = await postAuth<Link>(url, "link", key);
+      const link = await postAuth<Link>(connect(), "link");
       console.log(json ? JSON.stringify(link) : visible(link.url));
       if (!json) console.error("Whoever opens it first is signed in as you. It lapses in 10 minutes at the latest.");
     });

@@ -8,6 +8,7 @@ import { type ResultOf, request } from "../../client/transport.ts";
 import { newSecret, secretDigest } from "../../identity/api-keys.ts";
 import { sealOf } from "../../identity/seal.ts";
 import { enrolmentFile, readEnrolment } from "../../integrations/hooks/enrolment.ts";
+import { routeToKeep } from "../../integrations/hooks/kept-route.ts";
 import { replaceFile } from "../../integrations/hooks/local-files.ts";
 import { HOST_NAMES } from "../../integrations/hosts/lookup.ts";
 import { enrolmentCode } from "../../model/enrolment.ts";
@@ -45,7 +46,7 @@ async function login(given: string | undefined, { browser, timeout = 600, ...opt
   const previous = readEnrolment(env);
   const url = addressOf(given ?? previous?.url);
   const machine = checkName("--machine", options.machine ?? hostname().replace(/\.local$/, ""), 255);
-  const issuers = await postAuth<{ enrolUrl?: string }[]>(url, "issuers");
+  const issuers = await postAuth<{ enrolUrl?: string }[]>({ url }, "issuers");
   const page = issuers.find(({ enrolUrl }) => enrolUrl && isSecureUrl(enrolUrl))?.enrolUrl;
   if (!page)
     throw new SetupError("This gate enrols nobody. Its admin must give an issuer signIn, and a rule with enrol.");
@@ -58,7 +59,7 @@ async function login(given: string | undefined, { browser, timeout = 600, ...opt
   if (browser) openInBrowser(link, env);
 
   const viewer = await enrolled({ url, key }, Date.now() + timeout * 1000);
-  replaceFile(enrolmentFile(env), `${JSON.stringify({ url, key })}\n`);
+  replaceFile(enrolmentFile(env), `${JSON.stringify({ url, key, route: routeToKeep(url, env) })}\n`);
   say(`Enrolled ${machine} for ${viewer.name}.`);
   const ends = fromNow(viewer.key?.expiresAt ?? "");
   say(
@@ -67,7 +68,7 @@ async function login(given: string | undefined, { browser, timeout = 600, ...opt
       : `Its key expires ${ends}. The issuer gave no refresh token, so log in again then.`,
   );
   if (previous !== undefined) {
-    await postAuth(previous.url, "end-enrolment", previous.key).catch((error: unknown) =>
+    await postAuth({ url: previous.url, key: previous.key }, "end-enrolment").catch((error: unknown) =>
       note(`The earlier key is not revoked: ${messageOf(error)}`),
     );
   } else say(`Unless your company manages the hooks, now run: throughline install ${HOST_NAMES.join(" or ")}`);
@@ -89,9 +90,7 @@ async function enrolled(connection: Connection, deadline: number): Promise<Resul
         throw error;
     });
     if (answer) return answer.viewer;
-    const told = await postAuth<{ refusal: string | null }>(connection.url, "enrolment-refusal", connection.key).catch(
-      () => null,
-    );
+    const told = await postAuth<{ refusal: string | null }>(connection, "enrolment-refusal").catch(() => null);
     if (told?.refusal) throw new ThroughlineError("FORBIDDEN", `The enrolment was refused. ${told.refusal}`);
   }
   throw new Error("The link was not confirmed in time, and nothing was changed.");

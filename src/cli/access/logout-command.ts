@@ -11,7 +11,7 @@ export function register(program: Command): void {
     .action(async (): Promise<void> => {
       const enrolment = readEnrolment(process.env);
       if (enrolment === undefined) return say("This machine is not enrolled.");
-      await postAuth(enrolment.url, "end-enrolment", enrolment.key);
+      await postAuth(enrolment, "end-enrolment");
       rmSync(enrolmentFile(process.env));
       say(`Revoked this machine's key. Its hooks block every call until: ${loginCommand(enrolment.url)}`);
     });

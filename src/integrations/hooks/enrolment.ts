@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Connection, endpointOf } from "../../client/connection.ts";
 import { SetupError } from "../../model/errors.ts";
+import { keptRoute } from "./kept-route.ts";
 import { hooksDirectory, readJsonObject } from "./local-files.ts";
 
 /** Where `login` keeps the gate's address and this machine's key, which may only ACT. */
@@ -16,7 +17,7 @@ export function readEnrolment(env: NodeJS.ProcessEnv, url?: string): Connection 
     throw new SetupError(`${enrolmentFile(env)} lacks the gate's address or key. Remove it and run throughline login.`);
   }
   const isElsewhere = url !== undefined && endpointOf(url).href !== endpointOf(found.url).href;
-  return isElsewhere ? undefined : { url: found.url, key: found.key };
+  return isElsewhere ? undefined : { url: found.url, key: found.key, route: keptRoute(found.route) };
 }
 
 /** The enrolment that a command may use, when the environment names no key and no other gate. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Connection, endpointOf } from "../../client/connection.ts";
+import { routeFrom } from "../../client/route.ts";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
 import type { HookReply, Host } from "../hosts/host.ts";
@@ -26,7 +27,10 @@ export function isDown(error: unknown): boolean {
   return error instanceof ThroughlineError && error.code === "UNAVAILABLE";
 }
 
-export function howToStart({ url }: Connection, env: NodeJS.ProcessEnv): string {
+export function howToStart({ url, route }: Connection, env: NodeJS.ProcessEnv): string {
+  if (route !== undefined && route.proxy !== routeFrom(env, endpointOf(url)).proxy) {
+    return "Check the network. If the proxy has changed, run throughline install again, or login on an enrolled machine.";
+  }
   if (!LOOPBACK.includes(endpointOf(url).hostname)) return "Check the network, or tell whoever runs that server.";
   return existsSync(serviceScript(env))
     ? `To start it, run: ${typedCommand(["service", "start"], env)}`

@@ -5,6 +5,7 @@ import { SetupError } from "../../model/errors.ts";
 import { packagePath } from "../../model/package-root.ts";
 import type { Host } from "../hosts/host.ts";
 import { loginCommand, readEnrolment } from "./enrolment.ts";
+import { keptRoute } from "./kept-route.ts";
 import { hooksDirectory, nameFor, readJsonObject } from "./local-files.ts";
 
 /** What `install` keeps for a host's hooks. `key` is empty where they use the enrolment's. */
@@ -35,6 +36,7 @@ export function readInstallation(file: string): Installation | undefined {
   return {
     url,
     key,
+    route: keptRoute(found.route),
     keyId: typeof keyId === "string" ? keyId : null,
     madeHooksFile: madeHooksFile === true,
     original: original as Installation["original"],
@@ -43,7 +45,7 @@ export function readInstallation(file: string): Installation | undefined {
 
 /**
  * An installed hook names its file or its gate, and ignores the environment, where a person may keep a key that approves, and where
- * a repository's settings could name another server. Address and key always come from the same place.
+ * a repository's settings could name another server. Address, key and route always come from the same place.
  */
 export function hookConnection(host: Host, source: KeySource, env: NodeJS.ProcessEnv): Connection {
   const version = String(readJsonObject(packagePath("package.json"))?.version);
@@ -60,7 +62,7 @@ function keyAt(host: Host, { connection: named, enrolled }: KeySource, env: Node
   if (named === undefined && env.THROUGHLINE_KEY?.trim()) return agentConnection({}, env);
   const installation = readInstallation(named ?? installationFile(host, env));
   if (installation?.key === "") return keyAt(host, { enrolled: installation.url }, env);
-  if (installation !== undefined) return { url: installation.url, key: installation.key };
+  if (installation !== undefined) return { url: installation.url, key: installation.key, route: installation.route };
   const remedy = named === undefined ? "set THROUGHLINE_URL and THROUGHLINE_KEY" : `restore ${named}`;
   throw new SetupError(`The hook has no key. Run throughline install ${host.name}, or ${remedy}.`);
 }

@@ -6,6 +6,7 @@ import { request } from "../../client/transport.ts";
 import { messageOf, SetupError } from "../../model/errors.ts";
 import { fileTargets } from "../hooks/file-targets.ts";
 import { type Installation, installationFile, readInstallation } from "../hooks/installation.ts";
+import { routeToKeep } from "../hooks/kept-route.ts";
 import { nameFor, replaceFile } from "../hooks/local-files.ts";
 import { PROGRAM } from "../hooks/wait-command.ts";
 import type { Host, SettingsEdit } from "../hosts/host.ts";
@@ -47,7 +48,13 @@ export async function install(
     // Read again, since a running host may have written to it meanwhile.
     const edit = setup.edit(host, env, commands);
     const madeHooksFile = previous?.madeHooksFile === true || !edit.exists;
-    const made = { url: endpointOf(connection.url).href, key: connection.isEnrolment ? "" : key, keyId, madeHooksFile };
+    const made = {
+      url: endpointOf(connection.url).href,
+      route: connection.isEnrolment ? undefined : routeToKeep(connection.url, env),
+      key: connection.isEnrolment ? "" : key,
+      keyId,
+      madeHooksFile,
+    };
     const isFirst = setup.edit(host, env).after === edit.before;
     save(made);
     writeSettings(edit);

@@ -112,9 +112,9 @@ export function deferred<Value>(): { promise: Promise<Value>; resolve(value: Val
   return { promise, resolve };
 }
 
-/** fetch says only "fetch failed", and keeps the reason in the cause. */
+/** fetch says only "fetch failed", and keeps the reason in the last cause. */
 export function describeFailure(error: unknown): string {
-  return messageOf(error instanceof TypeError && error.cause !== undefined ? error.cause : error);
+  return error instanceof Error && error.cause !== undefined ? describeFailure(error.cause) : messageOf(error);
 }
 
 function lost(id: RequestId, why: string): Reply {

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
-import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import { type FetchLike, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { addressSnapshot } from "../../client/mcp-call.ts";
+import { proxyUrl, routeFrom } from "../../client/route.ts";
 import type { JsonObject } from "../../model/json.ts";
 import { badInput } from "../../model/limits.ts";
 import { commandLine } from "../command-line.ts";
@@ -52,7 +53,11 @@ export function httpUpstream(address: string, headers: Headers, env: NodeJS.Proc
     throw badInput("--url takes an http or https address with no user or password.");
   }
   if ([address, ...headers.values()].some((text) => holdsKey(text, env))) throw keyRefusal("address or headers");
-  const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers: Object.fromEntries(headers) } });
+  const { proxy } = routeFrom(env, url);
+  const transport = new StreamableHTTPClientTransport(url, {
+    requestInit: { headers: Object.fromEntries(headers) },
+    fetch: proxy === undefined ? undefined : fetchThrough(proxyUrl(proxy)),
+  });
   return {
     transport,
     name: url.host,
@@ -63,6 +68,15 @@ export function httpUpstream(address: string, headers: Headers, env: NodeJS.Proc
       clearTimeout(timer);
       await transport.close();
     },
+  };
+}
+
+/** The fetch of Node 20 knows nothing of proxies. */
+function fetchThrough(proxy: URL): FetchLike {
+  const loaded = import("undici").then(({ fetch, ProxyAgent }) => ({ fetch, dispatcher: new ProxyAgent(proxy.href) }));
+  return async (url, init) => {
+    const { fetch, dispatcher } = await loaded;
+    return fetch(url, { ...(init as object), dispatcher }) as unknown as Promise<Response>;
   };
 }
 
