@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Range } from "../ledger/merkle.ts";
+import { unpack } from "../ledger/packing.ts";
 import type { Entry } from "../model/events.ts";
 import { isJsonObject } from "../model/json.ts";
 import type { Db } from "../store/tables.ts";
@@ -18,15 +19,15 @@ const BATCH_BYTES = 4 * 1024 * 1024;
 
 /** The first few megabytes of these entries, in order, and at least one of them. One that is missing is left out. */
 export async function readSomeStored(db: Db, indexes: number[]): Promise<Stored[]> {
-  const { rows } = await sql<Stored>`
-    select index, body, hashes, content, salt, targets from (
-      select e.*, c.body as content, c.salt, c.targets,
-        sum(octet_length(e.body) + coalesce(octet_length(c.body), 0))
+  const { rows } = await sql<Stored & { packed: Buffer | null }>`
+    select index, body, hashes, content, packed, salt, targets from (
+      select e.*, c.body as content, c.packed, c.salt, c.targets,
+        sum(octet_length(e.body) + coalesce(octet_length(c.body), octet_length(c.packed), 0))
           over (order by e.index rows between unbounded preceding and 1 preceding) as bytes_before
       from entries e left join lateral (select * from contents where index = e.index offset 0) c on true
       where e.index = any(${indexes})
     ) stored where coalesce(bytes_before, 0) < ${BATCH_BYTES} order by index`.execute(db);
-  return rows;
+  return rows.map(({ packed, ...row }) => ({ ...row, content: unpack({ body: row.content, packed }) }));
 }
 
 /** All of these entries that exist, a few megabytes at a time. */

@@ -3,10 +3,12 @@ import { canonicalJson } from "../model/digest.ts";
 import type { Entry } from "../model/events.ts";
 import { hasTrait } from "../model/traits.ts";
 import type { Db } from "../store/tables.ts";
+import { type Control, moved } from "./control.ts";
 import { type Content, type Draft, entryOf } from "./draft.ts";
 import { type Head, signHead } from "./head.ts";
 import { extend, type Tree } from "./merkle.ts";
-import { type Change, changesOf, type Update } from "./projection.ts";
+import { type Change, changesOf } from "./projection.ts";
+import { rowWrites } from "./row-writes.ts";
 import type { Keyring } from "./signing-key.ts";
 
 type UnwrittenLeaf = { index: number; body: string; hashes: Buffer[]; content: Content | null; changes: Change[] };
@@ -16,7 +18,7 @@ export class Batch {
   readonly base: Head;
   readonly entries: Entry[] = [];
   #tree: Tree;
-  #control: number;
+  #control: Control;
   #at: string;
   #unwritten: UnwrittenLeaf[] = [];
   #rotatedTo: string | undefined;
@@ -24,7 +26,7 @@ export class Batch {
   constructor(base: Head) {
     this.base = base;
     this.#tree = base;
-    this.#control = base.control;
+    this.#control = base;
     this.#at = base.at;
   }
 
@@ -32,7 +34,7 @@ export class Batch {
     return this.#tree.size;
   }
 
-  get control(): number {
+  get control(): Control {
     return this.#control;
   }
 
@@ -45,7 +47,7 @@ export class Batch {
     this.entries.push(entry);
     this.#tree = tree;
     if (entry.at > this.#at) this.#at = entry.at;
-    if (hasTrait(entry, "control")) this.#control += 1;
+    if (hasTrait(entry, "control")) this.#control = moved(this.#control, entry);
     if (entry.type === "signer.rotated") this.#rotatedTo = entry.next;
     return entry;
   }
@@ -55,7 +57,7 @@ export class Batch {
     if (this.#unwritten.length > 0) await this.#write(db, sql`select`);
   }
 
-  /** Those of these idempotency keys that have spent an approval, in this batch or before it. */
+  /** Those of these idempotency keys that have spent an approval or recorded an invocation, in this batch or before it. */
   async pinnedAmong(db: Db, retryKeys: string[]): Promise<string[]> {
     if (retryKeys.length === 0) return [];
     await this.flush(db);
@@ -64,34 +66,42 @@ export class Batch {
 
   /**
    * Writes the rest and the new head, provided that the head is still the base and that none of the keys is pinned.
-   * Rows and head go in one statement, so a batch that updates no other row is atomic even outside a transaction.
+   * Rows and head go in one statement, which is atomic even outside a transaction.
    */
   async seal(db: Db, keys: Keyring, unpinned: string[] = []): Promise<Head | null> {
     if (this.size === this.base.size) return this.base;
     const signer = this.#rotatedTo ? keys.read().find((key) => key.verifierKey === this.#rotatedTo) : this.base.signer;
     if (!signer) throw new Error("The next signing key has gone from the data directory.");
-    const head = signHead(this.#tree, { control: this.#control, at: this.#at }, signer);
-    const moved = await this.#write(
+    const { control, moves } = this.#control;
+    const head = signHead(this.#tree, { control, moves, at: this.#at }, signer);
+    const controlled =
+      control === this.base.control ? sql`` : sql`, control = ${control}, moves = ${JSON.stringify(moves)}`;
+    const isWritten = await this.#write(
       db,
       sql`update ledger_head set size = ${head.size}, frontier = ${Buffer.concat(head.frontier)},
-          checkpoint = ${head.checkpoint}, control = ${head.control}, latest_at = ${head.at}
+          checkpoint = ${head.checkpoint}, latest_at = ${head.at} ${controlled}
         where size = ${this.base.size} and control = ${this.base.control}
           and (checkpoint = ${this.base.checkpoint} or size = 0) and not exists (${pins(unpinned)})
         returning 1`,
     );
-    return moved ? head : null;
+    return isWritten ? head : null;
   }
 
   async #write(db: Db, guard: RawBuilder<unknown>): Promise<boolean> {
     const leaves = this.#unwritten.splice(0);
-    const changes = leaves.flatMap((leaf) => leaf.changes);
-    const steps = [guard, ...leafInserts(leaves), ...rowInserts(changes)].map(
-      (step, position) => sql`${sql.raw(position === 0 ? "guard" : `step${position}`)} as (${step})`,
-    );
-    const { rows } = await sql`with ${sql.join(steps)} select from guard`.execute(db);
-    if (rows.length === 0) return false;
-    for (const change of changes) if ("set" in change && change.ids.length > 0) await update(db, change);
-    return true;
+    const { inserts, updates } = rowWrites(leaves.flatMap((leaf) => leaf.changes));
+    const steps = [
+      sql`guard as (${guard})`,
+      ...[...leafInserts(leaves), ...inserts].map((step, n) => sql`${sql.raw(`insert${n}`)} as (${step})`),
+      ...updates.map(({ statement }, n) => sql`${sql.raw(`update${n}`)} as (${statement})`),
+    ];
+    const counts = updates.map((_, n) => `(select count(*) from update${n}) + `).join("");
+    const { rows } = await sql<{ updated: number }>`with ${sql.join(steps)}
+      select ${sql.raw(counts)} 0 as updated from guard`.execute(db);
+    if (rows[0] && rows[0].updated !== updates.reduce((sum, { count }) => sum + count, 0)) {
+      throw new Error("A row that an entry changes is missing.");
+    }
+    return rows.length > 0;
   }
 }
 
@@ -101,7 +111,8 @@ function lines(values: (string | number)[]): RawBuilder<unknown> {
 }
 
 function pins(retryKeys: string[]): RawBuilder<{ retry_key: string }> {
-  return sql`select retry_key from spends where retry_key = any(${lines(retryKeys)})`;
+  return sql`select retry_key from (select retry_key from spends union all select retry_key from invocations) pinned
+    where retry_key = any(${lines(retryKeys)})`;
 }
 
 function leafInserts(leaves: UnwrittenLeaf[]): RawBuilder<unknown>[] {
@@ -114,34 +125,11 @@ function leafInserts(leaves: UnwrittenLeaf[]): RawBuilder<unknown>[] {
       from unnest(${column(({ index }) => index)}, ${column(({ body }) => body)},
         ${column(({ hashes }) => Buffer.concat(hashes).toString("hex"))}) as leaf (index, body, hashes)
       where exists (select from guard)`,
-    sql`insert into contents (index, body, salt, targets) select index::bigint, body, decode(salt, 'hex'), targets::text[]
-      from unnest(${lines(contents.map(({ index }) => index))}, ${contentColumn(({ body }) => body)},
-        ${contentColumn(({ salt }) => salt.toString("hex"))},
-        ${contentColumn(({ targets }) => `{${targets}}`)}) as content (index, body, salt, targets)
+    sql`insert into contents (index, body, packed, salt, targets)
+      select index::bigint, nullif(body, ''), decode(nullif(packed, ''), 'base64'), decode(salt, 'hex'), targets::text[]
+      from unnest(${lines(contents.map(({ index }) => index))}, ${contentColumn(({ body }) => body ?? "")},
+        ${contentColumn(({ packed }) => packed?.toString("base64") ?? "")}, ${contentColumn(({ salt }) => salt.toString("hex"))},
+        ${contentColumn(({ targets }) => `{${targets}}`)}) as content (index, body, packed, salt, targets)
       where exists (select from guard)`,
   ];
-}
-
-function rowInserts(changes: Change[]): RawBuilder<unknown>[] {
-  const rowsByTable = new Map<string, object[]>();
-  for (const change of changes) {
-    if (!("row" in change)) continue;
-    const rows = rowsByTable.get(change.table) ?? [];
-    rows.push(change.row);
-    rowsByTable.set(change.table, rows);
-  }
-  return [...rowsByTable].map(
-    ([table, rows]) => sql`insert into ${sql.id(table)}
-      select * from json_populate_recordset(null::${sql.id(table)}, ${JSON.stringify(rows)})
-      where exists (select from guard)`,
-  );
-}
-
-async function update(db: Db, { table, ids, set }: Update): Promise<void> {
-  const assignments = Object.keys(set).map((column) => sql`${sql.id(column)} = changed.${sql.id(column)}`);
-  const { numAffectedRows } = await sql`
-    update ${sql.id(table)} set ${sql.join(assignments)}
-    from json_populate_record(null::${sql.id(table)}, ${JSON.stringify(set)}) as changed
-    where ${sql.id(table)}.id = any(${ids})`.execute(db);
-  if (Number(numAffectedRows) !== ids.length) throw new Error(`A row of ${table} that an entry changes is missing.`);
 }

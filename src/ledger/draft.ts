@@ -2,10 +2,11 @@ import { randomBytes } from "node:crypto";
 import { digestOfBytes } from "../model/digest.ts";
 import type { Entry, Event, EventType } from "../model/events.ts";
 import { timestamp } from "../model/time.ts";
+import { pack, type StoredText } from "./packing.ts";
 import { targetKeysOf } from "./target-keys.ts";
 
 /** Free text and data, kept beside an entry. The salt makes its digest useless to a guesser once it is erased. */
-export type Content = { salt: Buffer; body: string; digest: string; targets: string[] };
+export type Content = StoredText & { salt: Buffer; digest: string; targets: string[] };
 
 /** An entry that has no index yet. */
 export type Draft<Type extends EventType = EventType> = {
@@ -51,5 +52,5 @@ export function isContentOf({ content }: Entry, salt: Buffer, body: string): boo
 function seal(type: EventType, content: object): Content {
   const body = JSON.stringify(content);
   const salt = newSalt();
-  return { salt, body, digest: digestOfBytes(salt, body), targets: targetKeysOf(type, content) };
+  return Object.assign(pack(body), { salt, digest: digestOfBytes(salt, body), targets: targetKeysOf(type, content) });
 }

@@ -1,27 +1,29 @@
 import { sql } from "kysely";
 import { ThroughlineError } from "../model/errors.ts";
 import type { Db, Tables } from "../store/tables.ts";
+import type { Control } from "./control.ts";
 import { EMPTY_TREE, HASH_BYTES, rootOf, splitHashes, type Tree } from "./merkle.ts";
 import { openCheckpoint, type Signer, signCheckpoint } from "./note.ts";
 import type { Keyring } from "./signing-key.ts";
 
-/** `control` counts the entries that put a server's caches out of date, and `at` is the latest time in any entry. */
-type Marks = { readonly control: number; readonly at: string };
+/** `at` is the latest time in any entry. */
+type Marks = Control & { readonly at: string };
 
 /** The ledger's latest state. */
 export type Head = Tree & Marks & { readonly checkpoint: string; readonly signer: Signer };
 
 type HeadRow = Omit<Tables["ledger_head"], "restored_at">;
 
-export function signHead({ size, frontier }: Tree, { control, at }: Marks, signer: Signer): Head {
-  return { size, frontier, control, at, signer, checkpoint: signCheckpoint({ size, root: rootOf(frontier) }, signer) };
+export function signHead({ size, frontier }: Tree, { control, moves, at }: Marks, signer: Signer): Head {
+  const checkpoint = signCheckpoint({ size, root: rootOf(frontier) }, signer);
+  return { size, frontier, control, moves, at, signer, checkpoint };
 }
 
 /** Reads the head, and refuses one that no key of ours signed or that does not follow one seen before the read began. */
 export async function readHead(db: Db, keys: Keyring, seen: Head | undefined, lock: boolean): Promise<Head> {
   const row = await db
     .selectFrom("ledger_head")
-    .select(["size", "frontier", "checkpoint", "control", "latest_at"])
+    .select(["size", "frontier", "checkpoint", "control", "moves", "latest_at"])
     .select(
       sql<Buffer | null>`case when checkpoint <> ${seen?.checkpoint ?? null}
         then (select hashes from entries where index = ${(seen?.size ?? 0) - 1}) end`.as("seen_hashes"),
@@ -55,15 +57,15 @@ function headByKeyOnDisk(row: HeadRow, keys: Keyring): Head | undefined {
 }
 
 function signedHead(row: HeadRow, signer: Signer, seen: Head | undefined): Head | null {
-  const { size, checkpoint, control, latest_at: at } = row;
-  if (checkpoint === null) return size === 0 ? signHead(EMPTY_TREE, { control, at }, signer) : null;
-  if (checkpoint === seen?.checkpoint && size === seen.size) return { ...seen, control, at };
+  const { size, checkpoint, control, moves, latest_at: at } = row;
+  if (checkpoint === null) return size === 0 ? signHead(EMPTY_TREE, { control, moves, at }, signer) : null;
+  if (checkpoint === seen?.checkpoint && size === seen.size) return { ...seen, control, moves, at };
   const frontier = splitHashes(row.frontier);
   const signed = openCheckpoint(checkpoint, signer);
   // The root alone would also fit a frontier whose subtrees had been folded together.
   const subtrees = size.toString(2).replaceAll("0", "").length;
   const fits = signed?.size === size && frontier.length === subtrees && signed.root.equals(rootOf(frontier));
-  return fits ? { size, frontier, checkpoint, control, at, signer } : null;
+  return fits ? { size, frontier, checkpoint, control, moves, at, signer } : null;
 }
 
 function refusal(problem: string, remedy = ""): ThroughlineError {

@@ -1,42 +1,25 @@
 import { EventEmitter } from "node:events";
 import { ThroughlineError } from "../model/errors.ts";
-import type { Entry, Event, EventType } from "../model/events.ts";
+import type { Entry, EventType } from "../model/events.ts";
 import type { Limits } from "../model/limits.ts";
 import { isStoreUnavailable } from "../store/errors.ts";
 import type { Db } from "../store/tables.ts";
 import { Batch } from "./batch.ts";
 import type { Clock } from "./clock.ts";
-import { type Draft, draftOf, entryOf } from "./draft.ts";
+import { type Basis, holds } from "./control.ts";
+import type { Draft } from "./draft.ts";
 import { FairQueue } from "./fair-queue.ts";
 import { type Head, readHead } from "./head.ts";
+import { type Job, runAlone, runWave, type Settled, type WaveJob } from "./jobs.ts";
 import type { Signer } from "./note.ts";
 import type { Keyring } from "./signing-key.ts";
 
-/** One job's turn under the ledger's lock. */
-export type Transaction = {
-  /** Sees every earlier entry, but not this job's own. A job must use no other connection. */
-  db: Db;
-  now: number;
-  /** Null when an earlier job has moved the counter and that is not yet committed. */
-  control: number | null;
-  append<Type extends EventType>(
-    event: Event<Type> & { type: Type },
-    actor: string,
-    content?: object | null,
-  ): Entry<Type>;
-};
+/** What a draft takes for granted: that the records it rests on are current, and that its idempotency key is unused. */
+export type Premises = { basis: Basis; retryKey: string | null };
 
-/** A job may run more than once, so it does nothing but read and append. If it throws, it has appended nothing. */
-export type Job<Result> = (transaction: Transaction) => Promise<Result>;
-
-/** What a draft takes for granted: that its caches are current, and that its idempotency key has spent nothing. */
-export type Premises = { control: number; retryKey: string | null };
-
-type Task = { job: Job<unknown> } | { draft: Draft; premises: Premises };
+type Task = { job: Job<unknown> } | { waveJob: WaveJob<unknown> } | { draft: Draft; premises: Premises };
 
 type Queued = { task: Task; resolve(result: unknown): void; reject(error: unknown): void };
-
-type Settled = { result: unknown } | { error: unknown };
 
 type Written = { entries: Entry[]; settled: Map<Queued, Settled> };
 
@@ -57,7 +40,7 @@ type LedgerEvents = {
 
 /** Under load, smaller batches let the database write one while this thread prepares the next. */
 const BATCH_ENTRIES = 128;
-const BATCH_JOBS = 32;
+export const BATCH_JOBS = 32;
 const BATCH_BYTES = 8 * 1024 * 1024;
 
 /** The signed log. Calls that arrive during one commit form the next, and none is answered before it is durable. */
@@ -107,6 +90,11 @@ export class Ledger extends EventEmitter<LedgerEvents> {
   /** Runs a job under the lock, and resolves once what it appended is durable. Callers take turns. */
   commit<Result>(job: Job<Result>, caller: string = "server"): Promise<Result> {
     return this.#enqueue({ job }, caller);
+  }
+
+  /** The same, for a job that says what it could conflict on, and so can share its statements with others. */
+  commitInWave<Result>(waveJob: WaveJob<Result>, caller: string): Promise<Result> {
+    return this.#enqueue({ waveJob }, caller);
   }
 
   /**
@@ -179,7 +167,7 @@ export class Ledger extends EventEmitter<LedgerEvents> {
 
   /** While no other server writes, a batch with nothing to read takes one statement instead of four. */
   async #writeUnlocked(calls: Queued[]): Promise<Written | null> {
-    if (!this.#alone || calls.some(({ task }) => "job" in task)) return null;
+    if (!this.#alone || calls.some(({ task }) => !("draft" in task))) return null;
     const batch = new Batch(this.#head);
     const settled = addDrafts(batch, this.clock, calls, [], new Map());
     const head = await batch.seal(this.#options.db, this.keys, retryKeysOf(calls));
@@ -193,7 +181,7 @@ export class Ledger extends EventEmitter<LedgerEvents> {
     const { head, entries } = await this.#options.db.transaction().execute(async (db) => {
       const batch = new Batch(this.#saw(await readHead(db, this.keys, this.#head, true)));
       this.#alone = batch.base.size === this.#lastWritten;
-      for (const call of calls) if ("job" in call.task) settled.set(call, await this.#run(call.task.job, batch, db));
+      await this.#runJobs(calls, batch, db, settled);
       addDrafts(batch, this.clock, calls, await batch.pinnedAmong(db, retryKeysOf(calls)), settled);
       const sealed = await batch.seal(db, this.keys);
       if (!sealed) throw new Error("The ledger's head moved while it was locked.");
@@ -203,26 +191,20 @@ export class Ledger extends EventEmitter<LedgerEvents> {
     return { entries, settled };
   }
 
-  async #run(job: Job<unknown>, batch: Batch, db: Db): Promise<Settled> {
-    await batch.flush(db);
-    const now = this.clock.now();
-    const drafts: Draft[] = [];
-    try {
-      const result = await job({
-        db,
-        now,
-        control: batch.control === batch.base.control ? batch.control : null,
-        append(event, actor, content) {
-          const draft = draftOf(event, actor, now, content);
-          return entryOf(draft, batch.size + drafts.push(draft as Draft) - 1);
-        },
-      });
-      for (const draft of drafts) batch.add(draft);
-      return { result };
-    } catch (error) {
-      // Anything but a deliberate refusal may have aborted the transaction.
-      if (error instanceof ThroughlineError) return { error };
-      throw error;
+  async #runJobs(calls: Queued[], batch: Batch, db: Db, settled: Map<Queued, Settled>): Promise<void> {
+    for (const call of calls) {
+      while (!("draft" in call.task) && !settled.has(call)) {
+        await batch.flush(db);
+        if ("job" in call.task) {
+          settled.set(call, await runAlone(call.task.job, batch, db, this.clock.now()));
+          continue;
+        }
+        const wave = calls.filter((each) => "waveJob" in each.task && !settled.has(each));
+        const jobs = wave.flatMap(({ task }) => ("waveJob" in task ? task.waveJob : []));
+        for (const [position, outcome] of (await runWave(jobs, batch, db, this.clock.now())).entries()) {
+          if (outcome) settled.set(wave[position] as Queued, outcome);
+        }
+      }
     }
   }
 }
@@ -235,14 +217,16 @@ function addDrafts(
   batch: Batch,
   clock: Clock,
   calls: Queued[],
-  pinned: (string | null)[],
+  pinned: string[],
   settled: Map<Queued, Settled>,
 ): Map<Queued, Settled> {
+  const used = new Set<string | null>(pinned);
   for (const call of calls) {
     if (!("draft" in call.task)) continue;
     const { draft, premises } = call.task;
-    const holds = premises.control === batch.control && !pinned.includes(premises.retryKey) && clock.standsBy(draft.at);
-    settled.set(call, { result: holds ? batch.add(draft) : null });
+    const stands = holds(premises.basis, batch.control) && !used.has(premises.retryKey) && clock.standsBy(draft.at);
+    if (premises.retryKey !== null) used.add(premises.retryKey);
+    settled.set(call, { result: stands ? batch.add(draft) : null });
   }
   return settled;
 }
@@ -252,8 +236,8 @@ function batchMeter(): (call: Queued) => boolean {
   let [length, jobs, bytes] = [0, 0, 0];
   return ({ task }) => {
     length += 1;
-    if ("job" in task) jobs += 1;
-    else bytes += task.draft.content?.body.length ?? 0;
+    if ("draft" in task) bytes += task.draft.content?.body?.length ?? 0;
+    else jobs += 1;
     return length >= BATCH_ENTRIES || jobs >= BATCH_JOBS || bytes >= BATCH_BYTES;
   };
 }

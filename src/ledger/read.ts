@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Entry, EventType } from "../model/events.ts";
 import type { Db, WithDb } from "../store/tables.ts";
+import { type StoredText, unpack } from "./packing.ts";
 
 export type Leaf = { index: number; body: string };
 
@@ -26,15 +27,25 @@ export async function findEntries(db: Db, indexes: number[]): Promise<Leaf[]> {
 
 /** Null when the entry had no content, or when that was erased. */
 export async function readContent<Content>(db: Db, index: number): Promise<Content | null> {
-  const row = await db.selectFrom("contents").select("body").where("index", "=", index).executeTakeFirst();
-  return row ? (JSON.parse(row.body) as Content) : null;
+  return ((await findContents(db, [index]))[0]?.value ?? null) as Content | null;
 }
 
-/** Past `maxBytes` in all, a content's size is given and its value is null. */
-export async function findContents(db: Db, indexes: number[], maxBytes: number): Promise<SizedContent[]> {
-  const { rows } = await sql<{ index: number; bytes: number; body: string | null }>`
-    select index, octet_length(body) as bytes,
-      case when sum(octet_length(body)) over (order by index) <= ${maxBytes} then body end as body
-    from contents where index = any(${indexes})`.execute(db);
-  return rows.map(({ index, bytes, body }) => ({ index, bytes, value: body === null ? null : JSON.parse(body) }));
+/** Past `maxBytes` of long contents in all, one's size is given and its value is null. */
+export async function findContents(db: Db, indexes: number[], maxBytes?: number): Promise<SizedContent[]> {
+  const body =
+    maxBytes === undefined
+      ? sql`body`
+      : sql`case when sum(octet_length(body)) over (order by index) <= ${maxBytes} then body end`;
+  const { rows } = await sql<StoredText & { index: number; bytes: number | null }>`
+    select index, octet_length(body) as bytes, ${body} as body, packed from contents where index = any(${indexes})`.execute(
+    db,
+  );
+  return rows.map((row) => {
+    const text = unpack(row);
+    return {
+      index: row.index,
+      bytes: row.bytes ?? Buffer.byteLength(text ?? ""),
+      value: text === null ? null : JSON.parse(text),
+    };
+  });
 }

@@ -2,6 +2,7 @@
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
+import { unpack } from "../ledger/packing.ts";
 import { parseEntry } from "../ledger/read.ts";
 import type { TrialFilter } from "../model/policy.ts";
 import type { Db, Tables } from "../store/tables.ts";
@@ -78,10 +79,11 @@ export async function examineChunk(gate: Gate, stretch: Stretch): Promise<Chunk>
 
 /** At least one row if any matches, and no more than fit. Only the sizes of the rest are read. */
 async function readChunk(db: Db, { filter, from, to }: Stretch): Promise<StoredDecision[]> {
-  const { rows } = await sql<StoredDecision>`
+  const { rows } = await sql<StoredDecision & { packed: Buffer | null }>`
     select index, at,
       (select body from entries where entries.index = sized.index) as body,
-      (select body from contents where contents.index = sized.index) as content
+      (select body from contents where contents.index = sized.index) as content,
+      (select packed from contents where contents.index = sized.index) as packed
     from (
       select index, at, sum((select octet_length(body) from contents where contents.index = chosen.index))
         over (order by index rows between unbounded preceding and 1 preceding) as bytes_before
@@ -91,5 +93,5 @@ async function readChunk(db: Db, { filter, from, to }: Stretch): Promise<StoredD
       ) as chosen
     ) as sized
     where coalesce(bytes_before, 0) < ${CHUNK_BYTES} order by index`.execute(db);
-  return rows;
+  return rows.map(({ packed, ...row }) => ({ ...row, content: unpack({ body: row.content, packed }) }));
 }

@@ -2,7 +2,7 @@
 // decision, it is asked about those that led up to it.
 import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
-import { parseEntry } from "../ledger/read.ts";
+import { readContent, readEntry } from "../ledger/read.ts";
 import type { Entry } from "../model/events.ts";
 import type { Evaluation } from "../policy/runtime/guarantees.ts";
 import type { Policy } from "../policy/runtime/policy.ts";
@@ -43,14 +43,8 @@ export async function simulateDecision(
       partial = true;
       break;
     }
-    const stored = await gate.db
-      .selectFrom("entries")
-      .innerJoin("contents", "contents.index", "entries.index")
-      .select(["entries.body", "contents.body as content"])
-      .where("entries.index", "=", index)
-      .executeTakeFirst();
-    if (stored)
-      await simulation.judge(parseEntry<"decision.made">(stored), JSON.parse(stored.content) as DecisionContent);
+    const earlier = await readContent<DecisionContent>(gate.db, index);
+    if (earlier) await simulation.judge(await readEntry<"decision.made">(gate.db, index), earlier);
     else partial = true;
   }
   return { ...(await simulation.judge(entry, content)).evaluation, partial };

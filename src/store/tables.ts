@@ -162,6 +162,8 @@ export type Tables = Projections & {
     frontier: Buffer;
     checkpoint: string | null;
     control: number;
+    /** The counter's latest values, each with the cached records that it changed. See ledger/control.ts. */
+    moves: [control: number, records: string[]][];
     latest_at: string;
     /** When the restore step was last run. */
     restored_at: string | null;
@@ -222,7 +224,8 @@ export type Tables = Projections & {
       failures: number;
     };
   slack_pauses: { name: string; until: string };
-  contents: { index: number; salt: Buffer; body: string; targets: string[] };
+  /** The text is in `body` or `packed`. See ledger/packing.ts. */
+  contents: { index: number; salt: Buffer; body: string | null; packed: Buffer | null; targets: string[] };
   search_spans: { span: number; earliest: string; latest: string };
   search_marks: { facet: string; value: string; block: number; bits: string };
 };

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { cliFor } from "../support/cli.ts";
 import { ACCOUNT_A, ACCOUNT_B, codes, newProject, PUSH } from "../support/project.ts";
-import { startTestServer } from "../support/server.ts";
+import { startTestServer, storedText } from "../support/server.ts";
 
 let server: Awaited<ReturnType<typeof startTestServer>>;
 beforeAll(async () => {
@@ -96,8 +96,7 @@ describe("the agent is told", () => {
     const asked = await session.authorize();
     await revoke(asked.approval.id, `unrepeatable ghp_${"a1B2c3".repeat(6)}`);
     expect(saying(await session.authorize())).toEqual([expect.stringMatching(/^unrepeatable \[REDACTED/)]);
-    const copies = () =>
-      server.gate.db.selectFrom("contents").select("index").where("body", "like", "%unrepeatable%").execute();
+    const copies = async () => (await storedText(server)).match(/unrepeatable/g) ?? [];
     expect(await copies()).toHaveLength(1);
     await admin(`mutation { erase(input: { decision: "${asked.id}", reason: "asked to" }) { count } }`);
     expect([await copies(), saying(await session.authorize())]).toEqual([[], []]);

@@ -15,7 +15,7 @@ import { signCheckpoint } from "../../src/ledger/note.ts";
 import { keyChain, openChainedCheckpoint } from "../../src/ledger/rotation.ts";
 import { hasPostgres } from "../support/database.ts";
 import { newProject, PUSH, READ } from "../support/project.ts";
-import { startTestServer } from "../support/server.ts";
+import { startTestServer, storedContents } from "../support/server.ts";
 import {
   behindTheGuards,
   busyTask,
@@ -35,9 +35,6 @@ async function newServer(options?) {
   return server;
 }
 
-const stored = async ({ gate }) =>
-  (await gate.db.selectFrom("contents").select("body").execute()).map(({ body }) => body).join("\n");
-
 describe("erasure", () => {
   test("by decision takes every copy of its words, reads as erased, and still verifies", async () => {
     const server = await newServer();
@@ -47,8 +44,8 @@ describe("erasure", () => {
       server.gate.db.selectFrom("search_marks").selectAll().where("facet", "like", "%.target").execute();
     const before = await marks();
     const { entries } = await erase(server, { decision: task.refused.id });
-    expect(await stored(server)).not.toMatch(/not on a Friday|production/);
-    expect(await stored(server)).toMatch(/looks right/);
+    expect(await storedContents(server)).not.toMatch(/not on a Friday|production/);
+    expect(await storedContents(server)).toMatch(/looks right/);
     expect(await marks()).toHaveLength(before.length - 2);
     expect(await erase(server, { decision: task.refused.id })).toEqual({ count: 0, entries: [] });
     const ofInvocations = async () => (await marks()).filter(({ facet }) => facet === "invocations.target");
@@ -189,7 +186,10 @@ describe("a dishonest server", () => {
       ...content,
       verdict: { ...content.verdict, outcome: "ALLOW" },
     });
-    const { index } = await ledger.append(forged, { control: ledger.head.control, retryKey: null });
+    const { index } = await ledger.append(forged, {
+      basis: { control: ledger.head.control, records: new Set() },
+      retryKey: null,
+    });
     const file = await exported(server);
     expect((await verifyText(file, ledger.signer)).intact).toBe(true);
     expect((await verifyText(file, ledger.signer, { replay: true })).problems).toEqual([

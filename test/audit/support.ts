@@ -135,7 +135,9 @@ export async function fillSpan({ gate }) {
   const drafts = Array.from({ length: SPAN - (size % SPAN) }, (_, n) =>
     draftOf(event, `key:filler-${n % 4}`, gate.now()),
   );
-  await Promise.all(drafts.map((draft) => gate.ledger.append(draft, { control, retryKey: null })));
+  await Promise.all(
+    drafts.map((draft) => gate.ledger.append(draft, { basis: { control, records: new Set() }, retryKey: null })),
+  );
   await markNextSpan(gate.db, gate.ledger.head.size);
 }
 

@@ -297,7 +297,8 @@ describe("in the database", () => {
         `update entries e set body = k.body, hashes = k.hashes from kept.entries k where (e.index, k.index) in ((${one}, ${other}), (${other}, ${one}))`,
         [one, other],
       ],
-      [`update contents set body = body || ' ' where index in (${withContent})`, withContent],
+      [`update contents set body = '{}' where index in (${withContent})`, withContent],
+      [`update contents set body = null, packed = substr(packed, 2) where index in (${withContent})`, withContent],
       [`delete from contents where index in (${withContent})`, withContent],
     ];
     for (const [statement, named] of cases) {
@@ -348,7 +349,7 @@ describe("in the database", () => {
         new RegExp(`Entry ${task.denied.index} `),
       ],
       [
-        `update contents set body = replace(body, 'release', 'main') where index = ${task.spent.index}`,
+        `update contents set packed = (select packed from contents where index = ${task.denied.index}) where index = ${task.spent.index}`,
         "decision",
         task.spent,
         /content of entry \d+ has been changed/,

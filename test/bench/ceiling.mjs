@@ -30,7 +30,8 @@ async function appendRate(gates, { body, content }) {
   const { control } = await gates[0].ledger.refresh();
   async function keepAppending({ ledger }) {
     while (drafts.length > 0) {
-      if (!(await ledger.append(drafts.pop(), { control, retryKey: null }))) throw new Error("An entry was refused.");
+      if (!(await ledger.append(drafts.pop(), { basis: { control, records: new Set() }, retryKey: null })))
+        throw new Error("An entry was refused.");
     }
   }
   const started = performance.now();

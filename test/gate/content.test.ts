@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { sql } from "kysely";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { codes, newProject } from "../support/project.ts";
-import { startTestServer } from "../support/server.ts";
+import { startTestServer, storedContents } from "../support/server.ts";
 
 let server: Awaited<ReturnType<typeof startTestServer>>;
 beforeAll(async () => {
@@ -84,7 +84,7 @@ async function everythingStored() {
     dump.push(...rows.map(({ row }) => row));
   }
   expect(tables.rows.length).toBeGreaterThan(10);
-  return dump.join("\n") + JSON.stringify(server.logged);
+  return dump.join("\n") + (await storedContents(server)) + JSON.stringify(server.logged);
 }
 
 test("no table and no log line holds a secret, wherever it was sent", async () => {

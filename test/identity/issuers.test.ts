@@ -2,11 +2,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
-import { sql } from "kysely";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { CLIENT_ID, logInAt, startOidcProvider } from "../support/oidc.ts";
 import { codes, newProject } from "../support/project.ts";
-import { startTestServer } from "../support/server.ts";
+import { startTestServer, storedText } from "../support/server.ts";
 
 const { privateKey, publicKey } = await generateKeyPair("ES256");
 const jwks = { keys: [{ ...(await exportJWK(publicKey)), kid: "one" }] };
@@ -145,8 +144,7 @@ describe("an account's token", () => {
     const { session } = await project.approved({ account: { token } });
     await session.record({ receiptId: (await session.authorize()).receipt.id });
     await expect(project.open({ account: { token: `${token}x` } })).rejects.toThrow();
-    const { rows } = await sql`select body from entries union all select body from contents`.execute(server.gate.db);
-    expect(JSON.stringify([rows, server.logged])).not.toContain(token.split(".")[2]);
+    expect(JSON.stringify([await storedText(server), server.logged])).not.toContain(token.split(".")[2]);
   });
 
   test("stops working when it expires, though it has been checked before", async () => {

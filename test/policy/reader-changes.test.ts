@@ -50,7 +50,7 @@ async function fresh() {
       spend: null,
     };
     const draft = draftOf(event, principal.caller, gate.now(), { ...content, input: { ...content.input, parts } });
-    await gate.ledger.append(draft, { control: view.control, retryKey: null });
+    await gate.ledger.append(draft, { basis: view.basis, retryKey: null });
     return record.id;
   }
   return { session, filter, misread, backtest: (revision) => policy.backtest(revision, filter) };

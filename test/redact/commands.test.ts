@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { redact, withPlainMarkers } from "../../src/redact/redact.ts";
 import { partsOf } from "../../src/shell/parts.ts";
 import { newProject } from "../support/project.ts";
-import { startTestServer } from "../support/server.ts";
+import { startTestServer, storedText } from "../support/server.ts";
 import { TYPED_SECRETS } from "./typed-secrets.ts";
 
 const shown = (command) => redact({ command }).value.command;
@@ -106,13 +106,7 @@ describe("through the server", () => {
     const ask = (command) =>
       session.authorize({ operation: { action: "shell.exec", params: { command } }, justification: "It is due." });
     await Promise.all(TYPED_SECRETS.map(({ command }) => ask(command)));
-    const stored = await Promise.all(
-      ["entries", "contents"].map((table) => server.gate.db.selectFrom(table).select("body").execute()),
-    );
-    const text = stored
-      .flat()
-      .map(({ body }) => body)
-      .join("\n");
+    const text = await storedText(server);
     expect(text).toContain("redis-cli -h cache.example -a [REDACTED:password] flushall");
     expect(TYPED_SECRETS.filter(({ secret }) => text.includes(secret))).toEqual([]);
 

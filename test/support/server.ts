@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { unpack } from "../../src/ledger/packing.ts";
 import { readConfig } from "../../src/server/config.ts";
 import { startServer } from "../../src/server/server.ts";
 import { createTestDatabase } from "./database.ts";
@@ -76,4 +77,15 @@ export async function startTestServer({ config = {}, settings, beside, databaseU
       rmSync(scratch, { recursive: true, force: true });
     },
   };
+}
+
+/** The text of every content, which a search of the table itself would not find. */
+export async function storedContents({ gate: { db } }) {
+  return (await db.selectFrom("contents").select(["body", "packed"]).execute()).map(unpack).join("\n");
+}
+
+/** The same, and every entry. */
+export async function storedText(server) {
+  const entries = await server.gate.db.selectFrom("entries").select("body").execute();
+  return [...entries.map(({ body }) => body), await storedContents(server)].join("\n");
 }

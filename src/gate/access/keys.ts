@@ -1,6 +1,6 @@
 import { forbidden, requirePermission, unlimitedScope } from "../../identity/access.ts";
 import { findApiKey, newSecret, secretDigest } from "../../identity/api-keys.ts";
-import type { Transaction } from "../../ledger/ledger.ts";
+import type { Transaction } from "../../ledger/jobs.ts";
 import { conflict, notFound } from "../../model/errors.ts";
 import { newId } from "../../model/ids.ts";
 import { badInput, checkId, checkName, checkNames } from "../../model/limits.ts";

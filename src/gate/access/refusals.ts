@@ -1,6 +1,6 @@
 // Calls with a key that has ended. Whoever still holds one can send any number, so few of them are recorded.
 import { credentialOf, findApiKey, isInForce } from "../../identity/api-keys.ts";
-import type { Transaction } from "../../ledger/ledger.ts";
+import type { Transaction } from "../../ledger/jobs.ts";
 import { messageOf } from "../../model/errors.ts";
 import { personField } from "../../model/person.ts";
 import type { Gate } from "../gate.ts";

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { forbidden } from "../../identity/access.ts";
-import type { Transaction } from "../../ledger/ledger.ts";
+import type { Reading, Write } from "../../ledger/jobs.ts";
 import type { Approval, Voter } from "../../model/approval.ts";
 import { newId } from "../../model/ids.ts";
 import { isSameKind, type Kind, type RememberedBy } from "../../model/kind.ts";
@@ -10,7 +10,9 @@ import type { Credential } from "../../model/principal.ts";
 import type { AuthorizeInput, RememberedFacts } from "../../policy/input.ts";
 import type { Policy } from "../../policy/runtime/policy.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
-import type { Db } from "../../store/tables.ts";
+import { forEachAsked, type Query, type Reads } from "../../store/reads.ts";
+import type { Tables } from "../../store/tables.ts";
+import { CLAIMS } from "../decide/claims.ts";
 
 const NEVER = "9999-12-31T00:00:00.000Z";
 
@@ -18,24 +20,24 @@ export function kindsIn({ step }: AuthorizeVerdict): Kind[] {
   return ("remembers" in step && step.remembers) || [];
 }
 
-/** The grants that could take in these kinds. Another host's word is left out, since it never counts. */
+/** Another host's word is left out, since it never counts. */
+const REMEMBERED: Query<{ project: string; caller: string; patterns: string[] }, Tables["standing_grants"]> =
+  forEachAsked(
+    { project: "text", caller: "text", patterns: "text[]" },
+    sql`select * from standing_grants where project = asked.project and remembered is not null and revoked_at is null
+    and targets[1] = any(asked.patterns) and (remembered = 'APPROVER' or caller = asked.caller)`,
+  );
+
+/** The grants that could take in these kinds, oldest first. */
 export async function findRemembered(
-  db: Db,
+  reads: Reads,
   project: string,
   caller: string,
   kinds: Kind[],
 ): Promise<RememberedFacts[]> {
   if (kinds.length === 0) return [];
-  const rows = await db
-    .selectFrom("standing_grants")
-    .select(["id", "action", "targets", "grantor", "remembered"])
-    .where("project", "=", project)
-    .where("remembered", "is not", null)
-    .where("revoked_at", "is", null)
-    .where(sql<boolean>`targets[1] = any(${kinds.flatMap(({ pattern }) => patternsAbove(pattern))})`)
-    .where((where) => where.or([where("remembered", "=", "APPROVER"), where("caller", "=", caller)]))
-    .orderBy("index")
-    .execute();
+  const patterns = kinds.flatMap(({ pattern }) => patternsAbove(pattern));
+  const rows = (await reads.rows(REMEMBERED, { project, caller, patterns })).sort((a, b) => a.index - b.index);
   return rows.map(({ id, action, targets: [pattern = ""], grantor, remembered }) => ({
     ...{ id, action, pattern, grantor },
     terminal: remembered === "TERMINAL",
@@ -69,19 +71,22 @@ export async function kindsToRemember(
 
 /** Issues a grant for each kind that this grantor has not given already. */
 export async function remember(
-  { db, append }: Transaction,
+  { reads, claim }: Reading,
   { sessionId, project, agent, role, task, caller }: Approval,
   kinds: Kind[],
   given: { grantor: Voter; remembered: RememberedBy; policy: string; content: { comment: string } | null },
-): Promise<void> {
+): Promise<Write<void>> {
   const { grantor, remembered, policy, content } = given;
-  const earlier = await findRemembered(db, project, caller, kinds);
-  for (const kind of kinds) {
-    if (earlier.some((grant) => isSameKind(grant, kind) && isDeepStrictEqual(grant.grantor, grantor))) continue;
-    const grant = {
-      ...{ id: newId("grt"), sessionId, project, agent, role, task, caller },
-      ...{ action: kind.action, targets: [kind.pattern], grantor, expiresAt: NEVER, remembered },
-    };
-    append({ type: "grant.issued", grant, policy }, grantor.caller, content);
-  }
+  if (kinds.length > 0) claim(CLAIMS.remembered(project));
+  const earlier = await findRemembered(reads, project, caller, kinds);
+  return (append) => {
+    for (const kind of kinds) {
+      if (earlier.some((grant) => isSameKind(grant, kind) && isDeepStrictEqual(grant.grantor, grantor))) continue;
+      const grant = {
+        ...{ id: newId("grt"), sessionId, project, agent, role, task, caller },
+        ...{ action: kind.action, targets: [kind.pattern], grantor, expiresAt: NEVER, remembered },
+      };
+      append({ type: "grant.issued", grant, policy }, grantor.caller, content);
+    }
+  };
 }

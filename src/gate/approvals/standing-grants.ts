@@ -6,6 +6,7 @@ import { badInput, checkId, checkName, checkNames } from "../../model/limits.ts"
 import type { Credential } from "../../model/principal.ts";
 import { secondsAfter } from "../../model/time.ts";
 import { redact } from "../../redact/redact.ts";
+import { Reads } from "../../store/reads.ts";
 import { commitAs } from "../commit.ts";
 import { sessionFacts } from "../decide/facts.ts";
 import { grantsOf } from "../decide/state.ts";
@@ -49,7 +50,7 @@ export function createStandingGrant(
   return commitAs(gate, credential, async ({ db, now, append }, view) => {
     const session = await view.session(sessionId);
     if (!session || !covers(credential, session)) throw notFound("session", sessionId);
-    if ((await grantsOf(db, session, now).execute()).length >= MAX_STANDING_GRANTS) {
+    if ((await grantsOf(new Reads(db), session, now)).length >= MAX_STANDING_GRANTS) {
       const remedy = "Revoke some, or put one with wider patterns in their place.";
       throw conflict(`The task has ${MAX_STANDING_GRANTS} standing grants in force, which is the limit. ${remedy}`);
     }

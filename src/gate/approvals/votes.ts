@@ -1,5 +1,4 @@
 import { covers, forbidden, requireCovers, requirePermission } from "../../identity/access.ts";
-import { readContent } from "../../ledger/read.ts";
 import { type Approval, type Offer, statusAt, type Voter } from "../../model/approval.ts";
 import { digestOf } from "../../model/digest.ts";
 import { conflict, messageOf, notFound, ThroughlineError } from "../../model/errors.ts";
@@ -10,14 +9,16 @@ import { secondsAfter, timestamp } from "../../model/time.ts";
 import type { VoteInput } from "../../policy/input.ts";
 import type { VoteVerdict } from "../../policy/verdict.ts";
 import { redact } from "../../redact/redact.ts";
-import type { Db } from "../../store/tables.ts";
-import { commitAs } from "../commit.ts";
+import { Reads } from "../../store/reads.ts";
+import { commitAs, commitInWaveAs } from "../commit.ts";
+import { CLAIMS } from "../decide/claims.ts";
 import type { DecisionContent } from "../decide/decision-entry.ts";
 import { knownSession } from "../decide/facts.ts";
-import { approvalsAmong, type Comment, rivalsOf, voterFacts } from "../decide/state.ts";
+import { approvalsAmong, type Comment, contentOf, rivalsOf, voterFacts } from "../decide/state.ts";
+import { APPROVAL, VOTES } from "../decide/state-queries.ts";
 import type { Gate } from "../gate.ts";
 import { markFacts } from "../marks/carry.ts";
-import { findApprovals, findVotes, grantInForce, toApproval } from "../records.ts";
+import { grantInForce, toApproval } from "../records.ts";
 import type { View } from "../view.ts";
 import { kindsToRemember, remember } from "./remembered.ts";
 
@@ -38,16 +39,21 @@ export function approve(gate: Gate, credential: Credential, input: ApproveInput)
   const offer = offerOf(input, gate.limits.identifierLength);
   const content = commentOf(input.comment);
   const voter = voterOf(credential, content);
-  return commitAs(gate, credential, async (transaction, view) => {
-    const { db, now, append } = transaction;
-    const approval = await approvalFor(gate, db, credential, input.id);
+  return commitInWaveAs<Approval>(gate, credential, async (wave, view) => {
+    const { reads, now } = wave;
+    const approval = await approvalFor(gate, reads, credential, input.id);
+    wave.claim(CLAIMS.task(approval));
     const isGranted = statusAt(approval, now) === "APPROVED";
-    if (isGranted && !input.always) return approval;
+    if (isGranted && !input.always) return () => approval;
     requireStatus(approval, now, ["PENDING", "APPROVED"], "approved");
-    const asked = await readContent<DecisionContent>(db, approval.index);
+    const [asked, cast, stales] = await Promise.all([
+      contentOf<DecisionContent>(reads, approval),
+      reads.rows(VOTES, approval.id),
+      rivalsOf(reads, approval, now),
+    ]);
     if (!asked) throw conflict("The request's operation has been erased, so nobody can see what they would approve.");
 
-    const votes = approvalsAmong(await findVotes(db, [approval.id])).map((earlier) => ({
+    const votes = approvalsAmong(cast).map((earlier) => ({
       ...voterFacts(earlier),
       offer: earlier.offer as Offer,
     }));
@@ -64,29 +70,26 @@ export function approve(gate: Gate, credential: Credential, input: ApproveInput)
       earlier: votes.filter((earlier) => !isSamePerson(earlier, voter)),
       standingSeconds: null,
     });
-    if (input.always) {
-      const kinds = await kindsToRemember(policy, credential, asked, now);
-      await remember(transaction, approval, kinds, {
-        grantor: voter,
-        remembered: "APPROVER",
-        policy: policy.revision,
-        content,
-      });
-    }
-    if (isGranted) return approval;
-    if (!given && votes.some((earlier) => digestOf(earlier) === digestOf(vote))) return approval;
+    const kinds = input.always ? await kindsToRemember(policy, credential, asked, now) : [];
+    const always = { grantor: voter, remembered: "APPROVER", policy: policy.revision, content } as const;
+    const writeRemembered = await remember(wave, approval, kinds, always);
+    const isRepeat = isGranted || (!given && votes.some((earlier) => digestOf(earlier) === digestOf(vote)));
 
     const grant = given && {
       expiresAt: secondsAfter(now, Math.min(given.validSeconds, offer.validSeconds ?? Number.POSITIVE_INFINITY)),
       uses: Math.min(given.uses, offer.uses),
       accounts: given.accounts.filter((named) => offer.accounts.some((own) => digestOf(own) === digestOf(named))),
-      stales: await rivalsOf(db, approval, now),
+      stales,
     };
     const event = { approval: approval.id, voter, offer, terms, grant, policy: policy.revision };
-    const { at } = append({ type: "approval.voted", ...event }, credential.caller, content);
-    if (!grant) return { ...approval, terms };
-    const { expiresAt, uses, accounts } = grant;
-    return { ...approval, terms, status: "APPROVED", grantedAt: at, expiresAt, usesGranted: uses, accounts };
+    return (append) => {
+      writeRemembered(append);
+      if (isRepeat) return approval;
+      const { at } = append({ type: "approval.voted", ...event }, credential.caller, content);
+      if (!grant) return { ...approval, terms };
+      const { expiresAt, uses, accounts } = grant;
+      return { ...approval, terms, status: "APPROVED", grantedAt: at, expiresAt, usesGranted: uses, accounts };
+    };
   });
 }
 
@@ -95,7 +98,7 @@ export function reject(gate: Gate, credential: Credential, id: string, comment?:
   requirePermission(credential, "APPROVE");
   const content = commentOf(comment);
   return commitAs(gate, credential, async ({ db, now, append }) => {
-    const approval = await approvalFor(gate, db, credential, id);
+    const approval = await approvalFor(gate, new Reads(db), credential, id);
     if (approval.status === "REJECTED") return approval;
     requireStatus(approval, now, ["PENDING"], "rejected");
     const expiresAt = secondsAfter(now, approval.terms.waitSeconds);
@@ -114,7 +117,7 @@ export function revokeApproval(
   requirePermission(credential, "APPROVE");
   const content = commentOf(comment);
   return commitAs(gate, credential, async ({ db, now, append }) => {
-    const approval = await approvalFor(gate, db, credential, id);
+    const approval = await approvalFor(gate, new Reads(db), credential, id);
     if (approval.status === "REVOKED") return approval;
     requireStatus(approval, now, ["PENDING", "APPROVED"], "revoked");
     append({ type: "approval.revoked", approval: id, voter: voterOf(credential, content) }, credential.caller, content);
@@ -214,8 +217,8 @@ function offerOf({ validForSeconds, uses, accounts }: ApproveInput, identifierLe
   };
 }
 
-async function approvalFor(gate: Gate, db: Db, credential: Credential, id: string): Promise<Approval> {
-  const [approval] = await findApprovals(db, [checkId("id", id, gate.limits.identifierLength)]);
+async function approvalFor(gate: Gate, reads: Reads, credential: Credential, id: string): Promise<Approval> {
+  const [approval] = await reads.rows(APPROVAL, checkId("id", id, gate.limits.identifierLength));
   if (!approval || !covers(credential, approval)) throw notFound("approval", id);
   return approval;
 }

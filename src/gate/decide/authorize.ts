@@ -1,8 +1,9 @@
 import { requirePermission } from "../../identity/access.ts";
 import { draftOf } from "../../ledger/draft.ts";
-import type { Transaction } from "../../ledger/ledger.ts";
+import { unclaimed, type Wave, type Write } from "../../ledger/jobs.ts";
+import { BATCH_JOBS } from "../../ledger/ledger.ts";
 import { requestRow } from "../../ledger/projection.ts";
-import { readContent, readEntry } from "../../ledger/read.ts";
+import { readEntry } from "../../ledger/read.ts";
 import type { Approval } from "../../model/approval.ts";
 import { digestOf } from "../../model/digest.ts";
 import { ThroughlineError } from "../../model/errors.ts";
@@ -11,25 +12,26 @@ import { newId } from "../../model/ids.ts";
 import { isSameKind, type Kind } from "../../model/kind.ts";
 import { badInput, checkId, checkName, checkOptionalName } from "../../model/limits.ts";
 import { digestsOf, type OperationInput, toOperation } from "../../model/operation.ts";
-import { personField } from "../../model/person.ts";
 import type { Credential } from "../../model/principal.ts";
 import type { Session } from "../../model/session.ts";
 import { secondsAfter, timestamp } from "../../model/time.ts";
 import { needsState, newMarks } from "../../policy/runtime/guarantees.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Reads } from "../../store/reads.ts";
 import { requireStillValid } from "../access/authenticate.ts";
 import { type AccountInput, provePrincipal } from "../access/principal.ts";
 import { kindsIn, remember } from "../approvals/remembered.ts";
-import { commitAs } from "../commit.ts";
+import { causedBy, commitInWaveAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
 import { outermostOf, setMarks } from "../marks/carry.ts";
 import { toApproval } from "../records.ts";
+import { CLAIMS } from "./claims.ts";
 import { type DecisionContent, decisionContent, decisionRecord } from "./decision-entry.ts";
 import type { Call } from "./facts.ts";
 import { enforced, type Judgement, judgeCall, judgeWithState } from "./judge.ts";
 import { sessionFor } from "./sessions.ts";
-import { rivalsOf, workOf } from "./state.ts";
+import { contentOf, rivalsOf, workOf } from "./state.ts";
+import { PENDING } from "./state-queries.ts";
 import { withinScope } from "./within-scope.ts";
 
 export type CallInput = {
@@ -51,6 +53,13 @@ export type Decision = {
 };
 
 export async function authorize(gate: Gate, credential: Credential, input: CallInput): Promise<Decision> {
+  const decision = await decide(gate, credential, input);
+  const { id, outcome, owner, principal } = decision.entry.decision;
+  if (outcome === "ALLOW") gate.views.allowed.set(id, { owner, principal });
+  return decision;
+}
+
+async function decide(gate: Gate, credential: Credential, input: CallInput): Promise<Decision> {
   const call = await toCall(gate, credential, input, true);
   const view = gate.views.current();
   const now = gate.now();
@@ -63,25 +72,31 @@ export async function authorize(gate: Gate, credential: Credential, input: CallI
     const decision = decisionRecord(call, judgement, judgement.verdict, judgement.policy, null);
     const content = decisionContent(call, judgement.input, judgement.verdict);
     const draft = draftOf(
-      { type: "decision.made", decision, request: null, spend: null, ...personField(credential) },
+      { type: "decision.made", decision, request: null, spend: null, ...causedBy(credential) },
       credential.caller,
       now,
       content,
     );
-    const entry = await gate.ledger.append(draft, { control: view.control, retryKey: call.retryKey });
+    const entry = await gate.ledger.append(draft, { basis: view.basis, retryKey: call.retryKey });
     if (entry) return { entry, replayed: false, fresh: { content, session: first.session, approval: undefined } };
   }
 
-  return commitAs(gate, credential, async (transaction, locked) => {
-    const current = locked.control === first.control ? first : await judgeCall(gate, locked, call, transaction.now);
-    const judgement = await judgeWithState(transaction.db, locked, call, current, transaction.now);
+  return commitInWaveAs(gate, credential, async (wave, locked) => {
+    const current = locked.adopts(view) ? first : await judgeCall(gate, locked, call, wave.now);
+    const judgement = await judgeWithState(wave, locked, call, current, wave.now);
     requireSnapshot(input, judgement);
     const held = enforced(judgement);
-    const decided = await record(gate, transaction, call, held);
-    const origins = newMarks(held).map((name) => ({ name, decision: decided.entry.decision.id }));
-    if (held.session && origins.length > 0)
-      setMarks(transaction, held.session, (await outermostOf(locked, held.session)).conversation, origins);
-    return decided;
+    const write = await record(gate, wave, call, held);
+    const { session } = held;
+    const marks = newMarks(held);
+    if (!session || marks.length === 0) return write;
+    const { conversation } = await outermostOf(locked, session);
+    return (append) => {
+      const decided = write(append);
+      const origins = marks.map((name) => ({ name, decision: decided.entry.decision.id }));
+      setMarks(append, session, conversation, origins);
+      return decided;
+    };
   });
 }
 
@@ -102,7 +117,7 @@ export async function preview(gate: Gate, credential: Credential, input: CallInp
   const view = gate.views.current();
   const now = gate.now();
   const first = await judgeCall(gate, view, call, now);
-  const { input: facts, verdict } = enforced(await judgeWithState(gate.db, view, call, first, now));
+  const { input: facts, verdict } = enforced(await judgeWithState(unclaimed(gate.db), view, call, first, now));
   return withinScope(credential, decisionContent(call, facts, verdict)).verdict;
 }
 
@@ -131,28 +146,41 @@ async function toCall(gate: Gate, credential: Credential, input: CallInput, reco
   };
 }
 
-async function record(gate: Gate, transaction: Transaction, call: Call, judgement: Judgement): Promise<Decision> {
-  const { db, append, now } = transaction;
+async function record(gate: Gate, wave: Wave, call: Call, judgement: Judgement): Promise<Write<Decision>> {
+  const { db, reads, now } = wave;
+  const { caller } = call.credential;
   const { verdict, state, policy } = judgement;
   const { step } = verdict;
   const content = decisionContent(call, judgement.input, verdict);
   if (step.kind === "replay" && state?.pin) {
     const entry = await readEntry<"decision.made">(db, state.pin.index);
-    append({ type: "decision.replayed", decision: entry.decision.id, policy }, call.credential.caller, content);
-    return { entry, replayed: true };
+    return (append) => {
+      append({ type: "decision.replayed", decision: entry.decision.id, policy }, caller, content);
+      return { entry, replayed: true };
+    };
   }
 
   let approval = state?.approvals.find(({ id }) => "approval" in step && id === step.approval);
   let spend: Spend | null = null;
   let request: Request | null = null;
+  let writeRemembered: Write<void> | undefined;
   if (step.kind === "spend" && approval) {
     const use = approval.usesSpent + 1;
     const last = use >= approval.usesGranted;
-    spend = { approval: approval.id, use, last, stales: await rivalsOf(db, approval, now), retryKey: call.retryKey };
+    spend = { approval: approval.id, use, last, stales: await rivalsOf(reads, approval, now), retryKey: call.retryKey };
     const usesGranted = step.terminal ? 1 : approval.usesGranted;
     approval = { ...approval, usesGranted, usesSpent: use, status: last ? "CONSUMED" : "APPROVED" };
+    if (step.terminal) {
+      const given = {
+        grantor: { caller, groups: [], commented: false },
+        remembered: "TERMINAL" as const,
+        policy,
+        content: null,
+      };
+      writeRemembered = await remember(wave, approval, await kindsPrompted(reads, approval, content.verdict), given);
+    }
   } else if (step.kind === "request") {
-    await requireRoomInInbox(gate, transaction, call.credential.caller);
+    await requireRoomInInbox(gate, wave, caller);
     const { replaces } = step;
     const terms = { ...step.terms, ...(step.terminal && { terminal: true as const }) };
     const work = workOf(judgement.session as Session, call.digests);
@@ -160,31 +188,25 @@ async function record(gate: Gate, transaction: Transaction, call: Call, judgemen
     request = { id: newId("apr"), work, digests: call.digests, terms, replaces, expiresAt };
   }
   const decision = decisionRecord(call, judgement, verdict, policy, request?.id ?? null);
-  const entry = append({ type: "decision.made", decision, request, spend }, call.credential.caller, content);
-  if (step.kind === "spend" && step.terminal && approval) {
-    const grantor = { caller: call.credential.caller, groups: [], commented: false };
-    const given = { grantor, remembered: "TERMINAL", policy, content: null } as const;
-    await remember(transaction, approval, await kindsPrompted(db, approval, content.verdict), given);
-  }
-  const requested = requestRow(entry);
-  if (requested) approval = toApproval(requested);
-  return { entry, replayed: false, fresh: { content, session: judgement.session, approval } };
+  return (append) => {
+    const entry = append({ type: "decision.made", decision, request, spend }, caller, content);
+    writeRemembered?.(append);
+    const requested = requestRow(entry);
+    const fresh = { content, session: judgement.session, approval: requested ? toApproval(requested) : approval };
+    return { entry, replayed: false, fresh };
+  };
 }
 
 /** A yes remembers no more than the request showed, whatever the policy has become since. */
-async function kindsPrompted(db: Db, { index }: Approval, verdict: AuthorizeVerdict): Promise<Kind[]> {
-  const asked = await readContent<DecisionContent>(db, index);
+async function kindsPrompted(reads: Reads, approval: Approval, verdict: AuthorizeVerdict): Promise<Kind[]> {
+  const asked = await contentOf<DecisionContent>(reads, approval);
   return kindsIn(verdict).filter((kind) => asked && kindsIn(asked.verdict).some((shown) => isSameKind(kind, shown)));
 }
 
-async function requireRoomInInbox({ limits }: Gate, { db, now }: Transaction, caller: string): Promise<void> {
-  const { pending } = await db
-    .selectFrom("approvals")
-    .select(db.fn.countAll<number>().as("pending"))
-    .where("caller", "=", caller)
-    .where("status", "=", "PENDING")
-    .where("expires_at", ">", timestamp(now))
-    .executeTakeFirstOrThrow();
+async function requireRoomInInbox({ limits }: Gate, { reads, claim, now }: Wave, caller: string): Promise<void> {
+  const pending = (await reads.rows(PENDING, { caller, now: timestamp(now) }))[0]?.count ?? 0;
+  // With room for a whole wave, one caller's requests need not take turns.
+  if (pending + BATCH_JOBS > limits.pendingPerCaller) claim(CLAIMS.inbox(caller));
   if (pending < limits.pendingPerCaller) return;
   const message = `${caller} has ${pending} requests waiting for a person, which is the limit. Ask again once some are decided.`;
   throw new ThroughlineError("RATE_LIMITED", message, { retryAfterSeconds: 60 });

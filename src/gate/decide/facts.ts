@@ -1,6 +1,7 @@
 // What the policy is told of a call, from the call itself and from a view.
 import { requireCovers } from "../../identity/access.ts";
 import type { Digests } from "../../model/decision.ts";
+import type { FreezeTarget } from "../../model/freeze.ts";
 import type { Operation } from "../../model/operation.ts";
 import type { Credential, Principal } from "../../model/principal.ts";
 import type { Session } from "../../model/session.ts";
@@ -66,11 +67,7 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
   }
   const read = partFacts(operation, session, ancestors);
   const reading = { operation, parts: read.parts, workspace: session?.contract.workspace ?? null };
-  const freezes = (await view.freezes()).filter(
-    // A policy that was compiled before freezes had a person would take such a freeze for everyone's.
-    ({ project, person }) =>
-      (project === null || project === session?.project) && (!person || person === principal.person),
-  );
+  const freezes = await freezesFor(gate, view, principal, session ? [session, ...ancestors] : []);
 
   const input: AuthorizeInput = {
     now,
@@ -92,4 +89,30 @@ export async function gatherFacts(gate: Gate, view: View, call: Call, now: numbe
     freezes,
   };
   return { session, input };
+}
+
+/**
+ * Each is stored with the decision, so the built-in rules get only those that name nobody else. A team's own rules may
+ * read a freeze more widely, and get all of the project's.
+ */
+async function freezesFor(
+  gate: Gate,
+  view: View,
+  { person }: Principal,
+  chain: Pick<SessionFacts, "project" | "agent" | "principal">[],
+): Promise<FreezeTarget[]> {
+  const inProject = (await view.freezes()).filter(
+    // A policy that was compiled before freezes had a person would take such a freeze for everyone's.
+    (freeze) =>
+      (freeze.project === null || freeze.project === chain[0]?.project) && (!freeze.person || freeze.person === person),
+  );
+  if (inProject.length === 0 || (await view.policy()).module !== gate.builtInPolicy.base.module) return inProject;
+  return inProject.filter((freeze) =>
+    chain.some(
+      ({ agent, principal: { caller, account } }) =>
+        (freeze.agent ?? agent) === agent &&
+        (freeze.caller ?? caller) === caller &&
+        (!freeze.account || freeze.account.id === account?.id),
+    ),
+  );
 }

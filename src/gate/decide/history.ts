@@ -5,7 +5,7 @@ import type { Outcome } from "../../model/decision.ts";
 import { secondsAfter } from "../../model/time.ts";
 import type { Counts, StateFacts } from "../../policy/input.ts";
 import type { Counting } from "../../policy/verdict.ts";
-import type { Db } from "../../store/tables.ts";
+import { forEachAsked, type Query, type Reads } from "../../store/reads.ts";
 
 /** Reads one key's tallies over a window. */
 export type CountReader = (scope: Scope, key: string, seconds: number) => Promise<Required<Counts>>;
@@ -15,23 +15,39 @@ export async function historyOf(
   { counters, measures = {} }: Counting,
   read: CountReader,
 ): Promise<StateFacts["history"]> {
-  const history = new Map<string, object>();
-  for (const { counter, keys } of talliesOf(counted, Object.keys(counters), measuresOf(measures))) {
-    for (const [scope, key] of Object.entries(keys)) {
+  const tallies = talliesOf(counted, Object.keys(counters), measuresOf(measures));
+  const history = tallies.map(async ({ counter, keys }) => {
+    const isBudget = measures[counter]?.amount !== undefined;
+    const scopes = Object.entries(keys).map(async ([scope, key]) => {
       const { total, ...counts } = await read(scope as Scope, key, counters[counter] as number);
-      const isBudget = measures[counter]?.amount !== undefined;
-      history.set(counter, { ...history.get(counter), [scope]: isBudget ? { ...counts, total } : counts });
-    }
-  }
-  return Object.fromEntries(history) as StateFacts["history"];
+      return [scope, isBudget ? { ...counts, total } : counts];
+    });
+    return [counter, Object.fromEntries(await Promise.all(scopes))];
+  });
+  return Object.fromEntries(await Promise.all(history));
 }
 
+type Sum = { outcome: Outcome; count: number; total: string | null };
+
 /** The database adds in decimals. */
-export function storedCounts(db: Db, now: number): CountReader {
+function sumsBy(scope: Scope): Query<{ key: string; since: string }, Sum> {
+  return forEachAsked(
+    { key: "text", since: "timestamptz" },
+    sql`select outcome, count(*) as count, trim_scale(sum(amount::numeric))::text as total from tallies
+      where ${sql.ref(`${scope}_key`)} = asked.key and at > asked.since group by outcome`,
+  );
+}
+
+const SUMS = {
+  task: sumsBy("task"),
+  principal: sumsBy("principal"),
+  project: sumsBy("project"),
+  value: sumsBy("value"),
+};
+
+export function storedCounts(reads: Reads, now: number): CountReader {
   return async (scope, key, seconds) => {
-    const { rows } = await sql<{ outcome: Outcome; count: number; total: string | null }>`
-      select outcome, count(*) as count, trim_scale(sum(amount::numeric))::text as total from tallies
-      where ${sql.ref(`${scope}_key`)} = ${key} and at > ${secondsAfter(now, -seconds)} group by outcome`.execute(db);
+    const rows = await reads.rows(SUMS[scope], { key, since: secondsAfter(now, -seconds) });
     const [allowed, denied, asked] = ["ALLOW", "DENY", "REQUIRE_APPROVAL"].map((wanted) =>
       rows.find(({ outcome }) => outcome === wanted),
     );

@@ -1,9 +1,10 @@
 import { allows, requireCovers, requirePermission } from "../../identity/access.ts";
+import { draftOf } from "../../ledger/draft.ts";
 import { parseEntry } from "../../ledger/read.ts";
 import type { InvocationRecord, InvocationResult } from "../../model/decision.ts";
 import { digestOf } from "../../model/digest.ts";
 import { conflict } from "../../model/errors.ts";
-import type { Entry, Retry } from "../../model/events.ts";
+import type { Entry, Event, Retry } from "../../model/events.ts";
 import { decisionIdOf, newId } from "../../model/ids.ts";
 import type { Json } from "../../model/json.ts";
 import { checkId, checkName, checkOptionalName } from "../../model/limits.ts";
@@ -12,8 +13,9 @@ import type { BindingInput } from "../../policy/input.ts";
 import type { BindingVerdict } from "../../policy/verdict.ts";
 import { redact } from "../../redact/redact.ts";
 import type { Db } from "../../store/tables.ts";
+import { requireStillValid } from "../access/authenticate.ts";
 import { type AccountInput, provePrincipal } from "../access/principal.ts";
-import { commitAs } from "../commit.ts";
+import { causedBy, commitAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
 import { entriesOf, findDecisions } from "../records.ts";
 import type { View } from "../view.ts";
@@ -69,19 +71,33 @@ export async function recordInvocation(
   const repeated = { ...claim, ...ran, principal, sessionlessReason: null };
   const retry = key === null ? null : { key: digestOf([credential.caller, key]), input: digestOf(repeated) };
 
+  const eventOf = (bound: Bound): Event<"invocation.recorded"> => ({
+    type: "invocation.recorded",
+    invocation: { ...ran, ...recordOf(bound), id: newId("inv") },
+    retry,
+    ...causedBy(credential),
+  });
+  const contentOf = ({ input, verdict }: Bound): InvocationContent => ({ input, verdict, evidence });
+
+  // A receipt never changes, so only a retry or a change to a cached record needs a turn under the lock.
   const view = gate.views.current();
-  const early = await bind(gate.db, view, credential, principal, claim, gate.now());
+  const asked = gate.now();
+  await requireStillValid(view, credential, asked);
+  const early = await bind(gate, gate.db, view, credential, principal, claim, asked);
+  const draft = draftOf(eventOf(early), credential.caller, asked, contentOf(early));
+  const entry = await gate.ledger.append(draft, { basis: view.basis, retryKey: retry?.key ?? null });
+  if (entry) return entry;
+
   return commitAs(gate, credential, async ({ db, now, append }, locked) => {
     const earlier = retry && (await findRetried(db, retry));
     if (earlier) return earlier;
-    const bound = locked.control === view.control ? early : await bind(db, locked, credential, principal, claim, now);
-    const invocation = { ...ran, ...recordOf(bound), id: newId("inv") };
-    const content: InvocationContent = { input: bound.input, verdict: bound.verdict, evidence };
-    return append({ type: "invocation.recorded", invocation, retry }, credential.caller, content);
+    const bound = await bind(gate, db, locked, credential, principal, claim, now);
+    return append(eventOf(bound), credential.caller, contentOf(bound));
   });
 }
 
 async function bind(
+  gate: Gate,
   db: Db,
   view: View,
   credential: Credential,
@@ -91,22 +107,25 @@ async function bind(
 ): Promise<Bound> {
   const session = await sessionFor(view, credential, claim.sessionId);
   if (session?.principal.caller === credential.caller) requireCovers(credential, { role: session.role });
-  const receipt = await receiptFacts(db, credential, claim.receiptId);
+  const receipt = await receiptFacts(gate, db, credential, claim.receiptId);
   const input = { now, principal, claim, session: session && sessionFacts(session), receipt };
   const policy = await view.policy();
   return { input, verdict: await policy.binding(input), policy: policy.revision };
 }
 
 async function receiptFacts(
+  { views }: Gate,
   db: Db,
   credential: Credential,
   receiptId: string | null,
 ): Promise<BindingInput["receipt"]> {
   const decisionId = receiptId && decisionIdOf(receiptId);
-  const decision = decisionId ? (await findDecisions(db, [decisionId]))[0]?.decision : undefined;
-  if (decision?.outcome !== "ALLOW" || !decision.owner || !allows(credential.projects, decision.owner.project))
-    return null;
-  return { ...decision.owner, principal: decision.principal };
+  if (!decisionId) return null;
+  const allowed =
+    views.allowed.get(decisionId) ??
+    (await findDecisions(db, [decisionId])).find(({ decision }) => decision.outcome === "ALLOW")?.decision;
+  if (!allowed?.owner || !allows(credential.projects, allowed.owner.project)) return null;
+  return { ...allowed.owner, principal: allowed.principal };
 }
 
 function recordOf({ input, verdict, policy }: Bound): Omit<InvocationRecord, "id" | "name" | "result" | "operation"> {

@@ -1,15 +1,16 @@
+import type { Reading } from "../../ledger/jobs.ts";
 import { conflict } from "../../model/errors.ts";
 import { heldToGuarantees } from "../../policy/runtime/guarantees.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
-import type { Db } from "../../store/tables.ts";
 import { findRemembered, kindsIn } from "../approvals/remembered.ts";
 import type { Gate } from "../gate.ts";
 import { markFacts } from "../marks/carry.ts";
 import type { View } from "../view.ts";
+import { CLAIMS } from "./claims.ts";
 import { type Call, type Facts, gatherFacts } from "./facts.ts";
-import { gatherState, type State } from "./state.ts";
+import { countedFor, gatherState, type State } from "./state.ts";
 
-export type Judgement = Facts & { verdict: AuthorizeVerdict; state: State | null; policy: string; control: number };
+export type Judgement = Facts & { verdict: AuthorizeVerdict; state: State | null; policy: string };
 
 /** The first evaluation, from the call and the caches alone. Most calls need no other. */
 export async function judgeCall(gate: Gate, view: View, call: Call, now: number): Promise<Judgement> {
@@ -17,12 +18,12 @@ export async function judgeCall(gate: Gate, view: View, call: Call, now: number)
   const policy = await view.policy();
   Object.assign(input, policy.clocksAt(now), await markFacts(view, policy, session));
   const verdict = await policy.authorize(input);
-  return { session, input, verdict, state: null, policy: policy.revision, control: view.control };
+  return { session, input, verdict, state: null, policy: policy.revision };
 }
 
-/** The second evaluation, with the state that `db` sees. */
+/** The second evaluation, with the state that other calls can change. */
 export async function judgeWithState(
-  db: Db,
+  reading: Reading,
   view: View,
   call: Call,
   first: Judgement,
@@ -33,10 +34,16 @@ export async function judgeWithState(
   const known = { ...first.input, now, ...policy.clocksAt(now) };
   // The wait for the lock may have crossed into a counter's schedule.
   const counting = known.clocks === first.input.clocks ? first.verdict : await policy.authorize(known);
-  const state = await gatherState(db, view, call, first.session, known, counting);
-  const remembered = await findRemembered(db, first.session.project, call.principal.caller, kindsIn(first.verdict));
+  const state = await gatherState(reading, view, call, first.session, known, counting);
+  const remembered = await findRemembered(
+    reading.reads,
+    first.session.project,
+    call.principal.caller,
+    kindsIn(first.verdict),
+  );
   const input = { ...known, ...state.facts, ...(remembered.length > 0 && { remembered }) };
   const verdict = await policy.authorize(input);
+  reading.claim(...CLAIMS.tallies(countedFor(call, first.session, input), verdict));
   // The session, a deny and a freeze come before a retry. Whatever concerns an approval comes after it.
   const barred =
     verdict.outcome === "DENY" &&

@@ -66,8 +66,7 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
   const asked = { owner, conversation, resumes, parent, principal, given, ...(declared && { declared }) };
   const retry = key === null ? null : { key: digestOf([credential.caller, key]), input: digestOf(asked) };
 
-  return commitAs(gate, credential, async (transaction, view) => {
-    const { db, append } = transaction;
+  return commitAs(gate, credential, async ({ db, append }, view) => {
     const earlier = retry && (await findRetried(db, retry));
     if (earlier) return earlier;
 
@@ -93,7 +92,7 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
     const restored = goal === undefined && own ? await readContent<SessionContent>(db, own.index) : null;
     const content = goal == null ? restored : { goal: redact(goal).value };
     const entry = append({ type: "session.opened", session, retry }, credential.caller, content);
-    await inheritMarks(transaction, view, session, resumed);
+    await inheritMarks(append, view, session, resumed);
     return toSession(entry, null);
   });
 }

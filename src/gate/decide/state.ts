@@ -1,9 +1,9 @@
 // The facts that other calls can change: approvals, standing grants, a retry's pin and the counters.
-// The queries only narrow down what may matter. Which of it does is for the policy to say.
 
-import { type SelectQueryBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import { allows } from "../../identity/access.ts";
-import { readContent } from "../../ledger/read.ts";
+import type { Reading } from "../../ledger/jobs.ts";
+import type { Counted } from "../../ledger/tallies.ts";
 import type { Approval, Vote, Voter } from "../../model/approval.ts";
 import type { Digests } from "../../model/decision.ts";
 import { digestOf } from "../../model/digest.ts";
@@ -12,59 +12,78 @@ import { type Owner, ownerOf, type Session } from "../../model/session.ts";
 import { timestamp } from "../../model/time.ts";
 import type { ApprovalFacts, AuthorizeInput, RetryFacts, StateFacts } from "../../policy/input.ts";
 import type { Counting } from "../../policy/verdict.ts";
+import type { Reads } from "../../store/reads.ts";
 import type { Db, Tables } from "../../store/tables.ts";
-import { findApprovals, findRuns, findVotes, grantInForce, liveApprovals, toApproval } from "../records.ts";
+import { toApproval } from "../records.ts";
 import type { View } from "../view.ts";
+import { CLAIMS } from "./claims.ts";
 import { type Call, knownSession } from "./facts.ts";
 import { historyOf, storedCounts } from "./history.ts";
+import { APPROVAL, CANDIDATES, CONTENT, GRANTS, KINS_REJECTIONS, LIVE, PIN, RUNS, VOTES } from "./state-queries.ts";
 
 export type Comment = { comment: string };
 
 export type State = { facts: StateFacts; approvals: Approval[]; pin: Tables["spends"] | null };
-
-const MAX_CANDIDATES = 32;
 
 /** The same owner, action, targets and params. */
 export function workOf(owner: Owner, digests: Digests): string {
   return digestOf([ownerOf(owner), digests.fingerprint, digests.targets]);
 }
 
+export function countedFor({ principal }: Call, session: Session, { ancestors }: AuthorizeInput): Counted {
+  return { owner: session, principal, countedTask: ancestors.at(-1)?.task };
+}
+
 export async function gatherState(
-  db: Db,
+  { reads, claim }: Reading,
   view: View,
   call: Call,
   session: Session,
   input: AuthorizeInput,
   counting: Counting,
 ): Promise<State> {
-  const pin = call.retryKey === null ? null : await findPin(db, call.retryKey);
-  const namedIds = [call.approvalId, pin?.approval_id].filter((id) => id != null);
-  const named = namedIds.length > 0 ? await findApprovals(db, namedIds) : [];
+  const counted = countedFor(call, session, input);
+  claim(CLAIMS.task(session), ...CLAIMS.tallies(counted, counting));
+  const { approvalId, retryKey, digests } = call;
+  const asked = { ...ownerOf(session), operation: digests.operation, now: timestamp(input.now) };
+  const works = input.ancestors.map((ancestor) => workOf(ancestor, digests));
+  const isOpen = approvalId === null;
+  const [[pin = null], candidates, rejections, grants, history] = await Promise.all([
+    retryKey === null ? [] : reads.rows(PIN, retryKey),
+    isOpen ? reads.rows(CANDIDATES, { ...asked, work: workOf(session, digests), action: call.operation.action }) : [],
+    works.length > 0 ? reads.rows(KINS_REJECTIONS, { ...asked, works }) : [],
+    isOpen ? grantsOf(reads, session, input.now) : [],
+    historyOf(counted, counting, storedCounts(reads, input.now)),
+  ]);
+  const named = await reads.all(
+    APPROVAL,
+    [approvalId, pin?.approval_id].filter((id) => id != null),
+  );
+  claim(...named.map(CLAIMS.task));
   const found = [
     ...named.filter(({ project }) => allows(call.credential.projects, project)),
-    ...(call.approvalId === null ? await candidates(db, call, session, input.now) : []),
-    ...(await kinsRejections(db, session, input)),
+    ...[...candidates, ...rejections].map(toApproval),
   ];
   const approvals = [...new Map(found.map((approval) => [approval.id, approval])).values()];
   approvals.sort((a, b) => b.index - a.index);
-  const counted = { owner: session, principal: call.principal, countedTask: input.ancestors.at(-1)?.task };
   const facts = {
-    approvals: await approvalFacts(db, view, approvals),
-    standingGrants: call.approvalId === null ? await standingGrants(db, view, session, input.now) : [],
-    retry: pin && (await retryFacts(db, pin, session)),
-    history: await historyOf(counted, counting, storedCounts(db, input.now)),
+    approvals: await approvalFacts(reads, view, approvals),
+    standingGrants: await grantFacts(view, grants),
+    retry: pin && (await retryFacts(reads.db, pin, session)),
+    history,
   };
   return { facts, approvals, pin };
 }
 
-async function findPin(db: Db, retryKey: string): Promise<Tables["spends"] | null> {
-  return (await db.selectFrom("spends").selectAll().where("retry_key", "=", retryKey).executeTakeFirst()) ?? null;
+/** The requests and grants of one piece of work that have not ended, but for one. */
+export async function rivalsOf(reads: Reads, { id, work }: Approval, now: number): Promise<string[]> {
+  const live = await reads.rows(LIVE, { work, now: timestamp(now) });
+  return live.sort((a, b) => a.index - b.index).flatMap((other) => (other.id === id ? [] : other.id));
 }
 
-/** The requests and grants of one piece of work that have not ended, but for one. */
-export async function rivalsOf(db: Db, { id, work }: Approval, now: number): Promise<string[]> {
-  const rows = await liveApprovals(db, now).where("work", "=", work).where("id", "!=", id).orderBy("index").execute();
-  return rows.map((row) => row.id);
+/** Null when the entry had no content, or when that was erased. */
+export async function contentOf<Content>(reads: Reads, { index }: { index: number }): Promise<Content | null> {
+  return ((await reads.rows(CONTENT, index))[0]?.value ?? null) as Content | null;
 }
 
 /** Each person's latest vote. */
@@ -77,49 +96,11 @@ export function voterFacts({ caller, person, groups, commented }: Voter): Voter 
   return { caller, ...personField({ person }), groups, commented };
 }
 
-async function candidates(db: Db, call: Call, session: Session, now: number): Promise<Approval[]> {
-  const { operation } = call.digests;
-  const unexpired = sql`expires_at > ${timestamp(now)}`;
-  const counts = sql`${unexpired} and (status in ('PENDING', 'APPROVED') or (status = 'REJECTED' and operation = ${operation}))`;
-  const sameWork = sql`select * from approvals where work = ${workOf(session, call.digests)}`;
-  // A grant and a rejection sort first, so that no number of pending requests can push them out.
-  const { rows } = await sql<Tables["approvals"]>`
-    (${sameWork} and ${counts}
-      order by status = 'APPROVED' desc, status = 'REJECTED' desc, operation = ${operation} desc, index desc
-      limit ${MAX_CANDIDATES})
-    union all (${sameWork} and not (${counts}) order by index desc limit 1)
-    union all (select * from approvals
-      where task = ${session.task} and status = 'APPROVED' and ${unexpired} and action = ${call.operation.action}
-        and project = ${session.project} and agent = ${session.agent} and role = ${session.role}
-        and thread = ${session.thread}
-      order by expires_at desc limit 1)`.execute(db);
-  return rows.map(toApproval);
-}
-
-/** What was refused to a sub-agent's ancestors, or to its siblings of the same kind. */
-async function kinsRejections(
-  db: Db,
-  { project, agent, role, task }: Owner,
-  { ancestors, digests, now }: AuthorizeInput,
-): Promise<Approval[]> {
-  if (ancestors.length === 0) return [];
-  const works = ancestors.map((ancestor) => workOf(ancestor, digests));
-  const rows = await db
-    .selectFrom("approvals")
-    .selectAll()
-    .where((eb) => eb.or([eb("work", "in", works), eb.and({ project, agent, role, task })]))
-    .where("status", "=", "REJECTED")
-    .where("operation", "=", digests.operation)
-    .execute();
-  return rows.map(toApproval).filter((approval) => Date.parse(approval.expiresAt) > now);
-}
-
-async function approvalFacts(db: Db, view: View, approvals: Approval[]): Promise<ApprovalFacts[]> {
+async function approvalFacts(reads: Reads, view: View, approvals: Approval[]): Promise<ApprovalFacts[]> {
   const idsOf = (test: (approval: Approval) => boolean): string[] => approvals.filter(test).map(({ id }) => id);
   const judged = idsOf(({ status }) => status === "APPROVED" || status === "REJECTED");
   const used = idsOf(({ usesSpent }) => usesSpent > 0);
-  const allVotes = judged.length > 0 ? await findVotes(db, judged) : [];
-  const runs = used.length > 0 ? await findRuns(db, used) : [];
+  const [allVotes, runs] = await Promise.all([reads.all(VOTES, judged), reads.all(RUNS, used)]);
 
   const facts: ApprovalFacts[] = [];
   for (const approval of approvals) {
@@ -132,34 +113,24 @@ async function approvalFacts(db: Db, view: View, approvals: Approval[]): Promise
       grantedAt: approval.grantedAt === null ? null : Date.parse(approval.grantedAt),
       session: await knownSession(view, approval.sessionId),
       voters: approvalsAmong(votes).map(voterFacts),
-      comment: (rejection && (await readContent<Comment>(db, rejection.index))?.comment) ?? null,
+      comment: (rejection && (await contentOf<Comment>(reads, rejection))?.comment) ?? null,
       result: runs.findLast(({ approvalId }) => approvalId === id)?.result ?? null,
     });
   }
   return facts;
 }
 
-/** The standing grants in force for a session's task and caller. */
-export function grantsOf(
-  db: Db,
+/** The standing grants in force for a session's task and caller, newest first. */
+export async function grantsOf(
+  reads: Reads,
   { task, project, principal }: Session,
   now: number,
-): SelectQueryBuilder<Tables, "standing_grants", Tables["standing_grants"]> {
-  return db
-    .selectFrom("standing_grants")
-    .selectAll()
-    .where((where) => where.and({ task, project, caller: principal.caller }))
-    .where("remembered", "is", null)
-    .where(grantInForce(now));
+): Promise<Tables["standing_grants"][]> {
+  const rows = await reads.rows(GRANTS, { task, project, caller: principal.caller, now: timestamp(now) });
+  return rows.sort((a, b) => b.index - a.index);
 }
 
-async function standingGrants(
-  db: Db,
-  view: View,
-  session: Session,
-  now: number,
-): Promise<StateFacts["standingGrants"]> {
-  const rows = await grantsOf(db, session, now).orderBy("index", "desc").execute();
+async function grantFacts(view: View, rows: Tables["standing_grants"][]): Promise<StateFacts["standingGrants"]> {
   const grants: StateFacts["standingGrants"] = [];
   for (const { id, action, targets, grantor, ...row } of rows) {
     const times = { grantedAt: Date.parse(row.at), expiresAt: Date.parse(row.expires_at) };

@@ -1,6 +1,6 @@
 // How marks come onto a conversation, and which ones a session carries. Servers cache them, so each change of them
 // moves the control counter, and a call that sets none takes no lock for their sake.
-import type { Transaction } from "../../ledger/ledger.ts";
+import type { Append } from "../../ledger/jobs.ts";
 import { newId } from "../../model/ids.ts";
 import type { Mark } from "../../model/mark.ts";
 import { type OpenedSession, ownerOf } from "../../model/session.ts";
@@ -36,7 +36,7 @@ export async function markFacts(
   return facts.length > 0 ? { marks: Object.fromEntries(facts) } : {};
 }
 
-export function setMarks({ append }: Transaction, session: OpenedSession, outermost: string, origins: Origin[]): void {
+export function setMarks(append: Append, session: OpenedSession, outermost: string, origins: Origin[]): void {
   const { id: sessionId, conversation, principal } = session;
   for (const { name, decision } of origins) {
     const mark = { ...ownerOf(session), id: newId("mrk"), name, decision, sessionId, conversation, outermost };
@@ -46,7 +46,7 @@ export function setMarks({ append }: Transaction, session: OpenedSession, outerm
 
 /** A new session takes on the marks of the one that it resumes, and brings its conversation's to its parent. */
 export async function inheritMarks(
-  transaction: Transaction,
+  append: Append,
   view: View,
   session: OpenedSession,
   resumed: OpenedSession | null,
@@ -60,5 +60,5 @@ export async function inheritMarks(
   if (brought.length === 0) return;
   const held = new Set((await view.marks(project, outermost)).map(({ name }) => name));
   const missing = new Map(brought.filter(({ name }) => !held.has(name)).map((mark) => [mark.name, mark]));
-  setMarks(transaction, session, outermost, [...missing.values()]);
+  setMarks(append, session, outermost, [...missing.values()]);
 }

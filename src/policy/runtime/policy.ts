@@ -20,6 +20,8 @@ export type Bundle = { module: Uint8Array; settings: Settings };
 /** One revision, ready to ask. `authorize` and `binding` answer a failure with POLICY_ERROR; `vote` rejects. */
 export type Policy = {
   revision: string;
+  /** The digest of its compiled rules. */
+  module: string;
   clocksAt: ClockReader;
   /** The settings' `marks`. */
   marks: Map<string, { clearedBy?: string[] | undefined }>;
@@ -59,6 +61,7 @@ export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
 
   return {
     revision: revisionOf(bundle),
+    module: digestOfBytes(bundle.module),
     clocksAt: clockReader(bundle.settings),
     marks: new Map(Object.entries(bundle.settings.marks ?? {})),
     authorize: (input) => ask("authorize", input, authorizeVerdictSchema).catch(failedVerdict),

@@ -1,0 +1,11 @@
+import { type Kysely, sql } from "kysely";
+
+// Neither statement rewrites a table. Contents that are already stored stay as text.
+const STATEMENTS: readonly string[] = [
+  "alter table contents add column packed bytea, alter column body drop not null",
+  "alter table ledger_head add column moves json not null default '[]'",
+];
+
+export async function up(db: Kysely<unknown>): Promise<void> {
+  for (const statement of STATEMENTS) await sql.raw(statement).execute(db);
+}
