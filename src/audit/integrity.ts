@@ -24,7 +24,7 @@ type Own = { entries: Entry[]; marks?: string[] | undefined; problems: string[] 
 type Link = { table: RecordTable; id: string; from: number };
 
 /** A row that was deleted leads nowhere, so the ledger itself is searched, this far past the record. */
-const MAX_SEARCHED_ENTRIES = 500;
+export const MAX_SEARCHED_ENTRIES = 500;
 
 /** As many as a decision shows. */
 const MAX_RUNS = 20;

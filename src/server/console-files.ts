@@ -2,17 +2,19 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Handler } from "../api/http/endpoint.ts";
+import { REPORT_STYLE_SOURCE } from "../audit/export/report/page.ts";
 import { ThroughlineError } from "../model/errors.ts";
 import { packagePath } from "../model/package-root.ts";
 
 /** The addresses that the app draws itself. */
 const PAGES =
-  /^\/($|(sign-in|enrol|fleet|approvals|history|observed|findings|permissions|decisions|invocations|timeline|policies|keys|grants|marks|freezes)(\/|$))/;
+  /^\/($|(sign-in|enrol|fleet|approvals|history|observed|findings|report|permissions|decisions|invocations|timeline|policies|keys|grants|marks|freezes)(\/|$))/;
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  "style-src 'self'",
+  // A report that the console opens to print is held to the console's policy.
+  `style-src 'self' ${REPORT_STYLE_SOURCE}`,
   "font-src 'self'",
   "img-src 'self'",
   "connect-src 'self'",

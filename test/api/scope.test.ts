@@ -114,13 +114,17 @@ async function walk(reader, kind, names?) {
 async function exported({ key }) {
   const get = async (path) =>
     (await fetch(server.origin + path, { headers: { authorization: `Bearer ${key}` } })).text();
-  const choices = async (name) => /one of ([\w, -]+)/.exec(await get(`/audit/export?${name}=?`))?.[1].split(", ") ?? [];
+  const choices = async (name, route = "export") =>
+    /one of ([\w, -]+)/.exec(await get(`/audit/${route}?${name}=?`))?.[1].split(", ") ?? [];
   const lists = ["", ...(await choices("list")).map((list) => `&list=${list}`)];
   const exports = (await choices("format")).flatMap((format) =>
     lists.map((list) => `/audit/export?format=${format}${list}`),
   );
+  const reports = (await choices("format", "report")).map(
+    (format) => `/audit/report?period=2025..2999&format=${format}`,
+  );
   const found = {};
-  for (const path of [...exports, "/audit/live", "/metrics"]) {
+  for (const path of [...exports, ...reports, "/audit/live", "/metrics"]) {
     const marks = marksIn(await get(path));
     if (marks.length > 0) found[path] = marks;
   }
@@ -160,7 +164,7 @@ test("the search finds every mark for a key that may read it", { timeout: SLOW }
   const found = await walk(reader, "query", { project, task });
   expect([...new Set(Object.values(found).flat())].sort()).toEqual(FIELDS.toSorted());
   expect(Object.keys(await exported(reader))).toEqual(
-    expect.arrayContaining(["/audit/export?format=csv", "/audit/live"]),
+    expect.arrayContaining(["/audit/export?format=csv", "/audit/report?period=2025..2999&format=html", "/audit/live"]),
   );
 });
 

@@ -2,14 +2,18 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { coerceInputValue, type GraphQLInputType } from "graphql";
-import { CSV_HEADING, csvRows } from "../../audit/export/csv.ts";
+import { csvHeading, csvRows } from "../../audit/export/csv.ts";
 import { type Export, evidenceText } from "../../audit/export/evidence.ts";
 import { liveLines } from "../../audit/export/live.ts";
 import { ocsfEvent } from "../../audit/export/ocsf.ts";
+import { REPORT_FORMATS, type ReportFormat, reportText } from "../../audit/export/report/formats.ts";
+import { periodOf } from "../../audit/export/report/period.ts";
+import { type Report, reportLines } from "../../audit/export/report/report.ts";
 import { isUnfiltered, LIST_NAMES, type ListName, selected } from "../../audit/export/select.ts";
 import { summaries } from "../../audit/export/summary.ts";
 import { jsonLine } from "../../audit/lines.ts";
-import type { Filter } from "../../audit/search/filter.ts";
+import { DECISIONS } from "../../audit/search/facets.ts";
+import { type Filter, searchOf } from "../../audit/search/filter.ts";
 import type { Stored } from "../../audit/stored.ts";
 import { requireStillValid } from "../../gate/access/authenticate.ts";
 import type { Gate } from "../../gate/gate.ts";
@@ -27,9 +31,12 @@ const FILES = {
   jsonl: { type: "application/x-ndjson", extension: "jsonl" },
   csv: { type: "text/csv; charset=utf-8", extension: "csv" },
   ocsf: { type: "application/x-ndjson", extension: "ocsf.jsonl" },
+  html: { type: "text/html; charset=utf-8", extension: "html" },
 };
 
-type Format = keyof typeof FILES;
+const FORMATS = ["jsonl", "csv", "ocsf"] as const;
+
+type Format = (typeof FORMATS)[number];
 
 const FILTER_TYPES: Record<ListName, string> = {
   decisions: "DecisionFilter",
@@ -39,6 +46,7 @@ const FILTER_TYPES: Record<ListName, string> = {
 };
 
 const PARAMETERS = ["format", "list", "filter", "from", "extends"];
+const REPORT_PARAMETERS = ["format", "period", "timeZone", "filter"];
 const FILTERS_OF_ANY_ENTRY = ["project", "task", "since", "until"];
 const EXPORTS_PER_CALLER = 4;
 
@@ -53,7 +61,11 @@ export function exportRoutes(gate: Gate): [path: string, handler: Handler][] {
       const credential = await authenticateRequest(gate, await gate.views.fresh(), request);
       requirePermission(credential, "AUDIT");
       const release = takeExport(credential.caller);
-      await handle(credential, request, response).finally(release);
+      try {
+        await handle(credential, request, response);
+      } finally {
+        release();
+      }
     };
   }
 
@@ -63,16 +75,20 @@ export function exportRoutes(gate: Gate): [path: string, handler: Handler][] {
       route((credential, request, response) => {
         const { format, job } = readRequest(gate, credential, request);
         const batches = selected(gate, credential, job.selection, job.head.size);
-        response.setHeader("content-type", FILES[format].type);
-        response.setHeader(
-          "content-disposition",
-          `attachment; filename="throughline-${job.head.size}.${FILES[format].extension}"`,
-        );
+        attach(response, `throughline-${job.head.size}`, format);
         return send(
           gate,
           response,
           format === "jsonl" ? evidenceText(gate, job, batches) : flatText(gate, job, batches, format),
         );
+      }),
+    ],
+    [
+      "/audit/report",
+      route((credential, request, response) => {
+        const { format, job } = readReportRequest(gate, credential, request);
+        attach(response, `throughline-report-${job.period.name ?? job.head.size}`, format);
+        return send(gate, response, reportText(reportLines(gate, job), format));
       }),
     ],
     [
@@ -84,6 +100,11 @@ export function exportRoutes(gate: Gate): [path: string, handler: Handler][] {
       }),
     ],
   ];
+}
+
+function attach(response: ServerResponse, name: string, format: keyof typeof FILES): void {
+  response.setHeader("content-type", FILES[format].type);
+  response.setHeader("content-disposition", `attachment; filename="${name}.${FILES[format].extension}"`);
 }
 
 /** A failure midway breaks the connection, so that no client takes a part for the whole. */
@@ -100,7 +121,7 @@ async function* flatText(
   batches: AsyncIterable<Stored[]>,
   format: Format,
 ): AsyncGenerator<string> {
-  if (format === "csv") yield CSV_HEADING;
+  if (format === "csv") yield csvHeading();
   const whole = isUnfiltered(credential, selection) ? { start: selection.from, end: head.size } : null;
   for await (const batch of summaries(gate.db, batches, whole)) {
     yield format === "csv"
@@ -119,19 +140,9 @@ async function* liveText(gate: Gate, credential: Credential): AsyncGenerator<str
 function readRequest(
   { ledger: { head } }: Gate,
   credential: Credential,
-  { url = "" }: IncomingMessage,
+  request: IncomingMessage,
 ): { format: Format; job: Export } {
-  const parameters = new URLSearchParams(url.replace(/^[^?]*/, ""));
-  // A misspelt filter must not widen an export.
-  for (const name of parameters.keys()) {
-    if (!PARAMETERS.includes(name) || parameters.getAll(name).length > 1)
-      throw badInput(`An export takes ${PARAMETERS.join(", ")}, each once.`);
-  }
-  const word = <Word extends string>(name: string, words: readonly Word[]): Word | null => {
-    const given = parameters.get(name) as Word | null;
-    if (given !== null && !words.includes(given)) throw badInput(`${name} must be one of ${words.join(", ")}.`);
-    return given;
-  };
+  const parameters = readParameters(request, PARAMETERS);
   const position = (name: string): number | null => {
     const index = parameters.has(name) ? parseIndex(name, parameters.get(name) as string) : null;
     if (index === null || index <= head.size) return index;
@@ -139,24 +150,55 @@ function readRequest(
       `${name} is ${index}, but the ledger has ${head.size} entries. If it once had that many, it was rolled back.`,
     );
   };
-  const list = word("list", LIST_NAMES);
-  const selection = { list, filter: readFilter(parameters.get("filter") ?? "{}", list), from: position("from") ?? 0 };
-  const format = word("format", Object.keys(FILES) as Format[]) ?? "jsonl";
-  return { format, job: { credential, selection, head, extends: position("extends") } };
-}
-
-function readFilter(text: string, list: ListName | null): Filter {
-  let filter: Filter;
-  try {
-    filter = (coerceInputValue(
-      JSON.parse(text),
-      schema.getType(FILTER_TYPES[list ?? "decisions"]) as GraphQLInputType,
-    ) ?? {}) as Filter;
-  } catch (error) {
-    throw badInput(`The filter is not valid: ${messageOf(error)}`.toWellFormed());
-  }
+  const list = readWord(parameters, "list", LIST_NAMES);
+  const filter = readFilter(parameters, FILTER_TYPES[list ?? "decisions"]);
   const other = Object.keys(filter).find((name) => filter[name] != null && !FILTERS_OF_ANY_ENTRY.includes(name));
   if (list === null && other)
     throw badInput(`Not every entry has ${other}. To filter by it, name a list: ${LIST_NAMES.join(", ")}.`);
-  return filter;
+  const selection = { list, filter, from: position("from") ?? 0 };
+  const format = readWord(parameters, "format", FORMATS) ?? "jsonl";
+  return { format, job: { credential, selection, head, extends: position("extends") } };
+}
+
+function readReportRequest(
+  { ledger: { head }, now }: Gate,
+  credential: Credential,
+  request: IncomingMessage,
+): { format: ReportFormat; job: Report } {
+  const parameters = readParameters(request, REPORT_PARAMETERS);
+  const given = readFilter(parameters, "AuditFindingFilter");
+  // It refuses what any search would.
+  searchOf(DECISIONS, credential, given);
+  const { since, until, ...fields } = given;
+  const period = periodOf(parameters.get("period"), { since, until }, parameters.get("timeZone") ?? "UTC", now());
+  const filter = Object.entries(fields).filter((field): field is [string, string] => field[1] != null);
+  return {
+    format: readWord(parameters, "format", REPORT_FORMATS) ?? "jsonl",
+    job: { credential, head, period, filter },
+  };
+}
+
+/** A misspelt filter must not widen an export. */
+function readParameters({ url = "" }: IncomingMessage, names: string[]): URLSearchParams {
+  const parameters = new URLSearchParams(url.replace(/^[^?]*/, ""));
+  for (const name of parameters.keys()) {
+    if (!names.includes(name) || parameters.getAll(name).length > 1)
+      throw badInput(`An export takes ${names.join(", ")}, each once.`);
+  }
+  return parameters;
+}
+
+function readWord<Word extends string>(parameters: URLSearchParams, name: string, words: readonly Word[]): Word | null {
+  const given = parameters.get(name) as Word | null;
+  if (given !== null && !words.includes(given)) throw badInput(`${name} must be one of ${words.join(", ")}.`);
+  return given;
+}
+
+function readFilter(parameters: URLSearchParams, type: string): Filter {
+  try {
+    const given: unknown = JSON.parse(parameters.get("filter") ?? "{}");
+    return (coerceInputValue(given, schema.getType(type) as GraphQLInputType) ?? {}) as Filter;
+  } catch (error) {
+    throw badInput(`The filter is not valid: ${messageOf(error)}`.toWellFormed());
+  }
 }

@@ -13,22 +13,31 @@ const MAX_CELL_LENGTH = 32_000;
 const OPTIONS = { quoted: true, escape_formulas: true, record_delimiter: "windows" } as const;
 
 /** The byte order mark makes Excel read the file as UTF-8. */
-export const CSV_HEADING: string = stringify([COLUMNS], { ...OPTIONS, bom: true });
+export function csvHeading(columns: string[] = COLUMNS): string {
+  return stringify([columns], { ...OPTIONS, bom: true });
+}
+
+export function csvLines(rows: string[][]): string {
+  return stringify(rows, OPTIONS);
+}
 
 /** One line for each entry, in which no cell can run as a formula. */
 export function csvRows(summaries: Summary[]): string {
-  return stringify(
+  return csvLines(
     summaries.map((summary) =>
       COLUMNS.map((column) => cellOf(column === "codes" ? summary.codes?.join(" ") : summary[column])),
     ),
-    OPTIONS,
   );
 }
 
-function cellOf(value: unknown): string {
+export function cellOf(value: unknown): string {
   const text = visible(value == null ? "" : typeof value === "string" ? value : JSON.stringify(value));
   // A spreadsheet may trim a cell, and where the comma is the decimal mark it starts a new one at each semicolon.
-  const inert = text.replace(/(^ +|;[ "]*)(?=[=+\-@])/g, "$1'");
-  if (inert.length <= MAX_CELL_LENGTH) return inert;
-  return `${inert.slice(0, MAX_CELL_LENGTH).toWellFormed()}… (+${inert.length - MAX_CELL_LENGTH} characters)`;
+  return cut(text.replace(/(^ +|;[ "]*)(?=[=+\-@])/g, "$1'"), MAX_CELL_LENGTH);
+}
+
+/** Says how much is missing. */
+export function cut(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length).toWellFormed()}… (+${text.length - length} characters)`;
 }

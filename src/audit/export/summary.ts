@@ -57,7 +57,7 @@ export async function* summaries(
   if (whole && next < whole.end) throw gap();
 }
 
-function summaryOf(stored: Stored): Summary {
+export function summaryOf(stored: Stored): Summary {
   const entry = parseEntry(stored);
   const { index, at, type, actor } = entry;
   const content = JSON.parse(stored.content ?? "{}") as Partial<DecisionContent & Comment>;
@@ -82,7 +82,7 @@ function accountOf({ account }: Principal): Columns {
   return { provider: account?.provider, account: account?.id };
 }
 
-function columnsOf(entry: Entry): Columns {
+export function columnsOf(entry: Entry): Columns {
   switch (entry.type) {
     case "decision.made": {
       const { id, owner, principal, session, action, outcome, codes, approval, operation, policy } = entry.decision;

@@ -40,6 +40,7 @@ const KINDS: readonly FindingKind[] = [
 const KEY_HELP = "the verifier key that you trust, or a file that holds it";
 
 const HELP = `
+What of consequence happened last quarter?     throughline audit report --out report.html
 Who approved this, and which account ran it?   throughline audit history --target origin/release
 Did anything run without permission?           throughline audit findings
 Has anyone changed the record?                 throughline audit verify --live --key VERIFIER_KEY
@@ -48,6 +49,12 @@ ${CONNECTION_HELP}`;
 const EXPORT_HELP = `
 With no --list, every kind of entry is exported, and the filters are --project, --task, --since and --until.
 A filter, --from or a credential with limits makes the file partial. Only jsonl can be verified.`;
+
+const REPORT_HELP = `
+  throughline audit report 2026-Q3 --time-zone Europe/Paris --out q3.html
+
+A period is a quarter, last-quarter (the default), this-quarter, a month (2026-07), a year, or a range
+(2026-02..2026-04). --since and --until take its place. It exits with 1 if the database differs from the signed log.`;
 
 const VERIFY_HELP = `
 It exits with 0 only if all is intact. A file needs no server or database.
@@ -103,6 +110,14 @@ function addQuestions(audit: Command): void {
 }
 
 function addEvidence(audit: Command): void {
+  addFilters(audit.command("report"), [])
+    .description("List everything consequential in a period: who asked, who approved, and what ran")
+    .argument("[period]", "such as 2026-Q3 (default: last-quarter)")
+    .option("--time-zone <name>", "where the period begins and times are told, such as Europe/Paris (default: UTC)")
+    .option("-o, --out <file>", "a new .csv, .html or .jsonl file (default: an overview on standard output)")
+    .option("--format <name>", "csv, html or jsonl (default: by the file's name)", oneOf(["csv", "html", "jsonl"]))
+    .addHelpText("after", REPORT_HELP)
+    .action(async (period, options) => (await import("./report.ts")).report(period, options));
   addFilters(audit.command("export"), LISTS)
     .description("Write the ledger, or a part of it, as evidence, CSV or OCSF")
     .option("-o, --out <file>", "a new file, or with --follow one to carry on (default: standard output)")

@@ -1,6 +1,7 @@
 import {
   ChartNoAxesGantt,
   Eye,
+  FileCheck,
   Inbox,
   KeyRound,
   Laptop,
@@ -32,6 +33,7 @@ import { HistoryPage } from "../pages/history/history-page.tsx";
 import { InvocationPage } from "../pages/history/invocation-page.tsx";
 import { ObservedPage } from "../pages/history/observed-page.tsx";
 import { PermissionsPage } from "../pages/history/permissions-page.tsx";
+import { ReportPage } from "../pages/history/report-page.tsx";
 import { EditPage } from "../pages/policies/edit-page.tsx";
 import { PoliciesPage } from "../pages/policies/policies-page.tsx";
 import { RevisionPage } from "../pages/policies/revision-page.tsx";
@@ -82,6 +84,7 @@ const SECTIONS: Section[] = [
     permissions: ["AUDIT"],
     pages: { "/timeline": TimelinePage },
   },
+  { name: "Report", href: "/report", icon: FileCheck, permissions: ["AUDIT"], pages: { "/report": ReportPage } },
   {
     name: "Permissions",
     href: "/permissions",

@@ -12,6 +12,12 @@ const FORMATS: [string, string][] = [
   ["ocsf", "OCSF, for a SIEM"],
 ];
 
+export function save(file: File): void {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
 export function Export({ filter }: { filter: DecisionFilter }): ReactNode {
   const scopes: [string, string][] = [
     ["decisions", "The decisions that match the filters"],
@@ -20,10 +26,7 @@ export function Export({ filter }: { filter: DecisionFilter }): ReactNode {
   const run = async (form: FormData): Promise<void> => {
     const selection = form.get("scope") === "decisions" && { list: "decisions", filter: JSON.stringify(filter) };
     const query = new URLSearchParams({ format: textIn(form, "format") ?? "", ...selection });
-    const file = await download(`/audit/export?${query}`);
-    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    save(await download(`/audit/export?${query}`));
   };
   const button = (
     <>
