@@ -1,13 +1,13 @@
 // Answers the reader's questions from this machine, and notes each answer for the snapshot. It runs nothing but git.
-import { basename, dirname, relative } from "node:path";
+import { basename } from "node:path";
 import type { DiskFacts, DiskFile, PathState } from "../../model/disk-facts.ts";
 import { type Disk, isShellScript, type Runner, taskKey } from "../../shell/disk.ts";
-import { gitLines } from "../workplace/git.ts";
-import { findRepository, otherWorktree, realPath } from "../workplace/repository.ts";
-import { findUp, readText, statOf } from "./files.ts";
+import { otherWorktree } from "../workplace/repository.ts";
+import { findUp, readText } from "./files.ts";
 import { fromHome, pathsBehind, type Surroundings } from "./links.ts";
 import { packageSteps } from "./recipes/package.ts";
 import type { Cookbook, StepReader } from "./recipes/steps.ts";
+import { isUnshared, underGit } from "./under-git.ts";
 
 export const MAX_SCRIPT_BYTES = 128 * 1024;
 export const MAX_TEXT_BYTES = 512 * 1024;
@@ -133,32 +133,4 @@ function localDisk(options: LocalOptions, readerOf: (runner: Runner) => StepRead
     isDirectory: (path) => path === options.workspace,
   };
   return { disk, facts, scripts, sources };
-}
-
-/** What a git command lists for one path or pattern. Undefined outside a repository. */
-function underGit(path: string, command: string[], env: NodeJS.ProcessEnv): string[] | undefined {
-  const real = realPath(path);
-  const root = findRepository(statOf(real)?.isDirectory() ? real : dirname(real))?.root;
-  if (root === undefined) return undefined;
-  const pathspec = relative(root, real) || ".";
-  return gitLines(
-    [
-      ...command,
-      "--",
-      ...(/[*?[]/.test(pathspec) ? [`:(glob)${pathspec}`, `:(glob)${pathspec}/**`] : [`:(literal)${pathspec}`]),
-    ],
-    { cwd: root, env },
-  );
-}
-
-/** Nobody else has seen this text: it is not committed, or the commit is on no remote though others are. */
-function isUnshared(path: string, env: NodeJS.ProcessEnv): boolean {
-  // What a package manager or a build put there is not the agent's own writing.
-  if (/\/(?:node_modules|\.?venv|vendor)\//.test(path)) return false;
-  const status = underGit(path, ["status", "--porcelain", "--untracked-files=all"], env);
-  if (status === undefined || status.length > 0) return true;
-  if (underGit(path, ["ls-files"], env)?.length === 0) return !/\/(?:dist|build|out|lib)\//.test(path);
-  const cwd = dirname(realPath(path));
-  if (gitLines(["for-each-ref", "--count=1", "refs/remotes"], { cwd, env }).length === 0) return false;
-  return underGit(path, ["rev-list", "-1", "HEAD", "--not", "--remotes"], env)?.length !== 0;
 }
