@@ -26,6 +26,10 @@ export type Run = {
   inScript?: boolean;
 };
 
+export function isPush({ name }: Run): boolean {
+  return name.join(" ") === "git push";
+}
+
 /** The distinct parts of one operation, in the order in which they were found, and the programs that it starts. */
 export type Findings = {
   /** Resolved; null when the session has none, or names a directory that cannot be one. */

@@ -1,5 +1,5 @@
 import { ThroughlineError } from "../../model/errors.ts";
-import type { Run } from "../../shell/findings.ts";
+import { isPush, type Run } from "../../shell/findings.ts";
 import type { Reading } from "../../shell/parts.ts";
 import { isExact, type Word } from "../../shell/syntax/word.ts";
 import { fromHome } from "../snapshot/links.ts";
@@ -63,10 +63,6 @@ function pushSeparately(other: string): ThroughlineError {
 
 function textOf({ name, words }: Run): string {
   return [...name, ...words.map(({ text }) => text)].join(" ");
-}
-
-export function isPush({ name }: Run): boolean {
-  return name.join(" ") === "git push";
 }
 
 export function mayMoveRefs(run: Run): boolean {

@@ -2,11 +2,12 @@
 import { digestOf } from "../../model/digest.ts";
 import { ThroughlineError } from "../../model/errors.ts";
 import type { JsonObject } from "../../model/json.ts";
+import { isPush } from "../../shell/findings.ts";
 import type { Reading } from "../../shell/parts.ts";
 import { fromHome } from "../snapshot/links.ts";
 import { gitLines } from "../workplace/git.ts";
 import { findRepository } from "../workplace/repository.ts";
-import { findPushes, isPush, mayMoveRefs } from "./find-pushes.ts";
+import { findPushes, mayMoveRefs } from "./find-pushes.ts";
 import { resolvePush, type ShellOptions } from "./resolve-push.ts";
 
 export type PushFacts = {

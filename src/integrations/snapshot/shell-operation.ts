@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../model/json.ts";
 import { badInput } from "../../model/limits.ts";
 import type { Operation } from "../../model/operation.ts";
+import { isPush } from "../../shell/findings.ts";
 import { type Reading, readOperation } from "../../shell/parts.ts";
 import { resolveWorkspace } from "../../shell/paths.ts";
 import type { PushFacts } from "../push/push-facts.ts";
@@ -67,7 +68,7 @@ export async function shellOperation(command: string, cwd: string, options: Snap
 
 /** Also where only the word is seen, among what the reader cannot follow. */
 function mayPush({ parts, runs }: Reading, command: string): boolean {
-  if (runs.some(({ name }) => name[0] === "git" && name[1] === "push")) return true;
+  if (runs.some(isPush)) return true;
   const isUnclear = parts.some(({ understood }) => !understood) || runs.some(({ listed }) => !listed);
   return isUnclear && /\bgit\b|\$/.test(command) && /(?:^|[\s"'])push(?:$|[\s"';])/.test(command);
 }
