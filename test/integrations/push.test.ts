@@ -140,3 +140,16 @@ test("taking the snapshot runs nothing that the command names", async () => {
   await pushes(`git -c core.fsmonitor='touch ${mark}' push --receive-pack='touch ${mark}' origin main`);
   expect(existsSync(mark)).toBe(false);
 });
+
+test("a repository that is bound whole keeps its state under a new token, and not under another ssh user", async () => {
+  const { repository, operation } = setUp();
+  const stateWith = async (address: string) => {
+    git(repository, "config", "remote.origin.url", address);
+    git(repository, "config", `url.${address}.insteadOf`, "hub:");
+    const { snapshot } = await operation("$GIT push");
+    git(repository, "config", "--remove-section", `url.${address}`);
+    return snapshot.repositories;
+  };
+  expect(await stateWith("https://me:one@git.example/")).toEqual(await stateWith("https://me:two@git.example/"));
+  expect(await stateWith("ssh://ann@git.example/")).not.toEqual(await stateWith("ssh://root@git.example/"));
+});

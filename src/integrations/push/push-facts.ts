@@ -8,7 +8,7 @@ import { fromHome } from "../snapshot/links.ts";
 import { gitLines } from "../workplace/git.ts";
 import { findRepository } from "../workplace/repository.ts";
 import { findPushes, mayMoveRefs } from "./find-pushes.ts";
-import { resolvePush, type ShellOptions } from "./resolve-push.ts";
+import { resolvePush, type ShellOptions, withoutLogin } from "./resolve-push.ts";
 
 export type PushFacts = {
   facts: JsonObject;
@@ -45,9 +45,8 @@ export async function pushFacts(reading: Reading, cwd: string, options: ShellOpt
 function stateOf(cwd: string, env: NodeJS.ProcessEnv): JsonObject {
   const ask = (...args: string[]): string[] => gitLines(args, { cwd, env });
   const refs = ask("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/tags");
-  // A token in an address is a secret, and in CI a new one for each job.
   const settings = ask("config", "--get-regexp", "^(remote|url|push|branch|alias)\\.").map((line) =>
-    line.replace(/:\/\/[^/ ]*@/g, "://"),
+    line.split(" ").map(withoutLogin).join(" "),
   );
   const [branch = null] = ask("symbolic-ref", "--quiet", "HEAD");
   const [commit = null] = ask("rev-parse", "--verify", "--quiet", "HEAD");

@@ -155,7 +155,7 @@ async function addressesOf({ ask }: Repository, remote: string, isNamed: boolean
   return addresses;
 }
 
-/** A token in an address is a secret, and in CI a new one for each job. */
-function withoutLogin(address: string): string {
-  return address.replace(/^(https?:\/\/)[^/]*@/i, "$1");
+/** A token in an address is a secret, and in CI a new one for each job. An ssh user stays: it picks the account. */
+export function withoutLogin(address: string): string {
+  return address.replace(/^([^/]*https?:\/\/)[^/]*@/i, "$1");
 }
