@@ -93,6 +93,7 @@ function sshOptions(call: Call): string | undefined {
     /^(?:Connect\w+|ServerAlive\w+|BatchMode|StrictHostKeyChecking|IdentitiesOnly|LogLevel|Port|User)[= ]/i;
   const settings = valuesOf(call, "-o").filter(({ text }) => !isPlain.test(text));
   const leadsElsewhere =
-    has(call, "-J -F -I") || settings.some(({ text }) => /command|proxy|host|include|provider|file|["']/i.test(text));
+    has(call, "-J -F -I") ||
+    settings.some((word) => !isExact(word) || /command|proxy|host|include|provider|file|["']/i.test(word.text));
   return leadsElsewhere ? "an option can take it to another host, or run a program here" : undefined;
 }
