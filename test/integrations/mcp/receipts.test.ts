@@ -8,15 +8,15 @@ import { packagePath } from "../../../src/model/package-root.ts";
 import { useAgentGate } from "../../support/agent-gate.ts";
 import { connectThroughProxy, newClient, textOf } from "./connect.ts";
 
-const newGate = useAgentGate();
+const newGate = useAgentGate({ settings: { observe: { pilot: { callers: ["**"], projects: ["observed"] } } } });
 afterEach(() => vi.useRealTimers());
 
 const KEY = "throughline/receipt";
 const ADDRESS = "https://shop.example/mcp";
 const REFUND = { name: "refund", arguments: { order: "1042", cents: 2500 } };
 
-async function setUp() {
-  const gate = await newGate();
+async function setUp(project?: string) {
+  const gate = await newGate(project);
   const jwks: any = await (await fetch(new URL("/.well-known/jwks.json", gate.server.url))).json();
   const session = await createClient({ url: gate.server.url, key: gate.key }).openSession(gate.owner);
   const snapshot = { server: ADDRESS };
@@ -76,6 +76,13 @@ test("a receipt fits one server, tool and arguments, and a misfit does not spend
   }
   expect(await check(undefined)).toBe("MISSING");
   expect((await Promise.all([check(call), check(call)])).sort()).toEqual(["SPENT", "passed"]);
+});
+
+test("a call that only observe mode let through passes once, and only where that is accepted", async () => {
+  const { newCheck, allowedCall } = await setUp("observed");
+  const [strict, accepting] = [newCheck(), newCheck({ acceptObserved: true })];
+  const call = await allowedCall();
+  expect([await strict(call), await accepting(call), await accepting(call)]).toEqual(["OBSERVED", "passed", "SPENT"]);
 });
 
 test("a restart does not revive a receipt, and a shared store carries one across it until it expires", async () => {
