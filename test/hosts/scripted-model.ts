@@ -143,6 +143,9 @@ function sendResponse(response: ServerResponse, call: Call | undefined) {
   sendEvents(response, [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item },
-    { type: "response.completed", response: { id, usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } } },
+    {
+      type: "response.completed",
+      response: { id, output: [item], usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } },
+    },
   ]);
 }

@@ -10,7 +10,7 @@ export type Payload = {
   /** A start that only shortens the conversation. */
   isCompaction: boolean;
   /** From a host that names the account in each payload. */
-  identity?: { id: string } | undefined;
+  identity?: { id: string } | { kind: string; secret: string } | undefined;
   /** The conversation that this one is a fork of, from a host that says so. */
   forkOf?: string | undefined;
   fields: JsonObject;
