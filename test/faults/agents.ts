@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "../../src/client/transport.ts";
 
 const AUTHORIZE = `mutation ($input: AuthorizeInput!) {
-  authorize(input: $input) { id outcome replayed approval { id } receipt { id } } }`;
+  authorize(input: $input) { id outcome replayed reasons { code } approval { id } receipt { id } } }`;
 
 /** `random(n)` gives a seeded whole number below n. */
 export async function startAgents({ servers, adminKey }, random) {
@@ -34,12 +34,29 @@ export async function startAgents({ servers, adminKey }, random) {
     const input = { ...owner, contract: { workspace: "/srv/shop" } };
     const sessions = [await call(secret, open, { input }), await call(secret, open, { input })];
 
-    /** `barredBy` names a revocation or a freeze that had returned before this call began. */
+    /** `barredBy` names a revocation, a freeze, a mark or a closing that had returned before this call began. */
     async function authorize(question, barredBy = null) {
       const asked = { sessionId: sessions[random(2)].id, idempotencyKey: randomUUID(), ...question };
       const answer = await call(secret, AUTHORIZE, { input: asked });
       record.answers.push({ ...answer, barredBy });
       return answer;
+    }
+
+    /** All agents refund the same customer for a while, until its budget has run out. */
+    function refund() {
+      const params = { customer: `customer-${Math.floor(record.grants.size / 40)}`, amount: 20 + random(40) };
+      return authorize({ operation: { action: "refund.create", params } });
+    }
+
+    /** A conversation of its own is marked and then closed, each while other calls are under way. */
+    async function markAndClose() {
+      const { id: sessionId } = await call(secret, open, { input: { ...input, thread: randomUUID() } });
+      const ask = (action, barredBy?) =>
+        authorize({ sessionId, operation: { action, targets: ["https://example.com/"] } }, barredBy);
+      await Promise.all([ask("mail.send"), ask("net.fetch")]);
+      await Promise.all([1, 2].map(() => ask("mail.send", `the mark on ${sessionId}`)));
+      await call(secret, "mutation ($id: ID!) { closeSession(id: $id) { id } }", { id: sessionId });
+      await ask("net.fetch", `the closing of ${sessionId}`);
     }
 
     /** One approval, from the request to more attempts at spending it than it has uses. */
@@ -53,7 +70,7 @@ export async function startAgents({ servers, adminKey }, random) {
       const race = (count, barredBy?) =>
         Promise.all(Array.from({ length: count }, () => authorize({ operation, approvalId: id }, barredBy)));
 
-      const twist = random(6);
+      const twist = random(8);
       if (twist === 0) {
         const revoking = admin("mutation ($id: ID!) { revokeApproval(id: $id) { id } }", { id });
         await Promise.all([race(uses - 1), revoking.then(() => race(2, `the revocation of ${id}`))]);
@@ -68,9 +85,10 @@ export async function startAgents({ servers, adminKey }, random) {
           await admin("mutation ($id: ID!) { liftFreeze(id: $id) { id } }", { id: each.id });
         }
       } else {
-        await Promise.all([race(uses + 1), authorize(read)]);
+        const beside = twist === 2 ? markAndClose() : twist === 3 ? Promise.all([refund(), refund()]) : authorize(read);
+        await Promise.all([race(uses + 1), beside]);
       }
-      if (twist === 2) record.checkpoints.add((await admin("{ ledger { checkpoint } }")).checkpoint);
+      if (twist === 4) record.checkpoints.add((await admin("{ ledger { checkpoint } }")).checkpoint);
     };
   }
 

@@ -10,7 +10,7 @@ import { findViolations } from "./violations.ts";
 
 const APPROVALS = Number(process.env.FAULT_APPROVALS ?? 100);
 const SEED = process.env.FAULT_SEED ?? "1";
-const AGENTS = 8;
+const AGENTS = APPROVALS > 1_000 ? 32 : 8;
 
 function seeded(name) {
   let drawn = 0;
@@ -66,6 +66,7 @@ describe.skipIf(!hasPostgres)("two servers on one PostgreSQL", () => {
       approvals: grants.size,
       answers: answers.length,
       replays,
+      overBudget: answers.filter(({ reasons }) => reasons.some(({ code }) => code === "LIMIT_REACHED")).length,
       refusals: agents.record.errors,
       faults: done,
     });
@@ -73,16 +74,18 @@ describe.skipIf(!hasPostgres)("two servers on one PostgreSQL", () => {
 
   test("are caught by the same check once their guards are broken", { timeout: 120_000 }, async () => {
     const fleet = await startFleet(2);
-    // The database now forgets every spend and revocation.
+    // The database now forgets every spend, revocation, refund and mark.
     await fleet.query(`
       alter table spends drop constraint each_use_once;
       create function forget() returns trigger language plpgsql as 'begin return old; end';
-      create trigger forget before update on approvals for each row when (old.status = 'APPROVED') execute function forget()`);
+      create trigger forget before update on approvals for each row when (old.status = 'APPROVED') execute function forget();
+      create trigger forget before insert on tallies for each row execute function forget();
+      create trigger forget before insert on marks for each row execute function forget()`);
     const agents = await startAgents(fleet, seeded("broken"));
     await runStories(agents, () => agents.record.grants.size < 40);
     agents.record.answers.push({ id: "dec_never_stored", outcome: "DENY" });
 
     const kinds = new Set((await findViolations(agents)).map((violation) => violation.split(":")[0]));
-    expect([...kinds].sort()).toEqual(["late ALLOW", "lost", "overspent"]);
+    expect([...kinds].sort()).toEqual(["late ALLOW", "lost", "overspent", "past budget", "unmarked"]);
   });
 });

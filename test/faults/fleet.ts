@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,6 +7,20 @@ import { onTestFinished } from "vitest";
 import { startThrowawayCluster } from "../support/cluster.ts";
 import { startServeProcess } from "../support/serve.ts";
 import { startDatabaseProxy } from "./database-proxy.ts";
+
+export const BUDGET = { windowSeconds: 60, maxPerValue: 100 };
+
+/** Refunds have a budget for each customer, and nothing is mailed after a page has been fetched. */
+const policySettings = {
+  counters: { refunds: { actions: ["refund.create"], sum: "/params/amount", per: "/params/customer", ...BUDGET } },
+  marks: { untrusted: { actions: ["net.fetch"] } },
+  operations: {
+    rules: {
+      ordinary: { effect: "allow", actions: ["refund.create", "net.fetch", "mail.send"] },
+      injection: { effect: "deny", actions: ["mail.send"], after: ["untrusted"] },
+    },
+  },
+};
 
 /** Real server processes on one PostgreSQL with fsync on, and the faults that can be done to them. */
 export async function startFleet(count) {
@@ -18,9 +32,12 @@ export async function startFleet(count) {
     await cluster.destroy();
     rmSync(dataDir, { recursive: true, force: true });
   });
+  const config = join(dataDir, "config.json");
+  writeFileSync(config, JSON.stringify({ policySettings }));
   const launch = ({ port }) =>
     startServeProcess({
       THROUGHLINE_DATA_DIR: dataDir,
+      THROUGHLINE_CONFIG: config,
       THROUGHLINE_LOG: "error",
       DATABASE_URL: `postgres://throughline@127.0.0.1:${port}/postgres`,
     });

@@ -1,5 +1,6 @@
 import { EMPTY_TREE, extend, rootOf } from "../../src/ledger/merkle.ts";
 import { openCheckpoint, parseVerifierKey } from "../../src/ledger/note.ts";
+import { BUDGET } from "./fleet.ts";
 
 /** Holds the clients' own record against the ledger, as the API gives it. Returns whatever must never happen and did. */
 export async function findViolations({ record, admin }) {
@@ -8,6 +9,7 @@ export async function findViolations({ record, admin }) {
   const seen = [...record.checkpoints, checkpoint].map((note) => openCheckpoint(note, parseVerifierKey(verifierKey)));
   const roots = new Map(seen.map((each) => [each.size, null]));
   const [decisions, spends, revoked, freezes] = [new Map(), new Map(), new Set(), new Map()];
+  const [marked, refunds] = [new Set(), new Map()];
 
   for (let tree = EMPTY_TREE; tree.size < Number(size); ) {
     const query = "query ($from: String!) { ledger { entries(from: $from, first: 1000) { index body } } }";
@@ -21,14 +23,25 @@ export async function findViolations({ record, admin }) {
       if (entry.type === "approval.revoked") revoked.add(entry.approval);
       if (entry.type === "freeze.set") freezes.set(entry.freeze.id, entry.freeze.agent);
       if (entry.type === "freeze.lifted") freezes.delete(entry.freeze);
+      if (entry.type === "mark.set") marked.add(entry.mark.conversation);
       if (entry.type !== "decision.made") continue;
-      const { id, outcome, approval, owner } = entry.decision;
+      const { id, outcome, approval, owner, action, measures } = entry.decision;
       decisions.set(id, outcome);
       if (outcome !== "ALLOW") continue;
       if (approval) spends.set(approval, (spends.get(approval) ?? 0) + 1);
       if (revoked.has(approval) || [...freezes.values()].includes(owner.agent)) {
         violations.push(`late ALLOW: ${id} follows its revocation or freeze in the ledger`);
       }
+      if (action === "mail.send" && marked.has(owner.thread)) violations.push(`unmarked: ${id} follows its mark`);
+      if (action !== "refund.create") continue;
+      const { value: customer, amount } = measures.refunds;
+      const at = Date.parse(entry.at);
+      const recent = [...(refunds.get(customer) ?? []), { at, amount }].filter(
+        (refund) => refund.at > at - BUDGET.windowSeconds * 1000,
+      );
+      refunds.set(customer, recent);
+      const total = recent.reduce((sum, refund) => sum + Number(refund.amount), 0);
+      if (total > BUDGET.maxPerValue) violations.push(`past budget: ${id} brings a customer's refunds to ${total}`);
     }
   }
 
