@@ -1,5 +1,6 @@
 // Plants marked text in one caller's work in one project, and searches all that the others can reach for it.
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { readContent } from "../../src/ledger/read.ts";
 import { codes, newProject, PUSH } from "../support/project.ts";
 import { documentFor, failedFields, ROOT_FIELDS, variablesFor } from "../support/schema-walk.ts";
 import { startTestServer } from "../support/server.ts";
@@ -234,7 +235,13 @@ test("evidence names a frozen agent only to those who may read its freeze", asyn
   const { owner, open } = await newProject(server);
   const freeze = `mutation { freeze(input: { project: "${owner.project}", agent: "frozen-agent", reason: "no" }) { id } }`;
   await server.gql(server.adminKey, freeze);
-  const { id } = await (await open()).authorize();
+  const session = await open();
+  const freezesOf = async ({ index }) => (await readContent(server.gate.db, Number(index))).input.freezes;
+  expect(await freezesOf(await session.authorize())).toEqual([]);
+  // Only rules other than the package's own are told of another agent's freeze.
+  const { base } = server.gate.builtInPolicy;
+  const own = vi.spyOn(base, "module", "get").mockReturnValue("sha256:another");
+  const { id } = await session.authorize().finally(() => own.mockRestore());
   for (const [agents, isNamed] of [
     [[owner.agent], false],
     [[owner.agent, "frozen-agent"], true],
