@@ -10,7 +10,6 @@ import { sealOf } from "../../identity/seal.ts";
 import { enrolmentFile, readEnrolment } from "../../integrations/hooks/enrolment.ts";
 import { routeToKeep } from "../../integrations/hooks/kept-route.ts";
 import { replaceFile } from "../../integrations/hooks/local-files.ts";
-import { HOST_NAMES } from "../../integrations/hosts/lookup.ts";
 import { enrolmentCode } from "../../model/enrolment.ts";
 import { messageOf, SetupError, ThroughlineError } from "../../model/errors.ts";
 import { checkName } from "../../model/limits.ts";
@@ -71,7 +70,7 @@ async function login(given: string | undefined, { browser, timeout = 600, ...opt
     await postAuth({ url: previous.url, key: previous.key }, "end-enrolment").catch((error: unknown) =>
       note(`The earlier key is not revoked: ${messageOf(error)}`),
     );
-  } else say(`Unless your company manages the hooks, now run: throughline install ${HOST_NAMES.join(" or ")}`);
+  } else say("Unless your company manages the hooks, now run: throughline install");
 }
 
 function addressOf(given: string | undefined): string {

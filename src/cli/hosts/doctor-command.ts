@@ -23,6 +23,6 @@ export function register(program: Command): void {
         }
       }
       if (isAnyChecked) return;
-      throw new SetupError(`No agent host is gated. Run throughline install ${HOST_NAMES.join(" or ")}.`);
+      throw new SetupError("No agent host is gated. Run throughline install.");
     });
 }

@@ -6,9 +6,11 @@ import { type ManagedOptions, writeManaged } from "../../integrations/install/ma
 import { SetupError } from "../../model/errors.ts";
 import { visible } from "../../model/visible.ts";
 import { connectAsMachine } from "../connect.ts";
+import { EXIT } from "../exit.ts";
 import { seconds } from "../terminal/duration.ts";
+import { offerHosts } from "./offer.ts";
 
-type Options = InstallOptions & Partial<ManagedOptions> & { managed?: boolean };
+type Options = InstallOptions & Partial<ManagedOptions> & { managed?: boolean; yes?: boolean };
 
 const PROGRAM = "/usr/local/bin/throughline";
 const OUTPUT = "throughline-managed";
@@ -17,7 +19,10 @@ export function register(program: Command): void {
   program
     .command("install")
     .description("Gate an agent host: add the hooks to its settings, with this machine's enrolment or a new key")
-    .addArgument(new Argument("[host]", "the agent host; with --managed, all by default").choices(HOST_NAMES))
+    .addArgument(
+      new Argument("[host]", "by default, those found here are offered; with --managed, all").choices(HOST_NAMES),
+    )
+    .option("-y, --yes", "with no host named, gate each one that is found without asking")
     .option("--wait <seconds>", `hold a call this long for a person, up to ${MAX_WAIT_SECONDS} (default: 0)`, wait)
     .option("--project <name...>", "limit the key to these projects")
     .option("--subject <name>", "who holds the key (default: HOST/USER@MACHINE)")
@@ -36,15 +41,26 @@ export function register(program: Command): void {
     .option("--output <directory>", `with --managed, where to write them (default: ${OUTPUT})`)
     .option("--program <path...>", `with --managed, what runs Throughline on each machine (default: ${PROGRAM})`)
     .action(async (name: string | undefined, options: Options): Promise<void> => {
-      for (const line of await (options.managed ? forFleet : here)(name, options)) console.log(visible(line));
+      for await (const line of options.managed ? await forFleet(name, options) : here(name, options)) {
+        console.log(visible(line));
+      }
     });
 }
 
-function here(name: string | undefined, options: Options): Promise<string[]> {
-  if (name === undefined) throw new SetupError(`Name the agent host: ${HOST_NAMES.join(" or ")}.`);
+async function* here(name: string | undefined, options: Options): AsyncGenerator<string> {
   if (options.url ?? options.output ?? options.program)
     throw new SetupError("--url, --output and --program go with --managed.");
-  return install(hostNamed(name), connectAsMachine(), options, process.env);
+  if (name !== undefined) return yield* await install(hostNamed(name), connectAsMachine(), options, process.env);
+  for (const host of await offerHosts(options.yes === true, process.env)) {
+    yield host.title;
+    // One host's broken settings do not leave the next ungated.
+    const lines = await install(host, connectAsMachine(), options, process.env).catch((error: unknown) => {
+      if (!(error instanceof SetupError)) throw error;
+      process.exitCode = EXIT.failed;
+      return [`Not gated. ${error.message}`];
+    });
+    yield* lines.map((line) => `  ${line}`);
+  }
 }
 
 function forFleet(name: string | undefined, options: Options): Promise<string[]> {

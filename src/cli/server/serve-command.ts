@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
-import { HOST_NAMES } from "../../integrations/hosts/lookup.ts";
 import type { Config } from "../../server/config.ts";
 import type { RunningServer } from "../../server/server.ts";
 import { adminKeyPath } from "../../store/data-dir.ts";
@@ -55,7 +54,6 @@ async function consoleLine(server: RunningServer, { host, publicUrl }: Config): 
 
 function welcome({ url, dataDir, storeDescription, gate }: RunningServer, consoleAddress: string): string {
   const adminKey = adminKeyPath(dataDir);
-  const [host = "", ...otherHosts] = HOST_NAMES;
   return `Throughline is ready.
 
   Console           ${consoleAddress}
@@ -67,7 +65,7 @@ function welcome({ url, dataDir, storeDescription, gate }: RunningServer, consol
 Next, in another terminal (in a checkout, put npx in front):
 
   throughline demo                  see an approval survive a resume, and stop at another account
-  throughline install ${host.padEnd(13)} put the gate in front of an agent (or: ${otherHosts.join(", ")})
+  throughline install               put the gate in front of the agents on this machine
   throughline approvals list        see what is waiting for you
 
 `;

@@ -7,13 +7,21 @@ import { visible } from "../../model/visible.ts";
  * With no terminal it is FORBIDDEN, and `withoutTerminal` says what to do instead.
  */
 export async function confirm(question: string, withoutTerminal: string, lines: string[] = []): Promise<void> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) throw new ThroughlineError("FORBIDDEN", withoutTerminal);
+  if (!hasTerminal()) throw new ThroughlineError("FORBIDDEN", withoutTerminal);
   for (const line of lines) process.stderr.write(`${line}\n`);
+  if (!(await saysYes(question))) throw new Error("Not confirmed. Nothing was changed.");
+}
+
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
+export async function saysYes(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {
     // Ctrl-C and Ctrl-D close it with no answer.
     terminal.once("close", () => resolve("")).question(`${visible(question)} [y/N] `, resolve);
   });
   terminal.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new Error("Not confirmed. Nothing was changed.");
+  return /^y(es)?$/i.test(answer.trim());
 }
