@@ -12,8 +12,16 @@ export function claudeAtTerminal(args: string[], { cwd, env }: { cwd: string; en
   const state = join(env.HOME, ".claude.json");
   const trusted = { projects: { [cwd]: { hasTrustDialogAccepted: true } } };
   writeFileSync(state, JSON.stringify({ ...JSON.parse(readFileSync(state, "utf8")), ...trusted }));
+  return atTerminal([process.execPath, claudeCode.program, ...args], "Do you want to", { cwd, env });
+}
 
-  const words = [process.execPath, claudeCode.program, ...args].map((word) => `'${word}'`);
+/** `question` is in each of the host's prompts. */
+export function atTerminal(
+  command: string[],
+  question: string,
+  { cwd, env }: { cwd: string; env: Record<string, string> },
+) {
+  const words = command.map((word) => `'${word}'`);
   const child = spawn("script", ["-qec", `stty cols 250 rows 50; exec ${words.join(" ")}`, "/dev/null"], {
     cwd,
     env: { ...env, TERM: "xterm-256color" },
@@ -36,7 +44,7 @@ export function claudeAtTerminal(args: string[], { cwd, env }: { cwd: string; en
     shows,
     /** Waits for a prompt, and returns what was on the screen. The host ignores keys for a moment after it shows one. */
     async answer(keys: string) {
-      await shows("Do you want to");
+      await shows(question);
       await new Promise((resolve) => setTimeout(resolve, 1_500));
       const seen = screen();
       output = "";

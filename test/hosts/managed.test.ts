@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { appendFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -11,14 +10,7 @@ import { CLIENT_ID, startOidcProvider } from "../support/oidc.ts";
 import { startTestServer } from "../support/server.ts";
 import { claudeCode, codex } from "./real-hosts.ts";
 import { startScriptedModel } from "./scripted-model.ts";
-
-const hasNamespaces = spawnSync("unshare", ["--map-root-user", "--mount", "true"]).status === 0;
-
-/** The command sees a temporary directory as /etc. The machine's own is neither read nor changed. */
-const withEtc = (etc: string, command: string[]) => [
-  ...["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount --bind "$0" /etc && exec "$@"', etc],
-  ...command,
-];
+import { hasNamespaces, withEtc } from "./with-etc.ts";
 
 test.skipIf(!hasNamespaces).each([claudeCode, codex])(
   "$name obeys managed settings that its user has switched off",

@@ -96,7 +96,7 @@ async function beforeTool(hook: Hook, waitMs: number, allowTime: (extraMs: numbe
 /** A start or a resume leads to a new session at the next call. A compaction is neither, and may follow a `cd`. */
 function noteStart({ isCompaction, cwd, subagent }: Payload, state: State): void {
   if (!isCompaction && subagent === undefined) {
-    state.write("conversation", undefined, { start: cwd, run: randomUUID() });
+    state.write("conversation", undefined, { start: cwd, run: randomUUID(), began: Date.now() - now() });
     state.prune();
   }
 }

@@ -10,8 +10,8 @@ export type AskedCall = { sessionId: string; attests: boolean; owner: Owner; cwd
 
 /** What one hook process leaves for the next. None of it is permission: every call is put to the server. */
 type Notes = {
-  /** Where the conversation started, and a mark that changes when the host is started again. */
-  conversation: { start: string; run?: string };
+  /** Where the conversation started, a mark that changes when the host is started again, and when that was. */
+  conversation: { start: string; run?: string; began?: number };
   /** The last session of the main agent or of one sub-agent, and a digest of all that it was opened with. */
   session: { id: string; basis: string; attests: boolean };
   /** For a host that tells a sub-agent only its parent: the conversation that one which delegates is part of. */

@@ -5,6 +5,7 @@ import { toolUseProtocol } from "../../hooks/tool-use-protocol.ts";
 import type { Host } from "../host.ts";
 import { identity, settingsDirectory } from "./identity.ts";
 import { ownFiles } from "./own-files.ts";
+import { terminal } from "./terminal.ts";
 import { builtIn, withOwnDirectory } from "./tools.ts";
 import { forkedFrom, transcripts } from "./transcripts.ts";
 
@@ -42,6 +43,7 @@ export const host: Host = {
 
   builtIn,
   resultOf,
+  terminal,
   transcripts,
   forkedFrom,
   loadSetup: () => import("./setup.ts"),
