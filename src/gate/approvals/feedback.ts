@@ -33,18 +33,21 @@ export async function findEarlierFeedback(
 ): Promise<(FoundFeedback & { grant: RevokedGrant | null })[]> {
   const own = (row: string): RawBuilder<unknown> =>
     sql.raw(`(${row}.project, ${row}.agent, ${row}.role, ${row}.caller) = (t.project, t.agent, t.role, t.caller)`);
+  // `offset 0` keeps the planner from reading all of a long task's requests.
   const { rows } = await sql<FoundFeedback & { grant: RevokedGrant | null }>`
     select t.id, said.* from approvals t,
-      lateral (select coalesce((select p.index from approvals p
+      lateral (select (select p.index from approvals p
         where p.task = t.task and p.thread = t.thread and ${own("p")} and p.index < t.index
-        order by p.index desc limit 1), -1) as index) asked,
+        order by p.index desc limit 1) as index offset 0) asked,
       lateral (
         select ended.*, null::jsonb as grant from approvals p, lateral (${FEEDBACK_ON_P}) ended
           where p.id = t.replaces and ${own("p")} and ended.kind <> 'APPROVE'
-        union select v.index, v.at, v.kind, p.id, null from votes v join approvals p on p.id = v.approval_id
-          where v.index > asked.index and v.kind <> 'APPROVE' and p.task = t.task and p.thread = t.thread and ${own("p")}
+        union select v.index, v.at, v.kind, p.id, null from votes v,
+            lateral (select * from approvals where id = v.approval_id offset 0) p
+          where v.index > asked.index and v.index < t.index and v.kind <> 'APPROVE'
+            and p.task = t.task and p.thread = t.thread and ${own("p")}
         union select r.index, r.at, 'REWORK', 'the task', null from reworks r
-          where r.task = t.task and r.project = t.project and r.index > asked.index
+          where r.task = t.task and r.project = t.project and r.index > coalesce(asked.index, -1)
             and exists (select from sessions s where s.task = t.task and ${own("s")} and s.index < r.index)
         union select m.index, m.at, 'REVOKE', 'standing grant ' || g.id,
             jsonb_build_object('action', g.action, 'targets', g.targets, 'remembered', g.remembered)
