@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { MAX_STRETCH_ENTRIES } from "../../src/audit/stretch.ts";
 import { ACCOUNT_A, ACCOUNT_B, newProject } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
-import { behindTheGuards, DEPLOY, fillSpan } from "./support.ts";
+import { alterer, behindTheGuards, DEPLOY, fillSpan } from "./support.ts";
 
 const TABLES = [
   "decisions",
@@ -16,6 +16,7 @@ const TABLES = [
   "marks",
 ];
 
+let altered: Awaited<ReturnType<typeof alterer>>;
 let server: Awaited<ReturnType<typeof startTestServer>>;
 let project: any;
 let made: any;
@@ -37,24 +38,9 @@ beforeAll(async () => {
   const granted = await session.authorize({ operation: DEPLOY });
   await project.rework();
   made = { parent, session, approvalId, spent, run, grant, granted };
-  await behindTheGuards(
-    server,
-    `create schema kept; ${TABLES.map((table) => `create table kept.${table} as table ${table}`).join(";")}`,
-  );
+  altered = await alterer(server, TABLES);
 });
 afterAll(() => server.stop());
-
-async function altered(statement, check) {
-  await behindTheGuards(server, statement);
-  try {
-    return await check();
-  } finally {
-    await behindTheGuards(
-      server,
-      TABLES.map((table) => `delete from ${table}; insert into ${table} table kept.${table}`).join(";"),
-    );
-  }
-}
 
 /** A copy of a table's one row, with these columns changed. */
 const copied = (table, changes) =>

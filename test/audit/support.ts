@@ -148,3 +148,23 @@ export function behindTheGuards({ gate }, statement) {
     return sql.raw(statement).execute(db);
   });
 }
+
+/** Copies these tables. What it returns runs `check` on a database that SQL has altered, and then puts them back. */
+export async function alterer(server, tables) {
+  const each = (statementFor) => tables.map(statementFor).join(";");
+  await behindTheGuards(
+    server,
+    `create schema kept; ${each((table) => `create table kept.${table} as table ${table}`)}`,
+  );
+  return async function altered(statement, check = () => verifyLive(server)) {
+    await behindTheGuards(server, statement);
+    try {
+      return await check();
+    } finally {
+      await behindTheGuards(
+        server,
+        each((table) => `delete from ${table}; insert into ${table} table kept.${table}`),
+      );
+    }
+  };
+}

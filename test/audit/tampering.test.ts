@@ -8,7 +8,7 @@ import { sha256 } from "../../src/model/digest.ts";
 import { newProject } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 import {
-  behindTheGuards,
+  alterer,
   busyTask,
   EVERY_ENTRY_SERVER,
   everyOtherEntry,
@@ -21,6 +21,7 @@ import {
 
 const TABLES = [...Object.keys(PROJECTIONS), "entries", "contents"];
 
+let altered: Awaited<ReturnType<typeof alterer>>;
 let server: any;
 let task: any;
 let key: any;
@@ -70,10 +71,7 @@ beforeAll(async () => {
         .map((line) => [typeOf(line), line]),
     ).values(),
   ];
-  await behindTheGuards(
-    server,
-    `create schema kept; ${TABLES.map((table) => `create table kept.${table} as table ${table}`).join(";")}`,
-  );
+  altered = await alterer(server, TABLES);
 });
 afterAll(() => server.stop());
 
@@ -88,19 +86,6 @@ function verifyResealed(altered, options?) {
 }
 
 const replacing = (line, ...others) => lines.flatMap((each) => (each === line ? others : [each]));
-
-/** Runs `check` on a database that SQL has altered, and then puts the tables back. */
-async function altered(statement, check = () => verifyLive(server)) {
-  await behindTheGuards(server, statement);
-  try {
-    return await check();
-  } finally {
-    await behindTheGuards(
-      server,
-      TABLES.map((table) => `delete from ${table}; insert into ${table} table kept.${table}`).join(";"),
-    );
-  }
-}
 
 function expectNamed(verdict, index, what) {
   expect(verdict.intact, what).toBe(false);
