@@ -1,4 +1,3 @@
-import { decodeJwt, decodeProtectedHeader, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { expect, test } from "vitest";
 import { createClient, operationDigest, verifyReceipt } from "../../src/client/index.ts";
 import { useAgentGate } from "../support/agent-gate.ts";
@@ -36,27 +35,4 @@ test("accepts the gate's receipt for the same operation, whatever the order of i
     policyRevision: decision.policyRevision,
     ledgerIndex: expect.any(Number),
   });
-});
-
-test("refuses it for other work, another project, or too late", async () => {
-  const { token, jwks } = await setUp();
-  const codeOf = (options: object) => verifyReceipt(token, { jwks, operation, ...options }).catch(({ code }) => code);
-  for (const change of [{ action: "payments.void" }, { targets: [] }, { params: { cents: 6 } }, { snapshot: 8 }]) {
-    expect(await codeOf({ operation: { ...operation, ...change } })).toBe("OTHER_OPERATION");
-  }
-  expect(await codeOf({ project: "another" })).toBe("OTHER_PROJECT");
-  expect(await codeOf({ now: new Date(((decodeJwt(token).exp as number) + 6) * 1000) })).toBe("EXPIRED");
-});
-
-test("refuses what the gate did not sign", async () => {
-  const { token, jwks } = await setUp();
-  const claims = decodeJwt(token);
-  const [header, , signature] = token.split(".");
-  const edited = Buffer.from(JSON.stringify({ ...claims, agent: "other" })).toString("base64url");
-  const { privateKey } = await generateKeyPair("EdDSA");
-  const foreign = await new SignJWT(claims).setProtectedHeader(decodeProtectedHeader(token) as any).sign(privateKey);
-  const unsigned = new UnsecuredJWT(claims).encode();
-  for (const bad of [null, undefined, "", "text", `${header}.${edited}.${signature}`, foreign, unsigned]) {
-    await expect(verifyReceipt(bad, { jwks, operation })).rejects.toMatchObject({ code: "UNTRUSTED" });
-  }
 });

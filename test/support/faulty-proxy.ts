@@ -13,8 +13,8 @@ export type Fault =
   | { status: number; body: string; headers?: Record<string, string> }
   /** Runs first, then the call goes through. */
   | { before: () => Promise<unknown> }
-  /** Changes the real answer's `data` in place. */
-  | { rewrite: (data: any) => void };
+  /** Changes the real answer, or its `data`, in place. */
+  | { rewrite: (data: any, answer: any) => void };
 
 /** A loopback proxy in front of the gate, which notes every call and spoils the chosen ones. It ends with the test. */
 export async function startFaultyProxy(target: string) {
@@ -41,7 +41,7 @@ export async function startFaultyProxy(target: string) {
       }
       const result: any = await json(answer);
       if (fault === "lose") return void outgoing.destroy();
-      fault.rewrite(result.data);
+      fault.rewrite(result.data, result);
       outgoing.end(JSON.stringify(result));
     });
     onward.on("error", () => outgoing.destroy()).end(JSON.stringify(body));

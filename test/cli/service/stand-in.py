@@ -1,5 +1,14 @@
 """Stands in for systemctl or launchctl, by the name that it is run under. It starts what the service's file says."""
-import os, plistlib, re, shlex, signal, subprocess, sys, time
+
+import os
+import plistlib
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 home, args = os.environ["HOME"], sys.argv[1:]
 with open(f"{home}/calls", "a") as calls:
@@ -18,7 +27,7 @@ def running():
 
 def stop():
     if running():
-        os.kill(int(open(pid_file).read()), signal.SIGTERM)
+        os.kill(int(Path(pid_file).read_text()), signal.SIGTERM)
     while running():
         time.sleep(0.02)
     if os.path.exists(pid_file):
@@ -26,8 +35,8 @@ def stop():
 
 
 def start(command):
-    log = open(f"{home}/log", "a")
-    child = subprocess.Popen(command, env={"HOME": home}, cwd="/", stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+    with open(f"{home}/log", "a") as log:
+        child = subprocess.Popen(command, env={"HOME": home}, cwd="/", stdin=subprocess.DEVNULL, stdout=log, stderr=log)
     with open(pid_file, "w") as pid:
         pid.write(str(child.pid))
 
@@ -41,7 +50,7 @@ if sys.argv[0].endswith("systemctl"):
     if args[1] in ("restart", "disable"):
         stop()
     if args[1] == "restart":
-        line = re.search("^ExecStart=(.*)", open(f"{home}/.config/systemd/user/{args[2]}").read(), re.M)[1]
+        line = re.search("^ExecStart=(.*)", Path(f"{home}/.config/systemd/user/{args[2]}").read_text(), re.M)[1]
         start(shlex.split(re.sub(r"([%$])\1", r"\1", line)))
 elif args[0] == "print":
     if not os.path.exists(pid_file):
@@ -52,4 +61,4 @@ elif args[0] == "bootout":
 elif args[0] == "bootstrap":
     if os.path.exists(pid_file):
         sys.exit("Bootstrap failed: 5: Input/output error")
-    start(plistlib.load(open(args[2], "rb"))["ProgramArguments"])
+    start(plistlib.loads(Path(args[2]).read_bytes())["ProgramArguments"])
