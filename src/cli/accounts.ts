@@ -1,6 +1,9 @@
 // How accounts are typed and shown on the command line.
 import { InvalidArgumentError } from "commander";
 import type { Principal } from "../client/types.ts";
+import { accountName } from "../model/principal.ts";
+
+export { accountName };
 
 export type AccountName = { provider: string; id: string };
 
@@ -11,10 +14,6 @@ export function parseAccount(text: string): AccountName {
   }
   if (/[\s,;][^\s:]+:/.test(id)) throw new InvalidArgumentError("That is several accounts. Give one at a time.");
   return { provider, id };
-}
-
-export function accountName({ provider, id, organization }: AccountName & { organization?: string | null }): string {
-  return `${provider}:${id}${organization == null ? "" : ` in ${organization}`}`;
 }
 
 /** The account, and how well it is proved. */

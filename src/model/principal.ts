@@ -18,6 +18,14 @@ export type Account = {
 /** An account as an approver names it. With no organization, it is that account in any. */
 export type NamedAccount = { provider: string; id: string; organization: string | null };
 
+export function accountName({
+  provider,
+  id,
+  organization,
+}: Omit<NamedAccount, "organization"> & Partial<NamedAccount>): string {
+  return `${provider}:${id}${organization == null ? "" : ` in ${organization}`}`;
+}
+
 /** Who executes. A caller's name starts with its source: `key:SUBJECT` or `oidc:ISSUER#SUB`. */
 export type Principal = { caller: string; person?: string; account: Account | null };
 

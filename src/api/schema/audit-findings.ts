@@ -7,7 +7,6 @@ import type { Entry } from "../../model/events.ts";
 import { decisionIdOf } from "../../model/ids.ts";
 import type { Session } from "../../model/session.ts";
 import type { Context } from "../context.ts";
-import "./audit-holdings.ts";
 import { builder, describedEnum } from "./builder.ts";
 import { connectionOf, pageArgs } from "./connection.ts";
 import { DecisionType, loadDecision } from "./decisions.ts";

@@ -3,6 +3,7 @@ import type { Context } from "../context.ts";
 import { builder } from "./builder.ts";
 import "./history.ts";
 import "./approval-context.ts";
+import "./audit-holdings.ts";
 import "./audit-proofs.ts";
 import "./audit-timeline.ts";
 import "./authorize.ts";

@@ -2,7 +2,7 @@
 import type { Terms, Voter } from "../../../model/approval.ts";
 import type { Entry } from "../../../model/events.ts";
 import { nameOf } from "../../../model/person.ts";
-import type { NamedAccount } from "../../../model/principal.ts";
+import { accountName } from "../../../model/principal.ts";
 import type { Basis } from "../../../model/report.ts";
 import { budgetsOf } from "./consequence.ts";
 import { type Decided, type Links, ofType, type Voted } from "./links.ts";
@@ -37,10 +37,6 @@ export function authorityOf(entry: Decided, basis: Basis, reading: Reading): Aut
   ];
   const policy = `${rules}Policy ${decision.policy.replace("sha256:", "").slice(0, 12)}.`;
   return { basis, approvers: [], terms: [...why, ...taken, policy] };
-}
-
-export function accountName({ provider, id, organization }: NamedAccount): string {
-  return `${provider}:${id}${organization === null ? "" : ` in ${organization}`}`;
 }
 
 function byApproval(entry: Decided, id: string, reading: Reading): Omit<Authority, "basis"> {

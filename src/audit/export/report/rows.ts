@@ -1,9 +1,9 @@
 // Each thing is one row: a decision with the first run on its receipt, or a run that no listed decision accounts for.
 import { receiptIdOf } from "../../../model/ids.ts";
 import { isSamePerson, nameOf } from "../../../model/person.ts";
-import type { Principal } from "../../../model/principal.ts";
+import { accountName, type Principal } from "../../../model/principal.ts";
 import type { Callout, ReportRow } from "../../../model/report.ts";
-import { accountName, authorityOf, type Reading } from "./authority.ts";
+import { authorityOf, type Reading } from "./authority.ts";
 import { basisOf } from "./consequence.ts";
 import type { Decided, Run } from "./links.ts";
 

@@ -87,6 +87,7 @@ export function Filters({ names }: { names: FilterName[] }): ReactNode {
   const given = givenIn(search, names);
   const recent = useGraph(RECENT_SESSIONS, {}).data?.sessions.nodes ?? [];
   const hasDates = given.some(([name]) => name === "since" || name === "until");
+  const first = names.slice(0, ALWAYS_SHOWN).filter((name) => !isDate(name));
   const apply = (fields: [string, FormDataEntryValue][]): void => {
     const changes = fields.map(([name, value]) => [name, fromField(name, String(value).trim())]);
     // Leaving a field and sending its form come one after the other, before the page is drawn again.
@@ -126,12 +127,12 @@ export function Filters({ names }: { names: FilterName[] }): ReactNode {
             options={hasDates ? [["", "Custom"], ...PERIODS] : PERIODS}
             onChange={({ target }) => setSearch(withParams(search, { days: target.value, since: null, until: null }))}
           />
-          {names.slice(0, ALWAYS_SHOWN).map(field)}
+          {first.map(field)}
           <button type="submit">Filter</button>
         </div>
         <details>
           <summary>More filters</summary>
-          <div className="fields">{names.slice(ALWAYS_SHOWN).map(field)}</div>
+          <div className="fields">{names.slice(first.length).map(field)}</div>
         </details>
       </form>
       <div className="row">
