@@ -171,7 +171,8 @@ operations:
       .git: sensitive, .github: sensitive, .gitlab-ci.yml: sensitive, .circleci: sensitive, .husky: sensitive,
       .githooks: sensitive, .pre-commit-config.yaml: sensitive, .gitmodules: sensitive, .vscode: sensitive,
       .devcontainer: sensitive, .claude: sensitive, .codex: sensitive, .cursor: sensitive, .mcp.json: sensitive,
-      .gemini: sensitive, .yarnrc: sensitive, .yarnrc.yml: sensitive,
+      .gemini: sensitive, .opencode: sensitive, tui.json: sensitive, tui.jsonc: sensitive,
+      .yarnrc: sensitive, .yarnrc.yml: sensitive,
       "*.db": sensitive, "*.sqlite": sensitive, "*.sqlite3": sensitive,
       # disposable: may be deleted in bulk.
       node_modules: disposable, dist: disposable, build: disposable, out: disposable, target: disposable,
@@ -203,6 +204,9 @@ operations:
       "/etc/os-release": read, "/proc/cpuinfo": read, "/proc/meminfo": read, "~/.cargo/registry/**": read,
       "~/go/pkg/mod/**": read, "/tmp/claude-*/**": read, "~/.claude/projects/*/*/tool-results/**": read,
       "~/.claude/skills/**": read, "~/.codex/skills/**": read, "~/.gemini/skills/**": read,
+      "~/.copilot/skills/**": read, "~/.copilot/session-state/*/plan.md": write,
+      "~/.copilot/session-state/*/files/**": write, "~/.config/opencode/skills/**": read,
+      "~/.local/share/opencode/tool-output/**": read, "~/.local/share/opencode/plans/**": write,
       }
 
   variables:
@@ -216,7 +220,7 @@ operations:
       KUBECONFIG: ask, PGHOST: ask, "BASH_*": ask, "LD_*": ask, "DYLD_*": ask, "GIT_*": ask, "GH_*": ask,
       "SSH_*": ask, "XDG_*": ask, "NPM_*": ask, "YARN_*": ask, "PIP_*": ask, "UV_*": ask, "CARGO_*": ask,
       "DOCKER_*": ask, "AWS_*": ask, "CLAUDE_*": ask, "CODEX_*": ask, "ANTHROPIC_*": ask, "OPENAI_*": ask,
-      "CURSOR_*": ask, "GEMINI_*": ask,
+      "CURSOR_*": ask, "GEMINI_*": ask, "COPILOT_*": ask, "OPENCODE_*": ask,
       "THROUGHLINE_*": ask, "*_PROXY": ask, "*_URL": ask, "*_URI": ask, "*_HOST": ask, "*_HOME": ask, "*_PATH": ask,
       "*_OPTS": ask, "*_OPTIONS": ask, "*_ADDOPTS": ask, "*_WRAPPER": ask, "*_COMMAND": ask, "*_CONFIG": ask,
       # zsh ties the first four to their upper-case namesakes, and runs the others for a bare redirection.

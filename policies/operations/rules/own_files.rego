@@ -68,6 +68,11 @@ _protected(part, path) if {
 	contains(concat("", ["/", path]), place)
 }
 
+_protected(part, path) if {
+	_is_host_code(path)
+	not _reads_project(part)
+}
+
 _protected(part, _) if {
 	some segment in split(lower(part.file.glob), "/")
 	_aims(segment, ".throughline")
@@ -100,7 +105,7 @@ _may_edit if {
 	some part in input.parts
 	part.action == "shell.exec"
 	not _views(part)
-	regex.match(`(?i)\.(?:c[lou]|ge)|settings|hooks\.|config\.|[*?[]`, concat(" ", part.targets))
+	regex.match(`(?i)\.(?:c[lou]|ge)|opencode|\.github/[eh]|settings|hooks\.|config\.|[*?[]`, concat(" ", part.targets))
 }
 
 _views(part) if part.command[0] in _viewers
@@ -117,11 +122,17 @@ _reads_project_settings(part) if {
 	name in _host_files[directory]
 }
 
+_reads_project_settings(part) if {
+	_reads_project(part)
+	not contains(lower(part.targets[0]), ".throughline")
+	regex.match(`(?:^|/)(?:\.github/|opencode\.jsonc?$)`, lower(part.file.relative))
+}
+
 # As `git add .claude` does. A project's `.codex` is often CODEX_HOME too, with the login in it.
 _reads_project_directory(part) if {
 	_reads_project(part)
 	not part.file.tree
-	some directory in [".claude", ".cursor", ".gemini"]
+	some directory in [".claude", ".cursor", ".gemini", ".opencode"]
 	endswith(part.file.relative, directory)
 }
 
@@ -132,7 +143,7 @@ _may_be_in_host_directory(path) if contains(path, "/.g")
 _last_two(path) := array.slice(segments, count(segments) - 2, count(segments)) if segments := split(lower(path), "/")
 
 _may_be_ours(path) if {
-	some word in ["throughline", "claude", "codex", "cursor", "gemini"]
+	some word in ["throughline", "claude", "codex", "cursor", "gemini", "copilot", "opencode", ".github/e"]
 	contains(path, word)
 }
 
@@ -147,7 +158,24 @@ _places := [
 	"/.gemini/settings.json/", "/.gemini/trustedfolders.json/", "/.gemini/.env/", "/.gemini/oauth_creds.json/",
 	"/.gemini/google_accounts.json/", "/.gemini/gemini-credentials.json/", "/.gemini/mcp-oauth-tokens.json/",
 	"/.gemini/a2a-oauth-tokens.json/", "/etc/gemini-cli/", "/library/application support/geminicli/",
+	"/.copilot/hooks/", "/.copilot/settings.json/", "/.copilot/extensions/", "/.copilot/config.json/",
+	"/.copilot/providers.json/", "/.copilot/mcp-oauth-config/", "/.copilot/mcp-secrets/", "/etc/github-copilot/",
+	"/.github/copilot/settings.json/", "/.github/copilot/settings.local.json/", "/.github/extensions/",
+	"/opencode.json/", "/opencode.jsonc/", "/.config/opencode/config.json/", "/.config/opencode/config/",
+	"/share/opencode/auth.json/", "/share/opencode/mcp-auth.json/", "/share/opencode/opencode.db",
+	"/etc/opencode/", "/library/application support/opencode/",
 ]
+
+_is_host_code(path) if {
+	contains(path, "opencode/")
+	regex.match(`/\.(?:config/)?opencode/(?:plugins?|tools?|node_modules|package\.json|tui\.jsonc?)/`, path)
+}
+
+# Many a project keeps its hooks for git in the same directory.
+_is_host_code(path) if {
+	contains(path, "/.github/hooks/")
+	endswith(path, ".json/")
+}
 
 _from_home(segments) := concat("/", array.concat(["~"], array.slice(segments, 2, count(segments)))) if {
 	segments[1] == "root"
@@ -171,8 +199,10 @@ _aims(segment, name) if {
 _host_files := {
 	".claude": ["settings.json", "settings.local.json"],
 	".codex": ["hooks.json", "config.toml"],
+	".copilot": ["settings.json", "hooks"],
 	".cursor": ["hooks.json"],
 	".gemini": ["settings.json"],
+	".opencode": ["opencode.json", "plugin", "plugins"],
 }
 
 _may_be_private([directory, name]) if {

@@ -1,6 +1,8 @@
 // Code that is not shell: given on the command line, or in a script that nobody but the agent has seen.
+
 import { posix } from "node:path";
 import { type Language, readCode } from "../code/read-code.ts";
+import { QUOTED_OWN_PATH } from "../own-paths.ts";
 import { expose, READ, WRITE } from "../syntax/shell.ts";
 import { literal, pattern, type Word } from "../syntax/word.ts";
 import { access, doubtCall, reportRun } from "./call.ts";
@@ -37,9 +39,7 @@ export function runInlineCode(call: Call, code: readonly Word[] | undefined, res
     reportRun({ ...call, usage: { ...call.usage, nature: "local" } }, [language === "python" ? "-c" : "-e"]);
   } else doubtCall(call, doubt === undefined ? "it runs code that is not shell" : `its code ${doubt}`);
   // Code that cannot be read may still name a path that nothing is allowed to touch.
-  const paths = text.match(
-    /(?<=["'])[\w~/.-]{0,200}(?:throughline|\.claude|\.codex|\.cursor|\.gemini)[\w/.-]{0,200}(?=["'])/g,
-  );
+  const paths = text.match(QUOTED_OWN_PATH);
   for (const path of paths?.slice(0, 20) ?? []) access(call, { action: "fs.mention" }, literal(path));
 }
 

@@ -1,6 +1,7 @@
 import { access, doubtCall, has, hasRole, prints, reportRun, valuesOf } from "../calls/call.ts";
 import { followUsage, reportOperands } from "../calls/operands.ts";
 import type { Call, Usage, UsageTable } from "../calls/usage.ts";
+import { OWN_PATH } from "../own-paths.ts";
 import { type Exit, unchanged } from "../syntax/scope.ts";
 import { expose, READ } from "../syntax/shell.ts";
 import { DIGITS, literal, pattern, type Word } from "../syntax/word.ts";
@@ -82,8 +83,7 @@ function cut(call: Call): Exit {
 
 function list(call: Call): Exit {
   // Whatever it turns out to be, only names are shown.
-  const isVague = ({ known, text }: Word): boolean =>
-    !known && !/throughline|\.claude|\.codex|\.cursor|\.gemini/i.test(text);
+  const isVague = ({ known, text }: Word): boolean => !known && !OWN_PATH.test(text);
   if (call.operands.some(isVague)) {
     doubtCall(call, "an argument is not known", true);
     reportOperands(

@@ -1,5 +1,5 @@
 // The payloads and events are in the form that Copilot CLI 1.0.102 was seen to give.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { intentOf } from "../../../src/integrations/hooks/operation.ts";
@@ -143,6 +143,17 @@ describe("its transcript", () => {
   ])("says whether a person said yes: %#", (expected, events) => {
     expect(host.terminal.saidYes(payloadOf(...events))).toBe(expected);
   });
+});
+
+test("where it has run, a project's settings are named, and its hooks if they are behind a link", () => {
+  const { home, env, repository } = makeHome();
+  const named = () => host.ownFiles(join(repository, "web"), env).map(({ path }) => path);
+  const files = [".github/hooks", "web/.github/copilot/settings.json"].map((name) => join(repository, name));
+  mkdirSync(join(repository, ".github"));
+  symlinkSync("../elsewhere", files[0]);
+  expect(named()).not.toContain(files[1]);
+  mkdirSync(join(home, ".copilot"));
+  expect(named()).toEqual(expect.arrayContaining(files));
 });
 
 test.each([".github/copilot/settings.local.json", ".claude/settings.json"])("doctor sees hooks off in %s", (name) => {

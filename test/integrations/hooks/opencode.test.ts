@@ -181,6 +181,15 @@ describe("tools", () => {
   });
 });
 
+test("where it has run, the settings of each directory up to the top of the worktree are named", () => {
+  const { home, env, repository } = makeHome();
+  const named = () => host.ownFiles(join(repository, "web"), env).map(({ path }) => path);
+  const files = ["opencode.json", "web/opencode.jsonc", ".opencode/plugins"].map((name) => join(repository, name));
+  expect(named()).not.toContain(files[0]);
+  mkdirSync(host.settingsDirectory(env), { recursive: true });
+  expect(named()).toEqual(expect.arrayContaining([...files, join(home, ".opencode/tool")]));
+});
+
 test("a login is known by its ids, and a provider with no key by where it is", () => {
   const home = temporaryDirectory();
   vi.stubEnv("XDG_DATA_HOME", home);

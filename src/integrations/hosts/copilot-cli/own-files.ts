@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { ProtectedPath } from "../../../model/session.ts";
+import { isLink } from "../../hooks/file-targets.ts";
 import { homeOf } from "../../hooks/local-files.ts";
 import { findRepository } from "../../workplace/repository.ts";
 
@@ -33,6 +35,13 @@ export function ownFiles(start: string, env: NodeJS.ProcessEnv): ProtectedPath[]
       ...named("config.json providers.json mcp-oauth-config mcp-secrets", "SECRET"),
     ];
   });
-  const project = projectFiles(start, [...PROJECT_SETTINGS, ".github/hooks", ".github/extensions"]);
-  return [...personal, ...[...project, MANAGED_DIRECTORY].map((path) => ({ path, kind: "FIXED" as const }))];
+  // The policy knows the JSON files in .github/hooks by name, and leaves the scripts there to be approved.
+  const linked = projectFiles(start, [".github/hooks"]).filter(isLink);
+  const project = [...projectFiles(start, [...PROJECT_SETTINGS, ".github/extensions"]), ...linked];
+  // To name them forbids deleting .github. Where Copilot has never run, the policy's names do.
+  const hasRun = existsSync(settingsDirectory(env));
+  return [
+    ...personal,
+    ...[...(hasRun ? project : []), MANAGED_DIRECTORY].map((path) => ({ path, kind: "FIXED" as const })),
+  ];
 }

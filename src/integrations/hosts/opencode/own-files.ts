@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { ProtectedPath } from "../../../model/session.ts";
 import { homeOf } from "../../hooks/local-files.ts";
@@ -29,13 +30,16 @@ export function ownFiles(start: string, env: NodeJS.ProcessEnv): ProtectedPath[]
     ...within(settingsDirectory(each), [...SETTINGS, ...CODE, "config.json", "config"], "HOOKS"),
     ...within(dataDirectory(each), ["auth.json", "mcp-auth.json", "opencode.db", "opencode.db-wal"], "SECRET"),
   ]);
-  const chosen = env.OPENCODE_CONFIG_DIR ? within(env.OPENCODE_CONFIG_DIR, [...SETTINGS, ...CODE], "FIXED") : [];
-  const project = upToRoot(start).flatMap((directory) => [
-    ...within(directory, SETTINGS, "FIXED"),
-    ...within(join(directory, ".opencode"), [...SETTINGS, ...CODE], "FIXED"),
-  ]);
-  const others = [join(homeOf(env), ".opencode"), MANAGED_DIRECTORY, env.OPENCODE_CONFIG || []].flat();
-  return [...personal, ...chosen, ...project, ...within(start, others, "FIXED")];
+  const directories = upToRoot(start);
+  const added = [...directories, homeOf(env)].map((directory) => join(directory, ".opencode"));
+  const project = [
+    ...directories.flatMap((directory) => within(directory, SETTINGS, "FIXED")),
+    ...added.concat(env.OPENCODE_CONFIG_DIR || []).flatMap((each) => within(each, [...SETTINGS, ...CODE], "FIXED")),
+  ];
+  // To name a file that is not there makes a write of `*.json` ask. Where opencode has never run, the policy's names do.
+  const hasRun = existsSync(settingsDirectory(env));
+  const others = within(start, [MANAGED_DIRECTORY].concat(env.OPENCODE_CONFIG || []), "FIXED");
+  return [...personal, ...(hasRun ? project : []), ...others];
 }
 
 /** It reads the settings of each directory from here to the top of the worktree. */
