@@ -4,9 +4,12 @@ import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Approval } from "../model/approval.ts";
 import type { Reason } from "../model/decision.ts";
 import { describeFeedback, type Feedback } from "../model/feedback.ts";
+import { byKey } from "../store/reads.ts";
 import type { Context } from "./context.ts";
 
 const MAX_COMMENTS = 5;
+
+const EARLIER_FEEDBACK = byKey(findEarlierFeedback, ({ id }) => id);
 
 const CARRIERS = ["APPROVAL_REVOKED", "APPROVAL_STALE", "APPROVAL_GRANTED", "APPROVAL_REQUIRED", "APPROVAL_PENDING"];
 
@@ -29,10 +32,10 @@ async function sentencesFor(content: DecisionContent, approval: Approval, contex
   return (await Promise.all(sentences)).flat().slice(-MAX_COMMENTS);
 }
 
-async function feedbackFor(content: DecisionContent, approval: Approval, { load }: Context): Promise<Feedback[]> {
+async function feedbackFor(content: DecisionContent, approval: Approval, { gate, load }: Context): Promise<Feedback[]> {
   const { input, verdict } = content;
   if (verdict.outcome === "REQUIRE_APPROVAL") {
-    const earlier = await load.rows("earlier feedback", approval.id, findEarlierFeedback, ({ id }) => id);
+    const earlier = await gate.reads.rows(EARLIER_FEEDBACK, approval.id);
     return earlier.filter(({ grant }) => !grant || bearsOn(grant, content));
   }
   const isAllowed = verdict.outcome === "ALLOW";

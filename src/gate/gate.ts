@@ -5,6 +5,7 @@ import type { Log } from "../model/log.ts";
 import type { BuiltInPolicy } from "../policy/runtime/built-in.ts";
 import type { Policies } from "../policy/runtime/policies.ts";
 import type { Policy } from "../policy/runtime/policy.ts";
+import type { Reads } from "../store/reads.ts";
 import type { Db } from "../store/tables.ts";
 import type { Sightings } from "./access/sightings.ts";
 import type { Views } from "./view.ts";
@@ -12,6 +13,8 @@ import type { Views } from "./view.ts";
 /** All that one server's calls share. */
 export type Gate = {
   db: Db;
+  /** Lets the calls that one commit answers share a statement. */
+  reads: Reads;
   ledger: Ledger;
   views: Views;
   issuers: Issuers;

@@ -19,6 +19,7 @@ import { followShadows } from "../policy-admin/shadows.ts";
 import { builtInPolicyFor, installBuiltIn } from "../policy-admin/start.ts";
 import { adminKeyPath, prepareDataDir } from "../store/data-dir.ts";
 import { openStore, type Store } from "../store/open.ts";
+import { Reads } from "../store/reads.ts";
 import { readOrCreateSecret } from "../store/secret-file.ts";
 import type { Db } from "../store/tables.ts";
 import { type Backlog, startWebhooks } from "../webhooks/deliver.ts";
@@ -76,6 +77,7 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
       builtInPolicy: await builtInPolicyFor(db, config.settings),
       candidates,
       secondPersonActivates: config.secondPersonActivates,
+      reads: new Reads(db),
       views: new Views(sources),
       issuers,
       protectedPaths: [dataDir, ...(config.headDir ? [config.headDir] : []), ...config.files],
