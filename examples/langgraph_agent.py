@@ -4,8 +4,8 @@ import sys
 
 from langchain_core.tools import tool
 from langgraph.graph import START, MessagesState, StateGraph
-from langgraph.prebuilt import ToolNode, tools_condition
-from langgraph.types import interrupt
+from langgraph.prebuilt import ToolNode
+from langgraph.types import Send, interrupt
 
 from langgraph_stand_ins import FileSaver, model
 from throughline import Client, NotAllowedError, guard
@@ -28,6 +28,11 @@ def tell_model(error: NotAllowedError) -> str:
     return str(error)
 
 
+def each_call(state):
+    # A task for each call, so that one which pauses does not make the others run again.
+    return [Send("tools", [call]) for call in state["messages"][-1].tool_calls]
+
+
 class State(MessagesState):
     session_id: str
 
@@ -36,7 +41,7 @@ builder = StateGraph(State)
 builder.add_node("model", lambda state: {"messages": [model.invoke(state["messages"])]})
 builder.add_node("tools", ToolNode([refund], handle_tool_errors=tell_model))
 builder.add_edge(START, "model")
-builder.add_conditional_edges("model", tools_condition)
+builder.add_conditional_edges("model", each_call)
 builder.add_edge("tools", "model")
 graph = builder.compile(checkpointer=FileSaver(sys.argv[1] if len(sys.argv) > 1 else "run.pickle"))
 config = {"configurable": {"thread_id": "ticket-1042"}}

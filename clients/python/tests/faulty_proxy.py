@@ -14,8 +14,10 @@ class FaultyProxy(ThreadingHTTPServer):
     A fault is as in bad-answers.json, or a function that runs before the call goes through.
     """
 
-    def __init__(self, target):
+    def __init__(self, target, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.target = urlsplit(target)
         self.url = f"http://127.0.0.1:{self.server_port}/graphql"
         self.calls, self.faults, self.connections = [], {}, []

@@ -21,17 +21,17 @@ def start(gate, tmp_path):
     env = environment(HOME=str(tmp_path), THROUGHLINE_URL=gate.proxy.url, THROUGHLINE_KEY=gate.key)
     with ExitStack() as stack:
 
-        def start(*command, **variables):
+        def start(*command):
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-            child = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, env=env | variables, **pipes))
+            child = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, env=env, **pipes))
             stack.callback(child.kill)
             return child
 
         yield start
 
 
-def test_the_first_example_waits_for_a_person_and_needs_no_proxy_for_loopback(gate, start):
-    child = start(*example("guard.py"), HTTP_PROXY=gate.server.url.removesuffix("/graphql"))
+def test_the_first_example_waits_for_a_person(gate, start):
+    child = start(*example("guard.py"))
     gate.approve(id := gate.awaited(1))
     waiting, refunded = child.communicate(timeout=30)[0].splitlines()
     assert (id in waiting, refunded, child.returncode) == (True, "Refunded 2500 cents.", 0)

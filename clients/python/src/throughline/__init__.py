@@ -11,6 +11,7 @@ from ._line import Contract
 from ._mcp import AsyncMcpCheck, McpCheck
 from ._operation import Operation, operation_digest
 from ._receipt import VerifiedReceipt, verify_receipt
+from ._route import Route
 from ._types import (
     Account,
     Approval,
@@ -46,6 +47,7 @@ __all__ = [
     "Reason",
     "Receipt",
     "Report",
+    "Route",
     "Session",
     "SessionDetails",
     "ThroughlineError",

@@ -14,6 +14,7 @@ from ._errors import ThroughlineError
 from ._guard import OnPending, Options, Permit, check_guardable, log, run_guarded
 from ._line import Contract, Gate, Line, fields_of, open_line, resuming
 from ._mode import ASYNC, Mode
+from ._route import Route, route_to
 from ._types import Approval, ApprovalStatus, Decision, Invocation, InvocationResult, Preview, SessionDetails
 from ._wait import DEFAULT_OUTAGE, OnFeedback, wait_for_approval
 
@@ -31,16 +32,18 @@ class BaseClient:
         *,
         url: str | None = None,
         key: str | None = None,
+        route: Route | None = None,
         account: AccountSource = None,
         timeout: float = 10,
         retries: int = 3,
     ) -> None:
-        """`url` and `key` default to THROUGHLINE_URL and THROUGHLINE_KEY.
+        """`url` and `key` default to THROUGHLINE_URL and THROUGHLINE_KEY, and `route` to HTTPS_PROXY and NO_PROXY.
 
         A function as `account` is asked on each call, so that a change of login is noticed. `timeout` is in seconds,
         for each call to the gate with its retries.
         """
-        self._gate = Gate(Connection(endpoint_of(url), key_of(key), timeout, retries), account)
+        endpoint = endpoint_of(url)
+        self._gate = Gate(Connection(endpoint, key_of(key), route_to(endpoint, route), timeout, retries), account)
 
 
 class BaseSession:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import httpx
 
 from ._errors import ThroughlineError
+from ._route import Route, http_url
 
 DEFAULT_URL = "http://127.0.0.1:4000/graphql"
 
@@ -13,6 +14,7 @@ DEFAULT_URL = "http://127.0.0.1:4000/graphql"
 class Connection:
     url: httpx.URL
     key: str = field(repr=False)
+    route: Route
     timeout: float
     retries: int
 
@@ -30,11 +32,8 @@ def key_of(given: str | None) -> str:
 def endpoint_of(given: str | None) -> httpx.URL:
     """The /graphql address. A bare origin means its /graphql."""
     text = (os.environ.get("THROUGHLINE_URL", "").strip() or DEFAULT_URL) if given is None else given.strip()
-    try:
-        url = httpx.URL(text)
-    except httpx.InvalidURL:
-        url = httpx.URL()
-    if url.scheme not in ("http", "https") or not url.host:
+    url = http_url(text)
+    if url is None:
         raise ThroughlineError("BAD_USER_INPUT", f"The gate's address must be an http or https URL like {DEFAULT_URL}.")
     # httpx would send a user and password in place of the key.
     return url.copy_with(userinfo=b"", path="/graphql" if url.path == "/" else url.path)

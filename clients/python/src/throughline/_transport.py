@@ -14,6 +14,7 @@ from httpx_sse import EventSource
 
 from ._connection import Connection
 from ._errors import ErrorCode, ThroughlineError
+from ._route import Route, transport_for
 
 # The server pings an idle stream every 12 seconds, so this much silence is a dead connection.
 MAX_SILENCE = 40.0
@@ -22,12 +23,8 @@ Data = dict[str, Any]
 
 
 @cache
-def pool_of(_loop: asyncio.AbstractEventLoop) -> httpx.AsyncClient:
-    # Each wait holds a connection, and must not keep a call from getting one.
-    limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
-    # A proxy would reach its own loopback, and see the key on the way.
-    direct = dict.fromkeys(["all://localhost", "all://127.0.0.1", "all://[::1]"])
-    return httpx.AsyncClient(limits=limits, mounts=direct)
+def pool_of(_loop: asyncio.AbstractEventLoop, route: Route) -> httpx.AsyncClient:
+    return httpx.AsyncClient(transport=transport_for(route))
 
 
 async def request(connection: Connection, document: str, variables: Data, seconds: float) -> Data:
@@ -66,7 +63,7 @@ async def post(
         content=json.dumps({"query": document, "variables": variables}),
         extensions={"timeout": httpx.Timeout(None, read=silence).as_dict()},
     )
-    return await pool_of(asyncio.get_running_loop()).send(outgoing, stream=True)
+    return await pool_of(asyncio.get_running_loop(), connection.route).send(outgoing, stream=True)
 
 
 @asynccontextmanager
