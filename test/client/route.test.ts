@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
@@ -7,7 +6,7 @@ import { routeFrom } from "../../src/client/route.ts";
 import { connectThroughProxy, newClient, textOf } from "../integrations/mcp/connect.ts";
 import { serveHttp } from "../integrations/mcp/serve-http.ts";
 import { useAgentGate } from "../support/agent-gate.ts";
-import { companyNetwork } from "../support/company-network.ts";
+import { companyNetwork, hasOpenssl } from "../support/company-network.ts";
 import { makeHome, payload, start, throughline, verdictOf } from "../support/hooks.ts";
 
 const newGate = useAgentGate();
@@ -29,7 +28,7 @@ test.each([
   );
 });
 
-describe.skipIf(spawnSync("openssl", ["version"]).status !== 0)("behind a proxy, with a private authority", () => {
+describe.skipIf(!hasOpenssl)("behind a proxy, with a private authority", () => {
   async function setUp() {
     const gate = await newGate();
     const network = companyNetwork();

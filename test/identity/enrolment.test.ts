@@ -5,6 +5,7 @@ import { newSecret, secretDigest } from "../../src/identity/api-keys.ts";
 import { sealOf, unsealed } from "../../src/identity/seal.ts";
 import { PROGRAM } from "../../src/integrations/hooks/wait-command.ts";
 import { cliFor } from "../support/cli.ts";
+import { companyNetwork, hasOpenssl } from "../support/company-network.ts";
 import { hasPostgres } from "../support/database.ts";
 import { completeLogin, confirmEnrolment, linkOf } from "../support/enrol.ts";
 import { git } from "../support/git.ts";
@@ -199,6 +200,25 @@ test("a developer logs in, gets managed hooks, shows in the fleet and logs out",
   expect((await run("logout")).code).toBe(0);
   await expect(viewerOf(key)).rejects.toThrow("revoked");
 });
+
+test.skipIf(!hasOpenssl)(
+  "login keeps its proxy and authority, and the enrolment's key takes no other route",
+  async () => {
+    const network = companyNetwork();
+    const [url, proxy, other] = await Promise.all([network.front(server.url), network.proxy(), network.proxy()]);
+    const { repository: cwd, env } = makeHome();
+    const company = { ...env, HTTPS_PROXY: proxy.url, NODE_EXTRA_CA_CERTS: network.caFile };
+    const login = await completeLogin(throughline(["login", url], { cwd, env: company }), developer("pat"));
+    expect(login.code).toBe(0);
+
+    proxy.seen.length = 0;
+    const input = JSON.stringify(payload(cwd, "Bash", { command: "ls" }));
+    const elsewhere = { cwd, env: { ...env, HTTPS_PROXY: other.url }, input };
+    expect(verdictOf(await throughline(["hook", "claude-code", "--enrolled", url], elsewhere)).blocked).toBe(false);
+    expect((await throughline(["exec", "--", "ls"], elsewhere)).code).toBe(0);
+    expect([new Set(proxy.seen), other.seen]).toEqual([new Set([new URL(url).host]), []]);
+  },
+);
 
 test("a key's last use costs no write until it is read or flushed", async () => {
   const key = await server.createKey({ subject: "busy", permissions: ["AUDIT"] });

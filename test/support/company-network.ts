@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer as plainServer } from "node:http";
@@ -9,6 +9,8 @@ import { pipeline } from "node:stream";
 import { createServer as tlsServer } from "node:tls";
 import { onTestFinished } from "vitest";
 import { temporaryDirectory } from "./git.ts";
+
+export const hasOpenssl = spawnSync("openssl", ["version"]).status === 0;
 
 /** A private authority, https fronts that it vouches for, and CONNECT proxies that reach only those. All on loopback. */
 export function companyNetwork() {
@@ -26,8 +28,8 @@ export function companyNetwork() {
   const fronts = new Set<number>();
 
   async function listen(server: any): Promise<number> {
-    server.on("connection", (socket: any) => sockets.push(socket.on("error", () => {})));
     const sockets: any[] = [];
+    server.on("connection", (socket: any) => sockets.push(socket.on("error", () => {})));
     onTestFinished(() => {
       server.close();
       for (const socket of sockets) socket.destroy();
