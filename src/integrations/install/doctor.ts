@@ -89,7 +89,9 @@ async function* checkGate(site: Site): AsyncGenerator<Diagnosis> {
   } else if (!viewer.attests.includes(host.provider)) {
     yield ["warning", `The key may not attest "${host.provider}" accounts, so records name no account.`];
   } else {
-    const which = account ? `${host.provider} account ${account.id}` : `the account that ${host.title} names in each`;
+    const which = account
+      ? `${host.provider} account ${account.id}`
+      : `the account that ${host.title} names with each one`;
     yield ["ok", `Calls are attested as ${which}.`];
   }
 }

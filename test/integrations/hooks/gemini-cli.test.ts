@@ -142,9 +142,10 @@ test("doctor names each thing that switches the hooks off", async () => {
   writeFiles(home, {
     ".gemini/trustedFolders.json": JSON.stringify({ [home]: "TRUST_FOLDER", [join(home, "a")]: "DO_NOT_TRUST" }),
     ".gemini/settings.json": '{"hooksConfig":{"disabled":["throughline"]}}',
-    "a/b/.gemini/settings.json": '{"hooksConfig":{"enabled":false}}',
+    "a/b/.gemini/settings.json":
+      '{"hooksConfig":{"enabled":false},"tools":{"sandbox":{"enabled":true,"command":"docker"}}}',
   });
   expect(check()).toEqual(
-    [/enabled to false/, /hooksConfig.disabled/, /distrusts/].map((cause) => expect.stringMatching(cause)),
+    [/enabled to false/, /hooksConfig.disabled/, /container/, /distrusts/].map((cause) => expect.stringMatching(cause)),
   );
 });

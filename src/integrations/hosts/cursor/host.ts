@@ -1,4 +1,4 @@
-import { isAbsolute, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../../model/json.ts";
 import { fileTargets, globRoot } from "../../hooks/file-targets.ts";
 import { homeOf, nameFor, readText } from "../../hooks/local-files.ts";
@@ -6,7 +6,7 @@ import { badInput, nameIn, optionalText, type Payload, type ToolCall, textIn } f
 import { fromHome } from "../../snapshot/links.ts";
 import { realPath } from "../../workplace/repository.ts";
 import type { Host } from "../host.ts";
-import { hooksFiles, MANAGED_FILE, ownFiles, settingsDirectory } from "./own-files.ts";
+import { MANAGED_FILE, ownFiles, settingsDirectory } from "./own-files.ts";
 
 /** The events of an MCP call. Only these name its server, so the call is asked about there and nowhere else. */
 const MCP_STAGES = new Map<string, "before" | "after">([
@@ -39,10 +39,9 @@ export const host: Host = {
     // It may add the payload to a command as a here-document, which then goes to the `exit` at the command's end.
     isCaller: (fields, env) =>
       typeof fields.cursor_version === "string" || (Object.keys(fields).length === 0 && Boolean(env.CURSOR_VERSION)),
-    hasOwnHook: (fields, env) =>
-      [MANAGED_FILE, ...hooksFiles(rootsIn(fields)[0] ?? env.CURSOR_PROJECT_DIR ?? "/", env)].some((file) =>
-        OWN_HOOK.test(readText(file) ?? ""),
-      ),
+    // A project's hooks do not count: they run only in a trusted workspace, and are anyone's to write.
+    hasOwnHook: (_fields, env) =>
+      [MANAGED_FILE, join(settingsDirectory(env), "hooks.json")].some((file) => OWN_HOOK.test(readText(file) ?? "")),
   },
   loadSetup: () => import("./setup.ts"),
 };

@@ -10,6 +10,11 @@ export function settingsDirectory(env: NodeJS.ProcessEnv): string {
   return resolve(env.GEMINI_CLI_HOME || homeOf(env), ".gemini");
 }
 
+/** Where it keeps what it writes as it runs. Its sandbox on macOS shuts it out of the usual place. */
+export function runtimeDirectory(env: NodeJS.ProcessEnv): string {
+  return env.SANDBOX === "sandbox-exec" ? resolve(settingsDirectory(env), "../.cache/.gemini") : settingsDirectory(env);
+}
+
 /** The administrator's settings, and then the administrator's defaults. */
 export function managedFiles(env: NodeJS.ProcessEnv): [string, string] {
   const usual = join(process.platform === "darwin" ? MANAGED.darwin : MANAGED.linux, "settings.json");
@@ -45,7 +50,7 @@ export async function identity(start: string, env: NodeJS.ProcessEnv): Promise<I
   if (env.GOOGLE_GENAI_USE_GCA && env.GOOGLE_CLOUD_ACCESS_TOKEN) {
     return { kind: "token", secret: env.GOOGLE_CLOUD_ACCESS_TOKEN };
   }
-  const id = optionalText(readJsonObject(join(settingsDirectory(env), "google_accounts.json")), "active");
+  const id = optionalText(readJsonObject(join(runtimeDirectory(env), "google_accounts.json")), "active");
   return id ? { id, organization: project } : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { ProtectedPath } from "../../../model/session.ts";
-import { managedFiles, settingsDirectory } from "./identity.ts";
+import { managedFiles, runtimeDirectory, settingsDirectory } from "./identity.ts";
 
 /** Gemini CLI adds `.env` to the environment of its hooks. */
 const SECRETS = [
@@ -10,7 +10,7 @@ const SECRETS = [
 
 /** In a folder that this file does not trust, Gemini CLI runs none of the hooks in its settings. */
 export function trustFile(env: NodeJS.ProcessEnv): string {
-  return env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(settingsDirectory(env), "trustedFolders.json");
+  return env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(runtimeDirectory(env), "trustedFolders.json");
 }
 
 export function ownFiles(start: string, env: NodeJS.ProcessEnv): ProtectedPath[] {

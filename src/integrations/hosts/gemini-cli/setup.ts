@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import type { Json, JsonObject } from "../../../model/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../model/json.ts";
 import { relativeTo } from "../../../shell/paths.ts";
 import { groupedHooks } from "../../install/grouped-hooks.ts";
 import { type HooksFile, readHooksFile } from "../../install/hooks-file.ts";
@@ -55,11 +55,24 @@ function* check(site: Site): Generator<Diagnosis> {
     yield ["problem", `${path} lists the hook in hooksConfig.disabled, so nothing is gated. Take it off that list.`];
   }
 
+  const sandbox = deciding("tools", "sandbox");
+  const variable = env.GEMINI_SANDBOX?.trim().toLowerCase();
+  if (isContainer(variable || sandbox?.value)) {
+    const cause = `${variable ? "GEMINI_SANDBOX" : sandbox?.path} puts Gemini CLI in a container`;
+    yield ["problem", `${cause}, which is not given the hooks, so nothing is gated. Switch that sandbox off.`];
+  }
+
   const isTrusted = trustIn(directory, env, deciding("security", "folderTrust", "enabled")?.value !== false);
   const effect = "In a folder that it does not trust, it runs no hook and nothing is gated.";
   if (isTrusted === false)
     yield ["problem", `Gemini CLI distrusts this folder. ${effect} Change that with /permissions.`];
   if (isTrusted === undefined) yield ["warning", `Gemini CLI will ask whether to trust this folder. ${effect}`];
+}
+
+function isContainer(sandbox: Json | undefined): boolean {
+  const command = isJsonObject(sandbox) ? sandbox.enabled && (sandbox.command ?? true) : sandbox;
+  if (/^(true|1)$/.test(String(command))) return process.platform !== "darwin";
+  return Boolean(command) && !/^(false|0|sandbox-exec)$/.test(String(command));
 }
 
 /** The environment decides first, and then the longest rule that covers the directory. */
