@@ -11,7 +11,7 @@ export const BASES = {
   RULE: "Allowed by a rule",
   OBSERVED: "Let through by observe mode",
   NONE: "Not allowed by any receipt",
-  UNUSED: "Asked, and never allowed",
+  UNUSED: "Requested, and not used",
   DENIED: "Denied",
 } as const;
 

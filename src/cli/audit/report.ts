@@ -48,7 +48,7 @@ export async function report(period: string | undefined, options: ReportOptions)
     await (out === "-" ? write(process.stdout) : writeWhole(out, write));
     const { header, end } = seen as Required<Seen>;
     const calledOut = tallied(CALLOUTS, end.callouts).flatMap(([label, count]) => (count ? `${label}: ${count}.` : []));
-    note(`${reportFacts(header).Period} (${header.period.timeZone}).`);
+    note(`${reportFacts(header).Period}. Time zone: ${header.period.timeZone}.`);
     note([reportVerdict(end), ...calledOut].join(" "));
   }
   if (seen.end?.problems !== 0) process.exitCode = EXIT.failed;
