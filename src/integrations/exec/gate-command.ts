@@ -3,6 +3,7 @@ import type { AgentSession, GuardOptions } from "../../client/index.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Operation } from "../../model/operation.ts";
 import { commandLine } from "../command-line.ts";
+import { enrolmentInUse } from "../hooks/enrolment.ts";
 import { shellOperation } from "../snapshot/shell-operation.ts";
 import { type Ending, runProgram } from "./run-program.ts";
 
@@ -28,7 +29,7 @@ export function gateCommand(
   const operation = (): Promise<Operation> =>
     shellOperation(commandLine([program, ...args]), process.cwd(), {
       workspace: session.current.contract.workspace,
-      binder: { key: agentConnection().key, foresee: (read) => session.preview(read) },
+      binder: { key: agentConnection(enrolmentInUse(process.env)).key, foresee: (read) => session.preview(read) },
     });
   const run = (): Promise<Ending> =>
     runProgram(program, args).catch((error: unknown) => {
