@@ -51,6 +51,13 @@ export function atTerminal(
       child.stdin.write(keys);
       return seen;
     },
+    /** Keys that come together are taken for a paste. */
+    async type(...keys: string[]) {
+      for (const each of keys) {
+        await new Promise((resolve) => setTimeout(resolve, 1_000));
+        child.stdin.write(each);
+      }
+    },
     async quit() {
       const interrupt = setInterval(() => child.stdin.write("\x03"), 200);
       child.stdin.on("error", () => {});

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { HOST_PROVIDERS } from "../../src/gate/access/renewal.ts";
 import { HOST_NAMES, HOSTS } from "../../src/integrations/hosts/lookup.ts";
 import { packagePath } from "../../src/model/package-root.ts";
 
@@ -14,6 +15,10 @@ test("each folder is a listed host of that name", () => {
   expect(HOST_NAMES.toSorted()).toEqual(folders.sort());
 });
 
+test("an enrolment may attest the provider of each host", () => {
+  expect(HOST_PROVIDERS).toEqual(HOSTS.map(({ provider }) => provider).sort());
+});
+
 test.each(HOSTS)("$name is named only in its folder and in the list", ({ name }) => {
   // In any case and spelling: a-host, A Host, aHost, A_HOST.
   const anyCase = new RegExp(name.replaceAll("-", "[-_ ]?"), "i");
@@ -22,8 +27,8 @@ test.each(HOSTS)("$name is named only in its folder and in the list", ({ name })
   const naming = sources.filter(({ file, text }) => {
     // `policy import` reads one host's format of permissions, and a new host changes nothing in it.
     if (/^cli\/policy\/(?:import\/|policy-command)/.test(file)) return false;
-    // The first is for protected paths in the text of a script. The second is fixed text, for packing entries.
-    if (file === "shell/own-paths.ts" || file === "ledger/dictionary.ts") return false;
+    // They list protected paths for the text of a script, fixed text for packing entries, and providers.
+    if (["shell/own-paths.ts", "ledger/dictionary.ts", "gate/access/renewal.ts"].includes(file)) return false;
     return !file.startsWith(`${FOLDER}/${name}/`) && spelling.test(text);
   });
   expect(naming.map(({ file }) => file)).toEqual([`${FOLDER}/hosts.ts`]);

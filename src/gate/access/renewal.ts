@@ -12,7 +12,7 @@ import type { Gate } from "../gate.ts";
 import { forgetCaller, rememberPerson } from "./people.ts";
 
 /** Whose logins the hooks of the agent hosts see. */
-const HOST_PROVIDERS = ["anthropic", "openai"];
+export const HOST_PROVIDERS: string[] = ["anthropic", "cursor", "github", "google", "openai", "opencode"];
 
 /** How long after one attempt the next may start, on any server. An issuer may end a refresh token that is used twice. */
 const RETRY_SECONDS = 30;

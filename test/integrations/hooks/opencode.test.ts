@@ -173,6 +173,21 @@ describe("tools", () => {
     expect(operationOf(name, input)).toMatchObject({ action, targets, params });
   });
 
+  test("a sub-agent's prompt may mention no file, unless a person's command wrote it", () => {
+    const { repository } = makeHome();
+    writeFileSync(join(repository, "../a.txt"), "");
+    const spawning =
+      (prompt: string, fields = {}) =>
+      () =>
+        host.toolCallOf(host.payloadOf(payload(join(repository, "web"), "task", { prompt }, fields)));
+    for (const prompt of ["See @../a.txt.", `(@${repository}, please)`, "List @~/", "@none..@.git"]) {
+      expect(spawning(prompt)).toThrow("without the @");
+      expect(spawning(prompt, { is_typed: true })).not.toThrow();
+      expect(spawning(prompt, { hook_event_name: "PostToolUse" })).not.toThrow();
+    }
+    expect(spawning("Add @types/node @ once, see `@.git` and tell me@.git")).not.toThrow();
+  });
+
   test("a search of a file is one of its directory, wherever a link leads", () => {
     const [here, there] = [temporaryDirectory(), temporaryDirectory()];
     symlinkSync(join(there, "a"), join(here, "link"));

@@ -5,7 +5,7 @@ import type { Host } from "../host.ts";
 import { splitMcpName } from "../mcp-name.ts";
 import { identityOf } from "./identity.ts";
 import { ownFiles, settingsDirectory } from "./own-files.ts";
-import { builtIn, directoryOf } from "./tools.ts";
+import { builtIn, directoryOf, refuseMentions } from "./tools.ts";
 import { transcripts } from "./transcripts.ts";
 
 /** It has no command hooks. The payloads are those that plugin.ts makes. */
@@ -36,7 +36,8 @@ function payloadOf(fields: JsonObject): Payload {
 
 function toolCallOf(payload: Payload): ToolCall {
   const call = toolUseProtocol.toolCallOf(payload);
-  const servers = payload.fields.mcp_servers;
+  const { mcp_servers: servers, hook_event_name: event, is_typed: isTyped } = payload.fields;
+  if (event === "PreToolUse" && isTyped !== true) refuseMentions(call);
   return { ...call, mcp: splitMcpName(call.name, Array.isArray(servers) ? servers.map(String) : [], "_") };
 }
 

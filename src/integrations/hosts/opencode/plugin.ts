@@ -11,6 +11,7 @@ type Part = {
   state?: { status: string; error?: string; metadata?: { interrupted?: boolean } };
 };
 type Call = { tool: string; sessionID: string; callID: string };
+type Prompted = { prompt?: string };
 type Provider = { key?: string; options?: Record<string, unknown> };
 type Client = {
   session: {
@@ -38,6 +39,8 @@ export async function Throughline({ client, directory }: { client: Client; direc
   const turns = new Map<string, AbortController>();
   /** The payloads of the calls that were let through, until they have a result. */
   const running = new Map<string, object>();
+  /** The prompts that a person's slash commands gave to sub-agents. */
+  const typed = new Set<string | undefined>();
 
   const show = (message: string): void =>
     void client.tui.showToast({ body: { message, variant: "warning", duration: 15_000 } }).catch(() => {});
@@ -118,12 +121,20 @@ export async function Throughline({ client, directory }: { client: Client; direc
       await whose(sessionID).catch(() => {});
     },
 
-    async "tool.execute.before"({ tool, sessionID, callID }: Call, { args }: { args: unknown }): Promise<void> {
+    async "command.execute.before"(_command: unknown, { parts }: { parts: Prompted[] }): Promise<void> {
+      for (const { prompt } of parts) if (prompt) typed.add(prompt);
+    },
+
+    async "tool.execute.before"({ tool, sessionID, callID }: Call, { args }: { args?: Prompted }): Promise<void> {
       const turn = turns.get(sessionID) ?? new AbortController();
       turns.set(sessionID, turn);
       const call = { tool_name: tool, tool_input: args, tool_use_id: callID, mcp_servers: servers };
       const payload = { ...(await whose(sessionID)), ...call, provider: providers.get(sessionID) };
-      await run(HOOK.gate, { ...payload, hook_event_name: "PreToolUse" }, turn.signal);
+      await run(
+        HOOK.gate,
+        { ...payload, hook_event_name: "PreToolUse", is_typed: typed.has(args?.prompt) },
+        turn.signal,
+      );
       running.set(`${sessionID} ${callID}`, payload);
     },
 

@@ -1,16 +1,21 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isJsonObject, type JsonObject } from "../../../model/json.ts";
 import { fileTargets, globRoot } from "../../hooks/file-targets.ts";
+import { homeOf } from "../../hooks/local-files.ts";
 import { patchOperation } from "../../hooks/patch.ts";
-import { nameIn, optionalText, type ToolCall, textIn } from "../../hooks/payload.ts";
-import { realPath } from "../../workplace/repository.ts";
+import { badInput, nameIn, optionalText, type ToolCall, textIn } from "../../hooks/payload.ts";
+import { fromHome } from "../../snapshot/links.ts";
+import { findRepository, realPath } from "../../workplace/repository.ts";
 import type { Host } from "../host.ts";
 
 /** They act on nothing but the conversation. `invalid` tells the model that there is no such tool. */
 const HARMLESS = new Set(
   "invalid list_mcp_resource_templates list_mcp_resources plan_exit question skill todowrite".split(" "),
 );
+
+/** An @ that starts a word, and what follows up to a space, a comma, a backtick or a dot that ends it. */
+const MENTION = /(?<![\w`])@(\.?(?:\.?[^\s`,.])*)/g;
 
 /** Where a call runs. Only a command may name a directory. */
 export function directoryOf({ name, input, cwd }: Pick<ToolCall, "name" | "input" | "cwd">): string {
@@ -68,6 +73,16 @@ export function builtIn({ name, input, cwd, mcp }: ToolCall): ReturnType<Host["b
       return { action: "tool.call", targets: [name], params: { input: rest }, justification };
     default:
       return undefined;
+  }
+}
+
+/** opencode reads each file that a sub-agent's prompt mentions, wherever it is, and calls no plugin for that. */
+export function refuseMentions({ name, input, cwd }: ToolCall): void {
+  if (name !== "task") return;
+  const root = findRepository(cwd)?.root ?? "/";
+  for (const [mention, path] of textIn(input, "prompt").matchAll(MENTION)) {
+    if (!path || !existsSync(resolve(root, fromHome(path, homeOf(process.env))))) continue;
+    throw badInput(`has ${mention} in its prompt, which would be read unasked. Name the file without the @`);
   }
 }
 
