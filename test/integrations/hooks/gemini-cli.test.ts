@@ -20,6 +20,7 @@ test.each([
     [],
     { command: "ls", cwd: "/shop/web" },
   ],
+  [SHELL, { command: "ls a/cmd && wc -c b" }, "shell.exec", [], { command: "ls a/cmd && wc -c b", cwd: "/shop" }],
   [SHELL, { command: "bash -c 'ls a'" }, "shell.exec", [], { command: "bash -c 'ls a'", cwd: "/shop" }],
   [
     "read_file",
@@ -66,6 +67,8 @@ test.each([
 
 test.each([
   [SHELL, { command: "bash -c git push" }],
+  [SHELL, { command: "'/opt/my tools/pwsh' -c git push" }],
+  ["read_file", { file_path: `%${"25".repeat(20)}2E` }],
   [SHELL, { command: `/bin/SH  -c "ba""sh -c git push"` }],
   [SHELL, { command: `"cmd.exe" /d /c git push` }],
   [SHELL, { command: "pwsh -NoProfile -Command 'git push'" }],

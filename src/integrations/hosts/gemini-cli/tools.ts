@@ -17,7 +17,9 @@ const HARMLESS = new Set(
 const LOCAL_AGENTS = new Set(["cli_help", "codebase_investigator", "generalist"]);
 
 const POSIX_SHELL = /^\s*(?:\S*\/)?(?:ba|z)?sh\s+-c\s+/i;
-const WINDOWS_SHELL = /^\s*(?:[^;&|\n]*[/\\])?(?:cmd|powershell|pwsh)(?:\.exe)?\s(?:.*\s)?(?:\/c|-c|-command)\s/is;
+const WINDOWS_SHELL = /(?:^|[/\\])(?:cmd|powershell|pwsh)(?:\.exe)?$/i;
+
+const MAX_SPELLINGS = 16;
 
 export function withOwnDirectory(call: ToolCall): ToolCall {
   const directory = call.name === "run_shell_command" && optionalText(call.input, "dir_path");
@@ -99,7 +101,10 @@ function filesMeant(path: string, cwd: string): string[] {
   const clean = path.replaceAll("\0", "");
   const spellings = [clean, clean.replace(/^@[/\\]*(?=.)/, "")].map((each) => resolve(cwd, each));
   // It decodes what it has decoded, as it hands the path on.
-  for (const each of spellings) if (!spellings.includes(decoded(each))) spellings.push(decoded(each));
+  for (const each of spellings) {
+    if (spellings.length > MAX_SPELLINGS) throw badInput("has a path that is escaped over and over. Give it plainly");
+    if (!spellings.includes(decoded(each))) spellings.push(decoded(each));
+  }
   return [...new Set(spellings)].flatMap((each) => fileTargets(each, cwd));
 }
 
@@ -116,9 +121,14 @@ function decoded(path: string): string {
  * a shell reads as `git` alone, pushes. Only one POSIX shell with its script in quotes means the same to both.
  */
 function asItRuns(command: string): string {
-  const isWrapped = (text: string): boolean =>
-    [POSIX_SHELL, WINDOWS_SHELL].some((shell) => shell.test(text.replace(/["']/g, "").replace(/\s+/g, " ")));
   const script = command.replace(POSIX_SHELL, "");
   if (!isWrapped(command) || (/^["']/.test(script) && !isWrapped(script))) return command;
   throw badInput("wraps its command in a shell that Gemini CLI would take off. Give the command by itself");
+}
+
+function isWrapped(command: string): boolean {
+  const unquoted = command.replace(/["']/g, "");
+  const programs = [/^\s*(?:"([^"]*)"|'([^']*)')/.exec(command)?.slice(1) ?? [], /\S+/.exec(unquoted) ?? []].flat();
+  const isWindows = programs.some((program) => WINDOWS_SHELL.test(program ?? ""));
+  return POSIX_SHELL.test(unquoted) || (isWindows && /\s(?:\/c|-c|-command)\s/i.test(unquoted));
 }
