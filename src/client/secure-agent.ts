@@ -1,14 +1,16 @@
 // Node 20 knows nothing of proxies. This is loaded only for a route that has one, or its own certificates.
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { request as plainRequest } from "node:http";
 import { Agent, type AgentOptions, type RequestOptions, request as secureRequest } from "node:https";
-import { isIP, isIPv6 } from "node:net";
+import { connect, isIP, isIPv6 } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import type { Duplex } from "node:stream";
 import { rootCertificates } from "node:tls";
 import { hostOf, proxyUrl, type Route } from "./route.ts";
 
 const TUNNEL_MS = 10_000;
+const DIRECT_MS = 2_000;
 
 export function secureAgent({ proxy, caFile }: Route, options: AgentOptions): Agent {
   const trust = trustIn(caFile);
@@ -19,6 +21,7 @@ export function secureAgent({ proxy, caFile }: Route, options: AgentOptions): Ag
   const overTls = agent.createConnection.bind(agent);
   agent.createConnection = (target, done): undefined => {
     tunnel(through, target, trust)
+      .catch((failure: Error) => direct(target).catch(() => Promise.reject(failure)))
       .then((socket) => overTls({ ...target, socket } as RequestOptions) as Duplex)
       .then(
         (socket) => done?.(null, socket),
@@ -34,6 +37,14 @@ function trustIn(caFile: string | undefined): { ca?: string[] } {
   if (caFile === undefined || caFile === known) return {};
   const files = [caFile, known].filter((file) => existsSync(file));
   return { ca: [...rootCertificates, ...files.map((file) => readFileSync(file, "utf8"))] };
+}
+
+/** Programs that predate proxies here reach a gate that the proxy cannot, with no NO_PROXY. TLS is checked either way. */
+async function direct({ host, port }: RequestOptions): Promise<Duplex> {
+  const socket = connect({ host: host ?? "", port: Number(port), noDelay: true, timeout: DIRECT_MS });
+  socket.once("timeout", () => socket.connecting && socket.destroy(new Error("no answer")));
+  await once(socket, "connect");
+  return socket.setTimeout(0);
 }
 
 function tunnel(proxy: URL, { host, port }: RequestOptions, trust: RequestOptions): Promise<Duplex> {

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { createClient } from "../../src/client/index.ts";
@@ -49,7 +51,7 @@ describe.skipIf(!hasOpenssl)("behind a proxy, with a private authority", () => {
     }
   });
 
-  test("each failure is named, without the proxy's password, and none goes round the proxy", async () => {
+  test("each failure is named, without the proxy's password, unless the gate can be reached directly", async () => {
     const { network, url, key, owner, proxy, caFile } = await setUp();
     const failureOf = (options: object) =>
       createClient({ url, key, retries: 0, ...options })
@@ -61,7 +63,14 @@ describe.skipIf(!hasOpenssl)("behind a proxy, with a private authority", () => {
     expect(proxy.seen).toHaveLength(1);
     const misnamed = url.replace("localhost", "127.0.0.1");
     expect(await failureOf({ url: misnamed, route: { proxy: proxy.url, caFile } })).toContain("altnames");
-    const refused = await failureOf({ route: { proxy: proxy.url.replace("p%40ss", "wrong"), caFile } });
+    const route = { proxy: proxy.url.replace("p%40ss", "wrong"), caFile };
+    expect(await failureOf({ route })).toMatchObject({ id: expect.stringMatching(/^ses_/) });
+    expect(await failureOf({ url: misnamed, route })).toContain("altnames");
+    const closed = createServer().listen(0, "127.0.0.1");
+    await once(closed, "listening");
+    const unserved = `https://127.0.0.1:${closed.address().port}`;
+    await once(closed.close(), "close");
+    const refused = await failureOf({ url: unserved, route });
     expect(refused).toMatch(/the proxy at 127.0.0.1:\d+ answered HTTP 407/);
     expect(refused).not.toContain("wrong");
     expect(await failureOf({ route: { proxy: "socks5://127.0.0.1" } })).toContain("HTTPS_PROXY must be");
