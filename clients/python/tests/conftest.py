@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import subprocess
 from contextlib import closing
 from pathlib import Path
@@ -17,6 +18,17 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from faulty_proxy import FaultyProxy
 from support import CLI, Awaited, environment, eventually
 from throughline import AsyncClient, Client
+
+MAX_TEST_SECONDS = 120
+
+
+@pytest.fixture(autouse=True)
+def deadline():
+    """A wait that nobody answers would last for a day."""
+    signal.signal(signal.SIGALRM, lambda *_: pytest.fail("The test took too long."))
+    signal.alarm(MAX_TEST_SECONDS)
+    yield
+    signal.alarm(0)
 
 
 @pytest.fixture(scope="session")
