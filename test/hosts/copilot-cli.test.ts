@@ -1,5 +1,6 @@
 import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { rootCertificates } from "node:tls";
 import { afterAll, expect, test } from "vitest";
 import { ownCommand, PROGRAM } from "../../src/integrations/hooks/wait-command.ts";
 import { host } from "../../src/integrations/hosts/copilot-cli/host.ts";
@@ -119,7 +120,9 @@ test.skipIf(!hasNamespaces)("a project can switch off its user's hooks, and not 
   const managed = ["--managed", "--url", server.origin, "--output", output, "--program", process.execPath, program];
   await throughline(["install", "copilot-cli", ...managed], options);
   cpSync(join(output, "copilot-cli"), join(etc, "github-copilot"), { recursive: true });
-  writeFileSync(join(etc, "passwd"), `root:x:0:0::${home}:/bin/bash\n`);
+  // Behind a proxy, it will not start with no authority to trust.
+  writeFiles(etc, { passwd: `root:x:0:0::${home}:/bin/bash\n`, "roots.pem": rootCertificates.join("\n") });
+  options.env.SSL_CERT_FILE = "/etc/roots.pem";
   const { prompt, results } = model.script(shell("ls"));
   const { stderr } = await start(withEtc(etc, copilot.command(prompt, false)), options);
   expect(results, stderr).toEqual([expect.stringContaining(`throughline login ${server.origin}`)]);

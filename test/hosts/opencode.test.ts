@@ -92,6 +92,9 @@ test("a call that waits shows its link, and is not run by an approval after the 
 
   const { approvals } = await person.ask("{ approvals(first: 1) { nodes { id } } }");
   await person.approve(approvals.nodes[0].id);
+  const next = model.script(shell("ls"));
+  await screen.type(next.prompt, "\r");
+  await vi.waitUntil(() => next.results.length > 0, { timeout: 60_000 });
   await screen.quit();
   expect([(await person.approval(approvals.nodes[0].id)).status, pushed()]).toEqual(["APPROVED", ""]);
 });
