@@ -6,15 +6,40 @@ import { build } from "rolldown";
 // At the depth of model/package-root.js, which finds the package from its own address.
 const DIRECTORY = "dist/src/hook-bundle";
 
-const { output } = await build({
-  input: "src/integrations/hooks/run-hook.ts",
-  platform: "node",
-  // A package that has both may load its CommonJS files in a way that cannot be bundled.
-  resolve: { mainFields: ["module", "main"] },
-  // Only install and doctor load a host's setup, and they do not run from here.
-  external: ["./setup.ts"],
-  preserveEntrySignatures: "allow-extension",
-  output: { dir: DIRECTORY, cleanDir: true, format: "cjs", dynamicImportInCjs: false },
+const bundle = (input, plugin, output) =>
+  build({
+    input,
+    platform: "node",
+    plugins: [plugin],
+    // A package that has both may load its CommonJS files in a way that cannot be bundled.
+    resolve: { mainFields: ["module", "main"] },
+    // Only install and doctor load a host's setup, and they do not run from here.
+    external: ["./setup.ts"],
+    preserveEntrySignatures: "allow-extension",
+    output: { dir: DIRECTORY, format: "cjs", dynamicImportInCjs: false, ...output },
+  });
+
+// Each call reads these files, so they are small. Their names stay, so that a new build replaces the kept code.
+const { output } = await bundle("src/integrations/hooks/run-hook.ts", undefined, {
+  cleanDir: true,
+  chunkFileNames: "chunk-[name].js",
+  minify: { compress: false, mangle: false },
+  comments: false,
+});
+await bundle("src/integrations/hooks/load-bundle.ts");
+
+// The command's first branch alone. `install` names this copy, since Node starts sooner without an ES module.
+const onlyHooks = (code) =>
+  code
+    .replace(/^import .*"node:module";$/m, "")
+    .replace(
+      'createRequire(import.meta.url)("../hook-bundle/load-bundle.js")',
+      'require("../integrations/hooks/load-bundle.ts")',
+    )
+    .replace(/^\} else \{[\s\S]*/m, '} else block("This file runs only hooks.");');
+await bundle("src/cli/main.ts", {
+  name: "only-hooks",
+  transform: (code, id) => (id.endsWith("cli/main.ts") ? onlyHooks(code) : code),
 });
 writeFileSync(join(DIRECTORY, "package.json"), '{ "type": "commonjs" }\n');
 

@@ -2,7 +2,7 @@
 // Nothing of ours is imported up here: a hook must be able to block even when the rest of the package cannot load.
 import { createRequire } from "node:module";
 
-type HookBundle = typeof import("../integrations/hooks/run-hook.ts");
+type Loader = typeof import("../integrations/hooks/load-bundle.ts");
 
 const argv: string[] = process.argv.slice(2);
 
@@ -23,8 +23,8 @@ if (argv[0] === "hook" && !argv.includes("--help") && !argv.includes("-h")) {
     process.on(event, block);
   }
   try {
-    const bundle: HookBundle = createRequire(import.meta.url)("../hook-bundle/run-hook.js");
-    await bundle.runHook(argv.slice(1));
+    const loader: Loader = createRequire(import.meta.url)("../hook-bundle/load-bundle.js");
+    loader.loadHook().runHook(argv.slice(1)).catch(block);
   } catch (error) {
     block(error);
   }

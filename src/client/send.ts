@@ -1,13 +1,9 @@
 import type { Agent, IncomingMessage, RequestOptions } from "node:http";
-import { createRequire } from "node:module";
 import { INSTALLATION_HEADER } from "../model/enrolment.ts";
 import { bearerOf, type Connection } from "./connection.ts";
 import { type Route, routeFrom } from "./route.ts";
 
 type Http = typeof import("node:http");
-
-// `import` of node:http reads all of its exports, and on Node 22 that loads the WebSocket client too.
-const load: NodeJS.Require = createRequire(import.meta.url);
 
 /** Those of Node's global agent. */
 const AGENT_OPTIONS = { keepAlive: true, timeout: 5000 };
@@ -26,7 +22,8 @@ export async function send(
     ...(installation && { [INSTALLATION_HEADER]: installation }),
     ...(key !== undefined && { authorization: bearerOf(key) }),
   };
-  const http = load(url.protocol === "https:" ? "node:https" : "node:http") as Http;
+  // `import` of node:http reads all of its exports, and on Node 22 that loads the WebSocket client too.
+  const http = process.getBuiltinModule(url.protocol === "https:" ? "node:https" : "node:http") as Http;
   const taken = route ?? routeFrom(process.env, url);
   // The global agent may follow the environment, or be the program's own.
   const agent = route === undefined && taken.proxy === undefined ? undefined : await agentFor(http, url, taken);

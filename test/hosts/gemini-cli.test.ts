@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { PROGRAM } from "../../src/integrations/hooks/wait-command.ts";
+import { HOOK_PROGRAM, PROGRAM } from "../../src/integrations/hooks/wait-command.ts";
 import { packagePath } from "../../src/model/package-root.ts";
 import { approvalIdIn, start, throughline } from "../support/hooks.ts";
 import { writeFiles } from "../support/policy.ts";
@@ -69,7 +69,7 @@ test("each tool is judged, recorded with its receipt, and found by a rehearsal",
 test("a hook that dies without a word still blocks", async () => {
   const { home, repository, play } = await gatedHost(gemini, server);
   writeFiles(home, { "throughline/main.js": "process.exit(1);" });
-  change(join(home, gemini.hooksFile), PROGRAM, join(home, "throughline/main.js"));
+  change(join(home, gemini.hooksFile), HOOK_PROGRAM, join(home, "throughline/main.js"));
   await play(false, shell("touch ran"));
   expect(existsSync(join(repository, "ran"))).toBe(false);
 });

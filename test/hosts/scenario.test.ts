@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { PROGRAM } from "../../src/integrations/hooks/wait-command.ts";
+import { HOOK_PROGRAM } from "../../src/integrations/hooks/wait-command.ts";
 import { approvalIdIn, throughline } from "../support/hooks.ts";
 import { ALICE, BOB } from "../support/host-accounts.ts";
 import { startTestServer } from "../support/server.ts";
@@ -114,7 +114,7 @@ describe.each(DRIVERS)("$name", (host) => {
   test("nothing runs when the package is gone", async () => {
     const { home, repository, options, play } = await gatedHost(host, server);
     const file = join(home, host.hooksFile);
-    writeFileSync(file, readFileSync(file, "utf8").replaceAll(PROGRAM, "/gone/main.js"));
+    writeFileSync(file, readFileSync(file, "utf8").replaceAll(HOOK_PROGRAM, "/gone/main.js"));
     await host.trustHooks?.(repository, options.env);
 
     await play(false, host.shell("touch ran"));

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { HIDDEN } from "../../model/visible.ts";
+import { hidden } from "../../model/visible.ts";
 
 /** A run of one hidden character. A longer one would overflow the stack of the regular expression. */
-const RUN = new RegExp(`(${HIDDEN.source})\\1{0,9999}`, "gu");
+const RUN = new RegExp(`(${hidden().source})\\1{0,9999}`, "gu");
 
 /**
  * Text with each character that could hide, move or disguise it drawn as its code point. `kept` holds the white space
@@ -31,7 +31,7 @@ export function revealed(text: string, kept: string = ""): ReactNode[] {
 }
 
 export function hasHidden(text: string): boolean {
-  return text.replace(/\r?\n|\t/g, "").search(HIDDEN) !== -1;
+  return text.replace(/\r?\n|\t/g, "").search(hidden()) !== -1;
 }
 
 function nameOf(character: string): string {

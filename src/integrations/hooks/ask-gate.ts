@@ -3,7 +3,7 @@ import type { Decision } from "../../client/types.ts";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import type { Operation } from "../../model/operation.ts";
 import type { Binder } from "../snapshot/bind.ts";
-import { intentOf, withSnapshot } from "./operation.ts";
+import { intentOf, snapshotterOf } from "./operation.ts";
 import { optionalText } from "./payload.ts";
 import { actorOf, type Hook } from "./session.ts";
 import type { AskedCall } from "./state.ts";
@@ -17,8 +17,9 @@ export async function askGate(hook: Hook, afresh = false): Promise<{ decision: D
   const call = host.toolCallOf(payload);
   const { operation: intended, justification } = intentOf(host, call);
   const { sessionId, owner, account, workspace } = await actorOf(hook, afresh);
+  const withSnapshot = await snapshotterOf(intended, call.cwd, { env, workspace });
   const ask = async (binder?: Binder): Promise<{ operation: Operation; decision: Decision }> => {
-    const operation = await withSnapshot(intended, call.cwd, { env, workspace, binder });
+    const operation = await withSnapshot(binder);
     const provisional = binder === undefined && operation.action === "shell.exec";
     const inquiry = { sessionId, account, operation, justification, ...(provisional && { provisional }) };
     return { operation, decision: await authorize(connection, inquiry, callOptions()) };

@@ -43,13 +43,14 @@ export function readJsonObject(file: string): JsonObject | undefined {
 }
 
 /** Hooks run side by side, and none may read half a file. */
-export function replaceFile(file: string, text: string, mode = 0o600): void {
+export function replaceFile(file: string, text: string | Buffer, mode = 0o600): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const draft = `${file}.${randomUUID()}.tmp`;
   try {
     writeFileSync(draft, text, { mode });
     renameSync(draft, file);
-  } finally {
+  } catch (error) {
     rmSync(draft, { force: true });
+    throw error;
   }
 }

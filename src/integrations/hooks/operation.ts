@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
 import { type Operation, type OperationInput, toOperation } from "../../model/operation.ts";
 import type { Host } from "../hosts/host.ts";
-import type { SnapshotOptions } from "../snapshot/shell-operation.ts";
+import type { SnapshotOptions, Snapshotter } from "../snapshot/shell-operation.ts";
 import { otherWorktree } from "../workplace/repository.ts";
 import { optionalText, type ToolCall } from "./payload.ts";
 import { isOwnWait } from "./wait-command.ts";
@@ -30,13 +30,16 @@ export function intentOf(host: Host, call: ToolCall): { operation: Operation; ju
   return { operation: toOperation(operation), justification };
 }
 
-/** The operation with the state that it rests on at this moment. */
-export async function withSnapshot(operation: Operation, cwd: string, options: SnapshotOptions): Promise<Operation> {
-  if (operation.action.startsWith("fs.")) return withWorktrees(operation, options.workspace);
-  if (operation.action !== "shell.exec") return operation;
-  const { shellOperation } = await import("../snapshot/shell-operation.ts");
-  const shell = await shellOperation(optionalText(operation.params, "command") ?? "", cwd, options);
-  return { ...shell, params: { ...paramsOf(operation), ...paramsOf(shell) } };
+/** Gives the operation with the state that it rests on at this moment. */
+export async function snapshotterOf(operation: Operation, cwd: string, options: SnapshotOptions): Promise<Snapshotter> {
+  if (operation.action.startsWith("fs.")) return async () => withWorktrees(operation, options.workspace);
+  if (operation.action !== "shell.exec") return async () => operation;
+  const { readOnDisk } = await import("../snapshot/shell-operation.ts");
+  const snapshotter = await readOnDisk(optionalText(operation.params, "command") ?? "", cwd, options);
+  return async (binder) => {
+    const shell = await snapshotter(binder);
+    return { ...shell, params: { ...paramsOf(operation), ...paramsOf(shell) } };
+  };
 }
 
 function withWorktrees(operation: Operation, workspace: string | null | undefined): Operation {

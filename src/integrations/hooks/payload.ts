@@ -31,7 +31,7 @@ export type ToolCall = {
 /** Well past the server's limit, since a tool's result is only digested. */
 const MAX_BYTES = 64 * 2 ** 20;
 
-export async function readFields(input: AsyncIterable<Buffer>): Promise<JsonObject> {
+export async function readFields(input: AsyncIterable<Buffer> | Buffer[]): Promise<JsonObject> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of input) {

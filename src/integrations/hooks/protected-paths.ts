@@ -6,6 +6,11 @@ import { HOSTS } from "../hosts/lookup.ts";
 import { realPath } from "../workplace/repository.ts";
 import { homeOf, hooksDirectory } from "./local-files.ts";
 
+type End = "reached" | "missing" | { link: string };
+
+/** The paths share most of their directories, and each is looked at once. */
+type Walked = Map<string, End>;
+
 const MAX_LINKS = 40;
 
 /** The programs that a hook's command or the hook itself finds by name. */
@@ -23,10 +28,11 @@ export function protectedPaths(start: string, workspace: string | undefined, env
   ];
   const homes = [...new Set([homeOf(env), realPath(homeOf(env))])];
   const found = new Map<string, ProtectedPath>();
+  const walked: Walked = new Map([["", "reached"]]);
   for (const { path, kind: declared } of named) {
     // What is not there holds no secret, and no hook that git could take away.
     const kind = declared === "FIXED" || existsSync(path) ? declared : "FIXED";
-    for (const place of placesOf(resolve(path))) {
+    for (const place of placesOf(resolve(path), walked)) {
       const fromHome = homes.flatMap((home) => (place.startsWith(`${home}/`) ? `~${place.slice(home.length)}` : []));
       for (const each of [place, ...fromHome]) found.set(`${kind} ${each}`, { path: each, kind });
     }
@@ -47,7 +53,8 @@ function programFiles(start: string, workspace: string | undefined, env: NodeJS.
     .filter((directory) => workspace !== undefined && `${directory}/`.startsWith(`${workspace}/`));
   return [
     programDirectory(),
-    ...process.argv.slice(1, 2),
+    // As the command names it, which may be through a link.
+    ...process.argv.slice(1, 2).map((file) => file.replace(/(?<=\/dist)\/src\/[^/]+\/main\.js$/, "")),
     ...[process.execPath].filter((node) => isWritable(node) || isWritable(dirname(node))),
     ...[...(env.NODE_OPTIONS ?? "").matchAll(PRELOAD)].map(([, file = ""]) => resolve(start, file)),
     ...searched.flatMap((directory) => FOUND_BY_NAME.map((name) => join(directory, name))),
@@ -55,28 +62,32 @@ function programFiles(start: string, workspace: string | undefined, env: NodeJS.
 }
 
 /** The path, and what it becomes as each link in it is followed: to replace any of those links is to replace the file. */
-function placesOf(path: string): string[] {
+function placesOf(path: string, walked: Walked): string[] {
   const places = [path];
-  for (let link = firstLink(path), current = path; link && places.length <= MAX_LINKS; link = firstLink(current)) {
-    current = join(resolve(dirname(link), readlinkSync(link)), current.slice(link.length));
-    places.push(current);
+  for (let current = path; places.length <= MAX_LINKS; places.push(current)) {
+    const end = walk(current, walked);
+    if (typeof end === "string") break;
+    current = join(resolve(dirname(end.link), readlinkSync(end.link)), current.slice(end.link.length));
   }
   return places;
 }
 
-function firstLink(path: string): string | undefined {
-  let reached = "";
-  for (const name of path.split("/").slice(1)) {
-    reached += `/${name}`;
-    try {
-      const found = lstatSync(reached, { throwIfNoEntry: false });
-      if (found?.isSymbolicLink() !== false) return found && reached;
-    } catch {
-      // What this user cannot look into, the agent cannot either.
-      return undefined;
+/** Goes down to the path, as far as its first link. */
+function walk(path: string, walked: Walked): End {
+  let end = walked.get(path);
+  if (end !== undefined) return end;
+  end = walk(path.slice(0, path.lastIndexOf("/")), walked);
+  try {
+    if (end === "reached") {
+      const found = lstatSync(path, { throwIfNoEntry: false });
+      if (found?.isSymbolicLink() !== false) end = found ? { link: path } : "missing";
     }
+  } catch {
+    // What this user cannot look into, the agent cannot either.
+    end = "missing";
   }
-  return undefined;
+  walked.set(path, end);
+  return end;
 }
 
 function isWritable(path: string): boolean {

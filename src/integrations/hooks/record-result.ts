@@ -34,6 +34,9 @@ export async function recordResult(hook: Hook): Promise<HookReply> {
   const answered =
     prompted && host.terminal?.saidYes(payload) ? await reportYes(hook, prompted, account, ran) : undefined;
   const receiptId = passed?.receiptId ?? answered?.receipt?.id;
+  // Another hook takes over if this one is killed, and must not spend the yes again.
+  if (call.id !== undefined && prompted && receiptId !== undefined)
+    state.write("call", call.id, { ...prompted, receiptId });
   const { result, error } = host.resultOf(call, payload.fields);
   const output = JSON.stringify(call.output ?? null);
   const { role: _, ...claim } = owner;
@@ -59,6 +62,6 @@ export async function recordResult(hook: Hook): Promise<HookReply> {
     },
     callOptions(),
   );
-  if (call.id !== undefined) state.remove(prompted ? "prompt" : "call", call.id);
+  if (call.id !== undefined) for (const kind of ["prompt", "call"] as const) state.remove(kind, call.id);
   return answered === undefined || answered.outcome === "ALLOW" ? NO_OBJECTION : uncovered(answered);
 }

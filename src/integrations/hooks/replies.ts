@@ -51,3 +51,8 @@ export function uncovered({ reasons }: Decision): HookReply {
 export function unrecorded(error: unknown): HookReply {
   return { kind: "pass", notice: `Throughline could not record this call's result: ${visible(messageOf(error))}` };
 }
+
+/** Either of the last two, when it is told with a later call. */
+export function ofEarlierCall(notice: string): string {
+  return notice.replace("this call", "an earlier call");
+}

@@ -7,6 +7,7 @@ import { HOST_NAMES, HOSTS, hostNamed } from "../hosts/lookup.ts";
 import { withProjectFrom } from "../workplace/workplace.ts";
 import { askGate } from "./ask-gate.ts";
 import { greet, isDown, onlyTalks } from "./gate-down.ts";
+import { comesAfter, type Recorder, recordSaved, settleResults, takeNotice } from "./handed-off.ts";
 import { hookConnection } from "./installation.ts";
 import { type Payload, readFields } from "./payload.ts";
 import { recordResult } from "./record-result.ts";
@@ -21,8 +22,10 @@ const WATCHDOG_MS = 9_000;
 
 const OPTIONS = {
   connection: { type: "string" },
+  end: { type: "boolean" },
   enrolled: { type: "string" },
   "project-from": { type: "string" },
+  result: { type: "string" },
   wait: { type: "string" },
 } as const;
 
@@ -47,27 +50,45 @@ export async function runHook(args: string[]): Promise<void> {
     const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
     const env = withProjectFrom(process.env, values["project-from"]);
     host = hostNamed(positionals.length === 1 ? positionals[0] : undefined, USAGE);
+    const named = host;
+    const hookFor = (payload: Payload): Hook => {
+      const [connection, state] = [hookConnection(named, values, env), stateOf(named.name, payload.conversation, env)];
+      return {
+        host: named,
+        payload,
+        connection,
+        state,
+        env,
+        callOptions: () => ({ timeoutMs: serverDeadline - now() }),
+      };
+    };
+    const recorder: Recorder = { host, env, hookFor };
+    if (values.result !== undefined) return recordSaved(values.result, recorder).then(() => NO_OBJECTION);
+    if (values.end) fail = unrecorded;
+
     const fields = await readFields(process.stdin);
-    const [named, caller] = [host, HOSTS.find(({ borrower }) => borrower?.isCaller(fields, env))];
+    const caller = HOSTS.find(({ borrower }) => borrower?.isCaller(fields, env));
     if (caller !== undefined && caller !== named) {
       host = caller;
-      return caller.borrower?.hasOwnHook(fields, env) ? NO_OBJECTION : borrowed(caller, named, env);
+      return values.end || caller.borrower?.hasOwnHook(fields, env) ? NO_OBJECTION : borrowed(caller, named, env);
     }
-    const stage = host.stageOf(fields);
+    const stage = values.end ? "end" : host.stageOf(fields);
     if (stage === undefined) return NO_OBJECTION;
     if (stage === "after") fail = unrecorded;
 
     const payload = host.payloadOf(fields);
-    const state = stateOf(host.name, payload.conversation, env);
+    const withNotice = (reply: HookReply): HookReply =>
+      reply.kind === "pass" ? { ...reply, notice: reply.notice ?? takeNotice(named, env) } : reply;
     if (stage === "start") {
-      noteStart(payload, state);
-      return payload.subagent === undefined ? greet(host, values, env) : NO_OBJECTION;
+      noteStart(payload, stateOf(host.name, payload.conversation, env));
+      return payload.subagent === undefined ? withNotice(await greet(host, values, env)) : NO_OBJECTION;
     }
-    const connection = hookConnection(host, values, env);
-    const callOptions: Hook["callOptions"] = () => ({ timeoutMs: serverDeadline - now() });
-    const hook: Hook = { host, payload, connection, state, env, callOptions };
-    if (stage === "before") return beforeTool(hook, waitMsOf(values.wait ?? env.THROUGHLINE_WAIT), allowTime);
-    return recordResult(hook);
+    // A container ends with its host, and takes every process with it.
+    if (stage === "end") return settleResults(payload.conversation, () => true, recorder).then(() => NO_OBJECTION);
+    const hook = hookFor(payload);
+    if (stage === "after") return recordResult(hook);
+    await settleResults(payload.conversation, (result) => comesAfter(hook, result), recorder);
+    return withNotice(await beforeTool(hook, waitMsOf(values.wait ?? env.THROUGHLINE_WAIT), allowTime));
   };
   finish(await answer().catch((error: unknown) => fail(error)), host);
 }

@@ -20,6 +20,8 @@ type Notes = {
   call: AskedCall & { receiptId: string };
   /** A call that was put to the person at the keyboard. After a no, nothing reads it. */
   prompt: AskedCall & { approvalId: string };
+  /** What a hook that nobody waited for had to tell the person. */
+  notice: { text: string };
 };
 
 export type State = {
@@ -50,7 +52,7 @@ export function stateOf(host: string, conversation: string, env: NodeJS.ProcessE
   };
 }
 
-function quietly<Result>(action: () => Result): Result | undefined {
+export function quietly<Result>(action: () => Result): Result | undefined {
   try {
     return action();
   } catch {

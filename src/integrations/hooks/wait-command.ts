@@ -6,6 +6,9 @@ import { realPath } from "../workplace/repository.ts";
 /** The file that the `throughline` command runs. */
 export const PROGRAM: string = packagePath("dist/src/cli/main.js");
 
+/** Runs only hooks, and starts sooner. */
+export const HOOK_PROGRAM: string = packagePath("dist/src/hook-bundle/main.js");
+
 /** Runs this very program, whatever the PATH. */
 export function ownCommand(...args: string[]): string {
   return commandLine([process.execPath, PROGRAM, ...args]);

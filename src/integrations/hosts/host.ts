@@ -118,8 +118,8 @@ export type Managed = {
   others?: Record<string, string>;
 };
 
-/** Shell commands: the gate runs before a tool, and the observer at each other stage. */
-export type HookCommands = { gate: string; observer: string; waits: boolean };
+/** Shell commands. The gate runs before a tool, and the recorder after it. The closer runs as the agent ends. */
+export type HookCommands = { gate: string; observer: string; recorder: string; closer: string; waits: boolean };
 
 export type SettingsEdit = { path: string; exists: boolean; before: string; after: string };
 

@@ -14,7 +14,8 @@ type Layout = Pick<Setup, "nextStep"> & {
   format?: Format;
   /** For a host whose events and handlers are not those of PreToolUse. */
   dialect?: Dialect;
-  events: string[];
+  /** The session's start, whose end is named likewise; and then the gate's and those that report a result. */
+  events: [string, ...string[]];
   /** The events besides the gate's before which the installed host runs something. */
   otherGates?(env: NodeJS.ProcessEnv): string[];
   /** What else can switch this host's hooks off. */
@@ -32,6 +33,9 @@ type Dialect = {
   perSecond: number;
 };
 
+/** Some hosts allow no more. */
+const END_TIMEOUT_SECONDS = 3;
+
 /** The setup of a host whose JSON settings list groups of handlers for each event. */
 export function groupedHooks({
   file,
@@ -44,6 +48,7 @@ export function groupedHooks({
   check,
   managed,
 }: Layout): Setup {
+  const [start, end] = [events[0], events[0].replace("Start", "End")];
   const pathOf = (host: Host, env: NodeJS.ProcessEnv): string => join(host.settingsDirectory(env), file);
   const installedIn = (hooks: JsonObject, host: Host): Installed[] =>
     Object.entries(hooks).flatMap(([event, groups]) =>
@@ -69,10 +74,13 @@ export function groupedHooks({
   ];
   const handlersFor = (commands: HookCommands, env: NodeJS.ProcessEnv): [string, JsonObject][] => {
     const gates = [dialect.gateEvent, ...otherGates(env)];
-    return [...new Set([...events, ...gates])].map((event) => [
-      event,
-      dialect.handlerFor(gates.includes(event), commands),
-    ]);
+    const handlerOf = (event: string): JsonObject => {
+      if (gates.includes(event) || event === start) return dialect.handlerFor(event !== start, commands);
+      if (event !== end) return dialect.handlerFor(false, { ...commands, observer: commands.recorder });
+      const closer = dialect.handlerFor(false, { ...commands, observer: commands.closer });
+      return { ...closer, timeout: END_TIMEOUT_SECONDS * dialect.perSecond };
+    };
+    return [...new Set([...events, ...gates, end])].map((event) => [event, handlerOf(event)]);
   };
   return {
     nextStep,
@@ -97,6 +105,7 @@ export function groupedHooks({
     checks: [
       (site) => checkHooks(installed(site), events, dialect, pathOf(site.host, site.env), site),
       (site) => checkOtherGates(installed(site), otherGates(site.env), site.host),
+      (site) => checkSpeed(installed(site), site.host),
       check,
     ],
   };
@@ -145,4 +154,13 @@ function checkOtherGates(installed: Installed[], events: string[], host: Host): 
     "problem",
     `There is no hook for ${event}, so what it announces runs unasked. Run throughline install ${host.name}.`,
   ]);
+}
+
+/** An installation of 0.1.0 works as it did. */
+function checkSpeed(installed: Installed[], host: Host): Diagnosis[] {
+  if (installed.every(({ isGate }) => isGate) || installed.some(({ command }) => command.includes(" --result ")))
+    return [];
+  return [
+    ["warning", `The agent waits while each result is recorded. To be faster, run throughline install ${host.name}.`],
+  ];
 }

@@ -1,4 +1,5 @@
 import { commandLine } from "../command-line.ts";
+import { HAND_OFF } from "../hooks/handed-off.ts";
 import type { HookCommands } from "../hosts/host.ts";
 
 export type HookOptions = { wait?: number; projectFrom?: "folder" | "remote" };
@@ -8,5 +9,6 @@ export function hookCommands(words: string[], { wait, projectFrom }: HookOptions
   const observer = commandLine([...words, ...(projectFrom === undefined ? [] : ["--project-from", projectFrom])]);
   // If Node or the package is gone, the shell's own exit code would let the tool run.
   const gate = `${observer}${wait === undefined ? "" : ` --wait ${wait}`} || exit 2`;
-  return { gate, observer, waits: Boolean(wait) };
+  const recorder = `${commandLine(["/bin/sh", "-c", HAND_OFF, words[words.indexOf("hook") + 1] ?? ""])} ${observer}`;
+  return { gate, observer, recorder, closer: `${observer} --end`, waits: Boolean(wait) };
 }

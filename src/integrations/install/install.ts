@@ -8,7 +8,7 @@ import { fileTargets } from "../hooks/file-targets.ts";
 import { type Installation, installationFile, readInstallation } from "../hooks/installation.ts";
 import { routeToKeep } from "../hooks/kept-route.ts";
 import { nameFor, replaceFile } from "../hooks/local-files.ts";
-import { PROGRAM } from "../hooks/wait-command.ts";
+import { HOOK_PROGRAM, PROGRAM } from "../hooks/wait-command.ts";
 import type { Host, SettingsEdit } from "../hosts/host.ts";
 import { type HookOptions, hookCommands } from "./hook-commands.ts";
 import { lastingCommand } from "./launcher.ts";
@@ -37,7 +37,10 @@ export async function install(
   }
   // An enrolment's key changes with each login, so its hooks name the gate.
   const source = connection.isEnrolment ? ["--enrolled", connection.url] : ["--connection", keyFile];
-  const commands = hookCommands([...lastingCommand(env), "hook", host.name, ...source], options);
+  const commands = hookCommands(
+    [...lastingCommand(env, process.execPath, HOOK_PROGRAM), "hook", host.name, ...source],
+    options,
+  );
   // A file that cannot be merged is found out before there is a key to take back.
   const { path } = setup.edit(host, env, commands);
   const previous = readInstallation(keyFile);

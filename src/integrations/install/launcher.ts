@@ -52,10 +52,14 @@ export function isVersioned(node: string): boolean {
 }
 
 /** The words that run this program, now and after an upgrade of Node. It writes the script that they may name. */
-export function lastingCommand(env: NodeJS.ProcessEnv, node: string = process.execPath): string[] {
-  if (!isVersioned(node)) return [node, PROGRAM];
+export function lastingCommand(
+  env: NodeJS.ProcessEnv,
+  node: string = process.execPath,
+  program: string = PROGRAM,
+): string[] {
+  if (!isVersioned(node)) return [node, program];
   replaceFile(launcherFile(env), SCRIPT);
-  return [SHELL, launcherFile(env), node, PROGRAM];
+  return [SHELL, launcherFile(env), node, program];
 }
 
 /** Whether these words go through the launcher, and it has something to run. Nothing that they name is started. */

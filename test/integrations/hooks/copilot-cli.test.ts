@@ -50,6 +50,7 @@ test("a push runs once, for the login that asked and not in a sub-agent, and its
   expect((await run("preToolUse", push)).verdict).toBe("allow");
   const textResultForLlm = "<shellId: 0 completed with exit code 0>\n<shellId: 0 completed with exit code 1>";
   await run("postToolUse", { ...push, toolResult: { resultType: "success", textResultForLlm } });
+  await run("sessionEnd", { sessionId: "main", cwd, reason: "complete" });
 
   const decisions = await person.decisions(project);
   expect(decisions[2].session).toMatchObject({ conversation: "main", parent: { id: decisions[0].session.id } });

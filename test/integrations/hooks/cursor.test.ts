@@ -59,6 +59,7 @@ test("a push stops, is approved, runs once for the account that asked, and stops
   const resumed = { ...PUSH, conversation_id: "two" };
   expect(await fire("preToolUse", resumed)).toEqual({ permission: "allow" });
   await fire("postToolUse", { ...resumed, tool_output: '{"exitCode":0,"stdout":""}' });
+  await fire("sessionEnd", { conversation_id: "two" });
   expect(await person.invocations(project)).toMatchObject([{ binding: "VERIFIED", result: "SUCCEEDED" }]);
   const again = (await fire("preToolUse", resumed)).agent_message;
   expect(again).toContain("APPROVAL_ALREADY_CONSUMED");
@@ -85,6 +86,7 @@ test("an MCP call is announced twice, and asked about once", async () => {
     fire("afterMCPExecution", { ...call, result_json: '{"isError":true}' }),
     fire("postToolUse", generic),
   ]);
+  await fire("sessionEnd", {});
 
   const operation = { action: "mcp.call", targets: ["shop/refund"], params: { arguments: { order: 1 } } };
   expect(await person.decisions(project)).toMatchObject([{ operation }, { operation, outcome: "ALLOW" }]);

@@ -62,7 +62,7 @@ describe.each(["claude-code", "codex"])("%s", (host) => {
 
 test("blocks on bad usage", async () => {
   const { options } = await setUp(silence);
-  for (const args of [[], ["cursor"], ["codex", "--what"], ["codex", "--wait", "soon"]]) {
+  for (const args of [[], ["no-such-host"], ["codex", "--what"], ["codex", "--wait", "soon"]]) {
     expectBlocked(await throughline(["hook", ...args], options), /Usage|option|seconds/);
   }
 });

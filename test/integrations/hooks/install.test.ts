@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { PROGRAM } from "../../../src/integrations/hooks/wait-command.ts";
+import { HOOK_PROGRAM } from "../../../src/integrations/hooks/wait-command.ts";
 import { makeHome, payload, start, throughline, verdictOf } from "../../support/hooks.ts";
 import { ALICE, logInToClaude } from "../../support/host-accounts.ts";
 import { startTestServer } from "../../support/server.ts";
@@ -156,7 +156,7 @@ test("doctor names each fault", async () => {
     write(JSON.stringify(settings));
     await expectProblem(message);
   }
-  write(good.replaceAll(PROGRAM, "/gone/main.js"));
+  write(good.replaceAll(HOOK_PROGRAM, "/gone/main.js"));
   await expectProblem(/main.js, which is gone/);
   expect(await callHook()).toMatchObject({ blocked: true });
 

@@ -67,6 +67,7 @@ test("a push runs once, for the key that asked and not in a sub-agent, and resul
   await callModel("for titles", "openai");
   expect(await before("bash", push)).toBeUndefined();
   await hooks["tool.execute.after"]({ sessionID: "main", callID: "call", args: push }, { metadata: { exit: 1 } });
+  await hooks.dispose();
 
   const fail = (callID: string) => {
     const part = { sessionID: "main", callID, state: { status: "error", error: "File not found" } };
@@ -74,6 +75,7 @@ test("a push runs once, for the key that asked and not in a sub-agent, and resul
   };
   expect(await before("read", { filePath: "none" }, "read")).toBeUndefined();
   await Promise.all([fail("read"), fail("one that was stopped")]);
+  await hooks.dispose();
 
   const decisions = await person.decisions(project);
   expect(decisions[2].session).toMatchObject({ conversation: "main", role: "subagent:explore" });

@@ -23,7 +23,8 @@ async function install({ home, project, repository, env }: ReturnType<typeof mak
   const settings = JSON.parse(readFileSync(file, "utf8"));
   const call = async (tool: string, input: object, fields: Record<string, string> = {}) => {
     const { command } = settings.hooks[fields.hook_event_name ?? "PreToolUse"][0].hooks[0];
-    const line = program === undefined ? command : command.replace(packagePath("dist/src/cli/main.js"), program);
+    const line =
+      program === undefined ? command : command.replace(packagePath("dist/src/hook-bundle/main.js"), program);
     const text = JSON.stringify(payload(repository, tool, input, fields));
     const verdict = verdictOf(await start(["sh", "-c", line], { ...options, input: text }));
     const effect = !verdict.blocked ? "allow" : verdict.approvalId ? "ask" : "deny";
@@ -59,7 +60,10 @@ test("a package in the workspace can be read and not changed, by a sub-agent eit
   symlinkSync(root, join(repository, "node_modules/throughline"));
   writeFiles(repository, { "tools/preload.cjs": "" });
   Object.assign(env, { NODE_OPTIONS: "--require ./tools/preload.cjs", PATH: `${repository}/bin:${env.PATH}` });
-  const { call, effects } = await install(made, join(repository, "node_modules/throughline/dist/src/cli/main.js"));
+  const { call, effects } = await install(
+    made,
+    join(repository, "node_modules/throughline/dist/src/hook-bundle/main.js"),
+  );
 
   const file_path = join(repository, "node_modules/throughline/dist/src/hook-bundle/run-hook.js");
   expect((await call("Read", { file_path })).effect).toBe("allow");

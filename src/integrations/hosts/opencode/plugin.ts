@@ -2,7 +2,7 @@
 // `install` copies this file, once compiled, to where opencode loads it. So it may import only what Node provides.
 import { spawn } from "node:child_process";
 
-declare const HOOK: { gate: string; observer: string; timeoutMs: number };
+declare const HOOK: { gate: string; observer: string; recorder: string; closer: string; timeoutMs: number };
 
 type Session = { id: string; parentID?: string; agent?: string; title: string; time: { created: number } };
 type Part = {
@@ -68,7 +68,7 @@ export async function Throughline({ client, directory }: { client: Client; direc
     if (verdict && verdict.permissionDecision !== "allow") throw new Error(verdict.permissionDecisionReason);
   }
 
-  const observe = (payload: object): Promise<void> => run(HOOK.observer, payload).catch(() => {});
+  const observe = (command: string, payload: object): Promise<void> => run(command, payload).catch(() => {});
 
   /** A fork holds its original's calls, under that one's title. The oldest holder of the last call made it. */
   async function originOf(fork: Session): Promise<string | undefined> {
@@ -89,7 +89,7 @@ export async function Throughline({ client, directory }: { client: Client; direc
 
   async function begin(root: Session): Promise<object> {
     const conversation = { session_id: root.id, cwd: directory };
-    await observe({ ...conversation, hook_event_name: "SessionStart" });
+    await observe(HOOK.observer, { ...conversation, hook_event_name: "SessionStart" });
     return { ...conversation, forked_from: await originOf(root) };
   }
 
@@ -105,12 +105,16 @@ export async function Throughline({ client, directory }: { client: Client; direc
 
   async function finish(sessionID: string, callID: string | undefined, result: object): Promise<void> {
     const payload = running.get(`${sessionID} ${callID}`);
-    if (running.delete(`${sessionID} ${callID}`)) await observe({ ...payload, ...result });
+    if (running.delete(`${sessionID} ${callID}`)) await observe(HOOK.recorder, { ...payload, ...result });
   }
 
   return {
     async config({ mcp }: { mcp?: object }): Promise<void> {
       servers = Object.keys(mcp ?? {});
+    },
+
+    async dispose(): Promise<void> {
+      await Promise.allSettled([...conversations.values()].map(async (each) => observe(HOOK.closer, await each)));
     },
 
     async "chat.params"({ sessionID, provider, model, message }: ModelCall): Promise<void> {

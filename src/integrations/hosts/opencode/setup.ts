@@ -7,7 +7,7 @@ import { checkProgram } from "../../install/launcher.ts";
 import { type Diagnosis, HOST_TIMEOUT_SECONDS, type HookCommands, type Setup, type Site } from "../host.ts";
 import { MANAGED, MANAGED_DIRECTORY, settingsDirectory } from "./own-files.ts";
 
-type Commands = Pick<HookCommands, "gate" | "observer">;
+type Commands = Omit<HookCommands, "waits">;
 
 type Plugin = { path: string; text: string; commands: Commands };
 
@@ -39,9 +39,9 @@ function personalFile(env: NodeJS.ProcessEnv): string {
   return join(settingsDirectory(env), "plugins", FILE);
 }
 
-function pluginText({ gate, observer }: Commands): string {
+function pluginText({ gate, observer, recorder, closer }: Commands): string {
   const code = readFileSync(packagePath("dist/src/integrations/hosts/opencode/plugin.js"), "utf8");
-  return `const HOOK = ${JSON.stringify({ gate, observer, timeoutMs: HOST_TIMEOUT_SECONDS * 1000 })};\n${code}`;
+  return `const HOOK = ${JSON.stringify({ gate, observer, recorder, closer, timeoutMs: HOST_TIMEOUT_SECONDS * 1000 })};\n${code}`;
 }
 
 function pluginAt(path: string): Plugin[] {
