@@ -71,8 +71,9 @@ test("a hook that another program borrows asks nothing, and blocks unless Copilo
   };
   const [inCopilot, timed] = [{ COPILOT_PROJECT_DIR: home }, { timestamp: "2026-01-01T00:00:00Z" }];
 
-  expect((await hook("claude-code", inCopilot, timed)).stdout).toMatch(/"deny".*install copilot-cli/);
   write(join(home, FILE), "{}");
+  expect((await hook("claude-code", inCopilot, timed)).stdout).toMatch(/"deny".*install copilot-cli/);
+  write(join(home, FILE), JSON.stringify({ hooks: { preToolUse: [{ command: "throughline hook copilot-cli" }] } }));
   const [borrowed, claude, editor] = await Promise.all([
     hook("claude-code", inCopilot, timed),
     hook("claude-code", inCopilot, {}),

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { JsonObject } from "../../../model/json.ts";
+import { readText } from "../../hooks/local-files.ts";
 import { optionalText, type ToolCall } from "../../hooks/payload.ts";
 import type { Borrower, Host } from "../host.ts";
 import { identity } from "./identity.ts";
@@ -17,7 +17,9 @@ const borrower: Borrower = {
     typeof fields.timestamp === "string" &&
     /^(SessionStart|PreToolUse|PostToolUse(Failure)?)$/.test(optionalText(fields, "hook_event_name") ?? ""),
   hasOwnHook: (_fields, env) =>
-    existsSync(join(settingsDirectory(env), HOOKS_FILE)) || existsSync(join(MANAGED_DIRECTORY, MANAGED_FILE)),
+    [join(settingsDirectory(env), HOOKS_FILE), join(MANAGED_DIRECTORY, MANAGED_FILE)].some((file) =>
+      readText(file)?.includes(" hook copilot-cli"),
+    ),
 };
 
 export const host: Host = {

@@ -35,5 +35,7 @@ async function* exported(database: string, env: NodeJS.ProcessEnv): AsyncGenerat
   });
   const ended = new Promise((resolve) => child.on("close", resolve).on("error", resolve));
   yield* child.stdout;
-  if ((await ended) !== 0) throw new Error("`opencode db` could not read it. It needs opencode on the PATH");
+  const ending = await ended;
+  if (ending instanceof Error) throw new Error("reading it takes opencode on the PATH");
+  if (ending !== 0) throw new Error("`opencode db` failed on it");
 }
