@@ -1,6 +1,6 @@
 // Node spends most of a hook call finding and linking some thirty small ES modules, so they are joined into CommonJS.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { build } from "rolldown";
 
 // At the depth of model/package-root.js, which finds the package from its own address.
@@ -19,8 +19,13 @@ const bundle = (input, plugin, output) =>
     output: { dir: DIRECTORY, format: "cjs", dynamicImportInCjs: false, ...output },
   });
 
+const quickPath = {
+  name: "quick-path",
+  resolveId: (id) => (id === "node:path" ? resolve("src/integrations/hooks/quick-path.ts") : null),
+};
+
 // Each call reads these files, so they are small. Their names stay, so that a new build replaces the kept code.
-const { output } = await bundle("src/integrations/hooks/run-hook.ts", undefined, {
+const { output } = await bundle("src/integrations/hooks/run-hook.ts", quickPath, {
   cleanDir: true,
   chunkFileNames: "chunk-[name].js",
   minify: { compress: false, mangle: false },
