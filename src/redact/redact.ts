@@ -1,4 +1,6 @@
 import type { Json, JsonObject } from "../model/json.ts";
+import type { Effort } from "../shell/findings.ts";
+import { isSpent } from "../shell/syntax/read-shell.ts";
 import { confirmed } from "./confirm.ts";
 import { findSecrets } from "./find-secrets.ts";
 import { secretUnder } from "./named.ts";
@@ -7,14 +9,14 @@ import { disjoint, type Span } from "./span.ts";
 /** Where a value lies. All text under a snapshot's `files` and `tasks` is commands, whatever its key is called. */
 type Place = "data" | "snapshot" | "commands";
 
-type Redaction = { secrets: string[]; readings: number };
+type Redaction = { secrets: string[]; readings: number; effort: Effort };
 
-/** One reading is bounded, but not by the length of its command. Later commands are redacted as plain text. */
+/** Past these, or past the effort that one reading may take, later commands are redacted as plain text. */
 const MAX_READINGS = 16;
 
 /** A copy of `value` with its secrets replaced by visible markers, and the strings that were replaced. */
 export function redact<T extends Json>(value: T): { value: T; secrets: string[] } {
-  const redaction: Redaction = { secrets: [], readings: 0 };
+  const redaction: Redaction = { secrets: [], readings: 0, effort: { steps: 0 } };
   return { value: redactValue(value, "data", redaction) as T, secrets: redaction.secrets };
 }
 
@@ -64,8 +66,8 @@ function redactText(text: string, place: Place, redaction: Redaction, name?: Jso
   if (place !== "commands") {
     const named = typeof name === "string" ? secretUnder(name, text) : undefined;
     if (named) spans.push(named);
-  } else if (spans.some(({ certain }) => !certain) && redaction.readings++ < MAX_READINGS) {
-    spans = confirmed(text, spans);
+  } else if (spans.some(({ certain }) => !certain) && redaction.readings++ < MAX_READINGS && !isSpent(redaction.effort)) {
+    spans = confirmed(text, spans, redaction.effort);
   }
   return spans.length === 0 ? text : mark(text, spans, redaction.secrets);
 }

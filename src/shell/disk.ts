@@ -54,6 +54,9 @@ export function diskOf(snapshot: Json, workspace: string | null): Disk {
     isJsonObject(table) && Object.hasOwn(table, key) ? table[key] : undefined;
   const script = (path: string): DiskFile | undefined => asDiskFile(entry(facts.files, path));
   const states = new Map<PathState, Set<string>>();
+  const roots = workspace === null ? [] : texts(facts.worktrees).filter((root) => resolveWorkspace(root) === root);
+  roots.sort((one, other) => other.length - one.length);
+  const worktrees = new Map<string, string | undefined>();
   return {
     script,
     steps: (task) =>
@@ -66,12 +69,18 @@ export function diskOf(snapshot: Json, workspace: string | null): Disk {
       if (!states.has(state)) states.set(state, new Set(texts(facts[state], Infinity)));
       return states.get(state)?.has(path) === true;
     },
-    worktreeOf: (path) =>
-      texts(facts.worktrees)
-        .filter((root) => workspace !== null && resolveWorkspace(root) === root && relativeTo(root, path) !== undefined)
+    worktreeOf(path) {
+      if (roots.length === 0) return undefined;
+      if (!worktrees.has(path)) {
         // One that holds the workspace does not take its paths from it.
-        .filter((root) => relativeTo(workspace, path) === undefined || root.length > (workspace?.length ?? 0))
-        .sort((one, other) => other.length - one.length)[0],
+        const shortest = relativeTo(workspace, path) === undefined ? 0 : (workspace?.length ?? 0) + 1;
+        worktrees.set(
+          path,
+          roots.find((root) => root.length >= shortest && relativeTo(root, path) !== undefined),
+        );
+      }
+      return worktrees.get(path);
+    },
     isDirectory: (path) => path === workspace,
   };
 }

@@ -30,6 +30,9 @@ export function isPush({ name }: Run): boolean {
   return name.join(" ") === "git push";
 }
 
+/** The steps that readings have taken. Those of one call share it, so that its cost does not grow with their number. */
+export type Effort = { steps: number };
+
 /** The distinct parts of one operation, in the order in which they were found, and the programs that it starts. */
 export type Findings = {
   /** Resolved; null when the session has none, or names a directory that cannot be one. */
@@ -38,6 +41,7 @@ export type Findings = {
   characters: number;
   runs: Run[];
   disk: Disk;
+  effort: Effort;
   /** The scripts that are being read, outermost first. */
   within: readonly string[];
   /** Where the program that is being read works. */

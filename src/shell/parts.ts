@@ -2,7 +2,7 @@ import { ThroughlineError } from "../model/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
 import type { Operation } from "../model/operation.ts";
 import { type Disk, diskOf } from "./disk.ts";
-import { type Findings, Overflow, type Run, report } from "./findings.ts";
+import { type Effort, type Findings, Overflow, type Run, report } from "./findings.ts";
 import { doubtful, type Part } from "./part.ts";
 import { filePart, type Place, resolvePath, resolveWorkspace } from "./paths.ts";
 import { readShell } from "./syntax/read-shell.ts";
@@ -14,6 +14,7 @@ export type FactsContext = {
   start?: string | null;
   /** For a caller that can see the disk. Otherwise the reader knows only what the snapshot says of it. */
   disk?: Disk;
+  effort?: Effort;
 };
 
 export type Reading = { parts: Part[]; runs: Run[] };
@@ -25,8 +26,8 @@ export function partsOf(operation: Operation, context: FactsContext): Part[] {
 
 export function readOperation(operation: Operation, context: FactsContext): Reading {
   const workspace = resolveWorkspace(context.workspace);
-  const { disk = diskOf(operation.snapshot, workspace) } = context;
-  const findings: Findings = { workspace, parts: new Map(), characters: 0, runs: [], disk, within: [] };
+  const { disk = diskOf(operation.snapshot, workspace), effort = { steps: 0 } } = context;
+  const findings: Findings = { workspace, parts: new Map(), characters: 0, runs: [], disk, effort, within: [] };
   try {
     gather(operation, context, findings);
   } catch (error) {

@@ -47,10 +47,11 @@ export function partFacts(
   ancestors: SessionFacts[],
 ): Pick<AuthorizeInput, "parts" | "ancestorParts"> {
   const start = session?.contract.workspace ?? null;
-  const parts = partsOf(operation, { workspace: start });
+  const effort = { steps: 0 };
+  const parts = partsOf(operation, { workspace: start, effort });
   const elsewhere = ancestors.filter(({ contract }) => contract.workspace !== start);
   if (elsewhere.length === 0) return { parts };
-  const read = elsewhere.map(({ id, contract: { workspace } }) => [id, partsOf(operation, { workspace, start })]);
+  const read = elsewhere.map(({ id, contract: { workspace } }) => [id, partsOf(operation, { workspace, start, effort })]);
   return { parts, ancestorParts: Object.fromEntries(read) };
 }
 

@@ -11,17 +11,27 @@ export type Reading = { operation: Operation; parts: Part[]; workspace: string |
 
 /** The paths that the call touches, or may take in, in a way that their kind forbids. */
 export function pathsAtRisk(declared: ProtectedPath[], reading: Reading): string[] {
+  if (declared.length === 0) return [];
   const found = new Set<string>();
-  for (const part of declared.length === 0 ? [] : reading.parts) {
+  const guarded = declared.map((each) => ({ ...each, segments: segmentsOf(each.path) }));
+  let given: string | undefined;
+  const isGivenToUnknown = ({ targets: [target = ""] }: Part): boolean => {
+    given ??= argumentsOfUnknown(reading);
+    return given.includes(posix.basename(target));
+  };
+  for (const part of reading.parts) {
     const [target] = part.targets;
     if (part.file === undefined || target === undefined) continue;
     const ours = segmentsOf(target, part.file.glob);
     const home = target.startsWith("~") ? target.split("/", 1)[0] : undefined;
-    for (const { path, kind } of declared) {
-      // `~name` may be the same home.
-      const spelt = home !== undefined && path.startsWith("~/") ? home + path.slice(1) : path;
-      const place = placeOf(ours, segmentsOf(spelt), part.file.glob !== undefined);
-      if (place !== undefined && endangers(part, place, kind, reading)) found.add(spelt);
+    // `~name` may be the same home.
+    const inHome = home === undefined ? ours : ["~", ...ours.slice(1)];
+    for (const { path, kind, segments } of guarded) {
+      const isInHome = home !== undefined && path.startsWith("~/");
+      const place = placeOf(isInHome ? inHome : ours, segments, part.file.glob !== undefined);
+      if (place === undefined) continue;
+      const spelt = isInHome ? home + path.slice(1) : path;
+      if (!found.has(spelt) && endangers(part, place, kind, isGivenToUnknown)) found.add(spelt);
     }
   }
   return [...found];
@@ -36,9 +46,9 @@ export function hookFilesAtRisk(declared: ProtectedPath[], { parts, workspace }:
 
 type Place = "within" | "above";
 
-function endangers(part: Part, place: Place, kind: ProtectedPath["kind"], reading: Reading): boolean {
+function endangers(part: Part, place: Place, kind: ProtectedPath["kind"], isGivenToUnknown: (part: Part) => boolean): boolean {
   const { action, file } = part;
-  if (place === "within") return kind === "SECRET" || action !== "fs.read" || isGivenToUnknown(part, reading);
+  if (place === "within") return kind === "SECRET" || action !== "fs.read" || isGivenToUnknown(part);
   if (action === "fs.delete") return true;
   if (action === "fs.mention" || file?.namesOnly) return false;
   // A formatter is given the whole workspace, and replaces nothing in it.
@@ -46,10 +56,9 @@ function endangers(part: Part, place: Place, kind: ProtectedPath["kind"], readin
 }
 
 /** The paths among an unknown program's arguments are given as reads, though it may write them. */
-function isGivenToUnknown({ targets: [target = ""] }: Part, { operation, workspace }: Reading): boolean {
-  const name = posix.basename(target);
+function argumentsOfUnknown({ operation, workspace }: Reading): string {
   const { runs } = readOperation(operation, { workspace });
-  return runs.some(({ listed, words }) => !listed && words.some(({ text }) => text.includes(name)));
+  return runs.flatMap(({ listed, words }) => (listed ? [] : words.map(({ text }) => text))).join("/");
 }
 
 /** In lower case, since some file systems ignore it. A glob stands for the last segments of its path. */

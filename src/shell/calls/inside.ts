@@ -5,7 +5,7 @@ import type { DiskFile } from "../../model/disk-facts.ts";
 import { type Findings, Overflow, type Run, report } from "../findings.ts";
 import { doubtful, type Part } from "../part.ts";
 import { forget, type Scope, withVariable } from "../syntax/scope.ts";
-import { apart } from "../syntax/shell.ts";
+import { apart, spend } from "../syntax/shell.ts";
 import { isExact, literal, type Word } from "../syntax/word.ts";
 import type { Call } from "./usage.ts";
 
@@ -68,6 +68,7 @@ export function readInside(call: Call, origin: string | undefined, read: () => u
   if (origin !== undefined) for (const write of shell.writes.slice(written)) write.inScript = true;
   for (const run of inner.runs) outer.runs.push(origin === undefined ? run : { ...run, inScript: true });
   const found = [...inner.parts.values()];
+  spend(shell, (outer.parts.size + found.length) >> 5);
   const kept = found.flatMap((part) => consequenceOf(part, inner, call) ?? []);
   for (const part of kept.slice(0, MAX_KEPT)) report(outer, origin === undefined ? part : { within: origin, ...part });
   const isWhole = origin === undefined || noteSteps(call, found);

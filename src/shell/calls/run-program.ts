@@ -13,7 +13,7 @@ import { readScriptFile, runScriptFile } from "./scripts.ts";
 import { readTasks } from "./tasks.ts";
 import { type Call, type CompiledUsage, compileUsage, type Option } from "./usage.ts";
 import { readWrapped } from "./wrapped.ts";
-import { describeWrite } from "./written.ts";
+import { describeWrite, writesSoFar } from "./written.ts";
 
 const UNLISTED = compileUsage({ longOptions: true });
 
@@ -22,7 +22,7 @@ const TASK_FILES = new Map([
   ["make", /makefile$|\.mk$/i],
   ["just", /justfile$/i],
   ["task", /taskfile\.ya?ml$/i],
-  ["mise", /mise[\w.]*\.toml$|mise[-/]tasks\//],
+  ["mise", /mise[\w.]{0,255}\.toml$|mise[-/]tasks\//],
 ]);
 
 const MAX_ARGUMENTS = 2000;
@@ -49,7 +49,7 @@ function readRun(shell: Shell, scope: Scope, words: readonly Word[]): Exit {
   if (program === undefined) return unchanged(scope);
   if (rest.length > MAX_ARGUMENTS) throw new Overflow(`a command has more than ${MAX_ARGUMENTS} arguments`);
   const line = commandLine(words);
-  spend(shell, words.length + (line.length >> 10));
+  spend(shell, words.length + ((line.length + (scope.input?.text?.length ?? 0)) >> 6));
   if (!isExact(program)) {
     doubt(shell, line, "the program's name is not known");
     const call: Call = { shell, scope, usage: UNLISTED, name: [], words: rest, line, options: [], operands: [] };
@@ -134,8 +134,9 @@ function dispatch(outer: Call, usage: CompiledUsage): Exit {
   if (/^(?:pnpm|yarn|bun)(?: run)?$/.test(name.join(" "))) readWrapped(call, isProgram, false);
   const taskFile = TASK_FILES.get(name[0] ?? "");
   if (
+    taskFile !== undefined &&
     shell.findings.within.length === 0 &&
-    shell.writes.some(({ path, inScript }) => !inScript && taskFile?.test(path))
+    writesSoFar(shell).some(({ path, inScript }) => !inScript && taskFile.test(path))
   ) {
     doubtCall(call, "it changes the file that defines its tasks and then runs one. Do those in two commands");
   }

@@ -3,7 +3,7 @@ import { isShellScript } from "../disk.ts";
 import { resolvePath } from "../paths.ts";
 import { throughline } from "../programs/throughline.ts";
 import { type Exit, forget, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
-import { apart, READ, type Write } from "../syntax/shell.ts";
+import { apart, spend, READ, type Write } from "../syntax/shell.ts";
 import { isExact, isTame, literal, type Word, withText } from "../syntax/word.ts";
 import { access, asNature, doubtCall, fromWorkspace, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
 import { languageOf, readFreshCode } from "./code.ts";
@@ -116,6 +116,7 @@ export function readScriptFile(call: Call, file: Word, rest: readonly Word[]): v
     const writes = writesTo(call.shell, path);
     for (const write of writes) readWritten(call, path, write, rest);
     const script = call.shell.findings.disk.script(path, asShell);
+    spend(call.shell, (script?.text?.length ?? 0) >> 6);
     if (script?.fresh && call.shell.findings.within.length === 0) readFreshCode(call, path, script.text);
     // Code in another language is here because it is `fresh`, or to be shown to an approver.
     const isShell =
@@ -129,6 +130,7 @@ export function readScriptFile(call: Call, file: Word, rest: readonly Word[]): v
 function readWritten(call: Call, path: string, { text, built }: Write, rest: readonly Word[]): void {
   const { shell, scope } = call;
   if (built || shell.findings.within.length > 0) return;
+  spend(shell, 1 + ((text?.length ?? 0) >> 6));
   if (text !== undefined && isShellScript(path, text, SHELLS.test(call.name[0] ?? ""))) {
     runChild(call, text, [literal(path), ...rest], { ...scope, input: undefined });
   } else if (text !== undefined && languageOf(call, path, text) !== undefined) readFreshCode(call, path, text);

@@ -60,8 +60,8 @@ export function readPython(text: string): Shown {
     .replace(/\\\r?\n|[\t\f ]+/g, " ")
     .replace(/ {2,}/g, " ");
 
-  const froms = captures(/\bfrom ([\w.]+) ?import\b|\bfrom(\.[\w.]*) ?import\b/g, code);
-  const rest = code.replace(/\bfrom ?[\w.]+ ?import\b/g, "");
+  const froms = captures(/(?<![\w.])from(?: ([\w.]+)|(\.[\w.]*)) ?import\b/g, code);
+  const rest = code.replace(/(?<![\w.])from ?[\w.]+ ?import\b/g, "");
   const imports = (rest.match(PLAIN_IMPORT) ?? []).flatMap((line) => line.slice(7).split(/ *, */));
   const modules = [...froms, ...imports.map((each) => each.split(" ")[0] ?? "")];
   // A bare `os` is in doubt everywhere but in `import os`.

@@ -26,7 +26,7 @@ export const DATABASES: UsageTable = {
 const ONLY_ASKS =
   /^\s*(?:(?:select|explain|describe)\b|pragma \w+_(?:info|list|check)\b|\.(?:tables|schema|indexes|headers|mode)\b[\w %]*$|$)/i;
 const OPENS_MORE =
-  /file\s*\(|load_|edit\s*\(|fsdir|read_|glob\s*\(|getenv|secrets|analyze|:\/\/|(?:from|join)\s*['"]|\n\s*\./i;
+  /file\s*\(|load_|edit\s*\(|fsdir|read_|glob\s*\(|getenv|secrets|analyze|:\/\/|(?:from|join)\s*['"]|\n[^\S\n]*\./i;
 
 /** A query of a database in a file reads that file. Anything else may change it, or run a program. */
 function embedded(call: Call): undefined {

@@ -154,7 +154,8 @@ function history(call: Call): Exit {
       continue;
     const path = withText(word, word.text.replace(/^[^:]*:(?:\d:)?/, ""));
     const isSurelyPath = path.text !== word.text || index >= (call.separator ?? Infinity) || has(call, "--no-index");
-    const mayBePath = (looksLikePath(path) || /\.[A-Za-z]\w*$|^id_/.test(path.text)) && !/\.\.\w[^/]*$/.test(path.text);
+    const isRange = /\.\.\w/.test(path.text.slice(path.text.lastIndexOf("/") + 1));
+    const mayBePath = (looksLikePath(path) || /\.[A-Za-z]\w*$|^id_/.test(path.text)) && !isRange;
     if (isSurelyPath || mayBePath || /^[/~]|\.\.\//.test(path.text)) access(call, READ, path);
   }
   reportRun(call);

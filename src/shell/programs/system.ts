@@ -35,7 +35,7 @@ function date(call: Call): Exit {
 function processes(call: Call): undefined {
   // After `axo` comes a list of columns.
   const letters = call.operands.filter((_, index) => !/^[a-z]*[oOkpU]$/.test(call.operands[index - 1]?.text ?? ""));
-  if (has(call, "-E") || letters.some(({ text }) => /^[a-z]*e[a-z]*$/.test(text))) expose(call.shell);
+  if (has(call, "-E") || letters.some(({ text }) => /^[a-df-z]*e[a-z]*$/.test(text))) expose(call.shell);
   if (call.words.some(({ text }) => /\benviron\b/.test(text))) expose(call.shell);
   reportRun(call);
 }

@@ -65,7 +65,7 @@ function withNumbers(word: Word): Word {
   return text === word.text ? word : { text, known: word.known };
 }
 
-const AWK_TEXT = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!{};&|\n]) {0,20})\/(?:\\.|\[[^\]\n/]*\]|[^/\\\n[])+\/|#.*/g;
+const AWK_TEXT = /(?<!\\)"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!{};&|\n]) {0,20})\/(?:\\.|\[[^\]\n/]*\]|[^/\\\n[])+\/|#.*/g;
 
 /** The program without its strings and patterns, or all of it where a `/` may be a pattern's and not a division. */
 function awkCode(text: string): string {

@@ -1,7 +1,7 @@
 import type { ParameterExpansionPart, Word as SyntaxWord, WordPart } from "unbash";
 import { WILDCARD } from "../paths.ts";
 import type { Scope } from "./scope.ts";
-import { apart, doubt, expose, type Shell, spend } from "./shell.ts";
+import { apart, doubt, expose, type Shell, spend, spendOnText } from "./shell.ts";
 import { DIGITS, isNumeric, literal, pattern, unknown, type Word, withText } from "./word.ts";
 
 /** The values that one piece of a word can take, and whether blanks in them separate words. */
@@ -9,7 +9,7 @@ type Piece = { values: readonly Word[]; splits?: boolean };
 
 /** The arguments that a word becomes. Commands inside it are read on the way. */
 export function expandWord(shell: Shell, scope: Scope, word: SyntaxWord): Word[] {
-  spend(shell, 1);
+  spendOnText(shell, word.text);
   // In zsh `=git` is the path of that program.
   if (/^=[A-Za-z]/.test(word.text)) return [unknown(word.text)];
   if (word.parts === undefined) return [literal(word.value)];
@@ -19,21 +19,23 @@ export function expandWord(shell: Shell, scope: Scope, word: SyntaxWord): Word[]
   if (!pieces.some(({ splits }) => splits)) return words;
   // Blanks that were quoted would be split here too, which is right only when the word has no others.
   if (pieces.length > 1) return [{ ...unknown(word.text), splits: true }];
-  return words.flatMap((each) => each.text.split(/[ \t\n]+/).flatMap((text) => (text ? { ...each, text } : [])));
+  const split = words.flatMap((each) => each.text.split(/[ \t\n]+/).flatMap((text) => (text ? { ...each, text } : [])));
+  spend(shell, split.length >> 2);
+  return split;
 }
 
 /** zsh takes `$f:h` for the directory of `$f`, and `$f[2,4]` for a part of it. `$=f` and `$~f` split and match. */
 function readsOtherwiseInZsh({ variables }: Scope, text: string): boolean {
   const unquoted = text.replace(/^'[^']*'$/, "");
   const found = [
-    ...unquoted.matchAll(/(?<!\\)\$[=~^]?([A-Za-z_]\w*)(?::(?:[htreaAP](?!\w)|g?s\/)|\[[\d-]|(?<=\$[=~^]\w+))/g),
+    ...unquoted.matchAll(/(?<!\\)\$(?:[=~^]([A-Za-z_]\w*)|([A-Za-z_]\w*)(?::(?:[htreaAP](?!\w)|g?s\/)|\[[\d-]))/g),
   ];
-  return found.some(([, name = ""]) => variables.has(name));
+  return found.some(([, flagged, modified = ""]) => variables.has(flagged ?? modified));
 }
 
 /** The one value of a word that is neither split nor matched against files, such as the right of an assignment. */
 export function expandValue(shell: Shell, scope: Scope, word: Pick<SyntaxWord, "parts" | "text" | "value">): Word {
-  spend(shell, 1);
+  spendOnText(shell, word.text);
   if (word.parts === undefined) return literal(word.value);
   const pieces = word.parts.flatMap((part) => piecesOf(shell, scope, part, true));
   const [only, second] = join(shell, pieces);
@@ -44,6 +46,7 @@ export function expandValue(shell: Shell, scope: Scope, word: Pick<SyntaxWord, "
 
 /** Arithmetic evaluates a variable's value as an expression, and a subscript in that value can run a command. */
 export function checkArithmetic(shell: Shell, scope: Scope, text: string): void {
+  spend(shell, text.length >> 5);
   const names = text.match(/[A-Za-z_]\w*/g) ?? [];
   const isNumber = (name: string): boolean => {
     const value = scope.variables.get(name);
@@ -137,7 +140,7 @@ export function readSubstitutions(shell: Shell, scope: Scope, text: string): voi
 
 function substitute(values: readonly Word[] | undefined, source: string, quoted: boolean): Piece {
   if (values === undefined || values.length === 0 || values.some(({ known }) => !known)) {
-    if (values?.length === 1 && values[0]?.tame && !/[\s*?[]/.test(values[0].text.replace(/\$\(.*\)/s, ""))) {
+    if (values?.length === 1 && values[0]?.tame && !/[\s*?[]/.test(values[0].text.replace(/\$\((?:.*\)|(.*))/s, "$1"))) {
       return {
         values: [
           {

@@ -1,16 +1,23 @@
 import { type ParsedScript, parse } from "unbash";
 import type { Json } from "../../model/json.ts";
 import { runProgram } from "../calls/run-program.ts";
-import { type Findings, Overflow } from "../findings.ts";
+import { type Effort, type Findings, Overflow } from "../findings.ts";
+import { payForParsing } from "./parsing-cost.ts";
 import { type Exit, type Scope, unchanged } from "./scope.ts";
-import { deeper, doubt, type Shell, spend } from "./shell.ts";
+import { deeper, doubt, MAX_STEPS, type Shell } from "./shell.ts";
 import { walkList } from "./walk.ts";
 
 const MAX_LENGTH = 256 * 1024;
 
+/** Whether readings that share their effort have taken all that a command and its scripts may, so that no other should start. */
+export function isSpent({ steps }: Effort): boolean {
+  return steps > 2 * MAX_STEPS;
+}
+
 /** Reports every part of a shell command. Nothing is run, and no file is looked at. */
 export function readShell(command: string, cwd: string | null, snapshot: Json, findings: Findings): void {
   if (command.length > MAX_LENGTH) throw new Overflow("it is longer than 256 KiB");
+  if (isSpent(findings.effort)) throw new Overflow("it is too much to read again for every parent's workspace");
   const shell: Shell = {
     findings,
     snapshot,
@@ -29,14 +36,16 @@ export function readShell(command: string, cwd: string | null, snapshot: Json, f
   if (command.includes("\0")) doubt(shell, undefined, "it holds a NUL character");
   const { leads } = findings.disk;
   const directories = (cwd === null ? undefined : leads(cwd)?.slice(0, 2)) ?? [cwd];
-  shell.script(command, { directories, variables: new Map(), leads });
-  for (const readUncalled of shell.functions.values()) readUncalled?.();
+  try {
+    shell.script(command, { directories, variables: new Map(), leads });
+    for (const readUncalled of shell.functions.values()) readUncalled?.();
+  } finally {
+    findings.effort.steps += shell.steps + shell.scriptSteps;
+  }
 }
 
 function readScript(shell: Shell, scope: Scope, text: string, parsed?: () => ParsedScript | undefined): Exit {
-  // The parser scans the text once more for each level of substitution, up to 256, so that is paid for in advance.
-  const levels = Math.min(text.match(/[$<>]\(|<</g)?.length ?? 0, 256);
-  spend(shell, (text.length * (levels + 1)) >> 7);
+  payForParsing(shell, text);
   const script = parsed === undefined ? parse(text) : parsed();
   const error = script === undefined ? "a substitution is malformed" : script.errors?.[0]?.message;
   if (error !== undefined) doubt(shell, undefined, `it does not parse as Bash (${error.slice(0, 80)})`);

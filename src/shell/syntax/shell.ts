@@ -6,7 +6,7 @@ import { type Access, filePart, unresolved, untidied } from "../paths.ts";
 import { type Exit, type Scope, withVariable } from "./scope.ts";
 import { isNumeric, type Word } from "./word.ts";
 
-const MAX_STEPS = 50_000;
+export const MAX_STEPS = 50_000;
 const MAX_DEPTH = 48;
 const MAX_VARIABLES = 200;
 
@@ -52,6 +52,11 @@ export function spend(shell: Shell, steps: number): void {
   if (shell.steps > MAX_STEPS) throw new Overflow("it has too many words, substitutions or repetitions");
 }
 
+/** A step, and more for a long text that it goes over. */
+export function spendOnText(shell: Shell, text: string | undefined): void {
+  spend(shell, 1 + ((text?.length ?? 0) >> 8));
+}
+
 export function deeper<T>(shell: Shell, read: () => T): T {
   spend(shell, 1);
   if (++shell.depth > MAX_DEPTH) throw new Overflow("it is nested too deeply");
@@ -81,7 +86,7 @@ const ONLY_A_SOURCE = /^\/dev\/(?:stdin|zero|u?random)$/;
 
 export function touch(shell: Shell, scope: Scope, access: Access, path: Word): void {
   const { findings } = shell;
-  spend(shell, 1);
+  spendOnText(shell, path.text);
   if (!path.known) {
     report(findings, unresolved(access, path.text));
     return;
@@ -90,6 +95,7 @@ export function touch(shell: Shell, scope: Scope, access: Access, path: Word): v
   if (access.action === "fs.read" && ONLY_A_SOURCE.test(path.text)) return;
   for (const cwd of scope.directories) {
     for (const text of behindLinks(scope, access, path.text, cwd) ?? [path.text]) {
+      if (text !== path.text) spendOnText(shell, text);
       const part = filePart(access, text, path.glob === true, {
         workspace: findings.workspace,
         cwd,

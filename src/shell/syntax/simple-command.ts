@@ -2,7 +2,7 @@ import type { Assignment, Command, Redirection } from "unbash";
 import { describeWrite } from "../calls/written.ts";
 import { checkArithmetic, expandValue, expandWord, readSubstitutions } from "./expand.ts";
 import { type Exit, forget, type Scope, type Stream, unchanged } from "./scope.ts";
-import { act, assign, doubt, READ, type Shell, touch, WRITE } from "./shell.ts";
+import { act, assign, doubt, READ, type Shell, spendOnText, touch, WRITE } from "./shell.ts";
 import { isExact, literal, unknown, type Word, withText } from "./word.ts";
 
 const OPENS_PARENTHESIS = /(?:[ \t]|\\\n)*\(/y;
@@ -61,7 +61,9 @@ function splitBy({ text }: Word, { input }: Scope): Stream | undefined {
 }
 
 /** Defined at the start of a line or of the command, with no block left open before it. */
-function isCertain({ source }: Shell, name: string): boolean {
+function isCertain(shell: Shell, name: string): boolean {
+  const { source } = shell;
+  spendOnText(shell, source);
   const before = source.slice(0, Math.max(0, source.search(new RegExp(`(?:function +${name}\\b|\\b${name} *\\(\\))`))));
   return (
     /(?:^|[\n;]) *$/.test(before.slice(-100)) &&

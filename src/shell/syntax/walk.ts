@@ -2,7 +2,7 @@ import type { AndOr, Case, CompoundList, For, If, Pipeline, PipelineNode, Statem
 import { checkArithmetic, expandValue, expandWord, readSubstitutions } from "./expand.ts";
 import { defineFunction } from "./functions.ts";
 import { type Exit, either, forget, holdsNumber, type Scope, type Stream, unchanged } from "./scope.ts";
-import { act, apart, assign, deeper, doubt, type Shell } from "./shell.ts";
+import { act, apart, assign, deeper, doubt, type Shell, spend } from "./shell.ts";
 import { readCommand, redirect, withInput } from "./simple-command.ts";
 import { DIGITS, unknown } from "./word.ts";
 
@@ -32,6 +32,8 @@ function inSubshell(shell: Shell, scope: Scope, node: Node): Exit {
 }
 
 function walk(shell: Shell, scope: Scope, node: Node): Exit {
+  // Most nodes copy the scope.
+  spend(shell, (scope.variables.size + (scope.functions?.size ?? 0)) >> 4);
   return deeper(shell, () => walkNode(shell, scope, node));
 }
 
