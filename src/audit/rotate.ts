@@ -1,7 +1,7 @@
 import { commitAs } from "../gate/commit.ts";
 import type { Gate } from "../gate/gate.ts";
 import { requireUnlimited } from "../identity/access.ts";
-import type { Verifier } from "../ledger/note.ts";
+import type { Signer, Verifier } from "../ledger/note.ts";
 import { type ChainedKey, keyChain, openRotation, signRotation } from "../ledger/rotation.ts";
 import { KEY_FILE, NEXT_KEY_FILE } from "../ledger/signing-key.ts";
 import { conflict, SetupError } from "../model/errors.ts";
@@ -19,20 +19,22 @@ export async function signingKeys({ db }: Gate, current: Verifier): Promise<Chai
 }
 
 /** The key that the next rotation will use. Servers with a directory of their own need a copy of it first. */
-export function prepareSigningKey({ ledger }: Gate, credential: Credential): Verifier {
+export function prepareSigningKey(gate: Gate, credential: Credential): Promise<Signer> {
   requireUnlimited(credential, "ADMIN");
-  try {
-    return ledger.keys.prepare(ledger.signer.name);
-  } catch (error) {
-    throw error instanceof SetupError ? conflict(error.message) : error;
-  }
+  const { ledger } = gate;
+  return commitAs(gate, credential, async () => {
+    try {
+      return ledger.keys.prepare(ledger.signer.name);
+    } catch (error) {
+      throw error instanceof SetupError ? conflict(error.message) : error;
+    }
+  });
 }
 
 /** The new key is on the disk before it signs, and the old one stays there until the new head is durable. */
 export async function rotateSigningKey(gate: Gate, credential: Credential): Promise<void> {
   const { ledger } = gate;
-  prepareSigningKey(gate, credential);
-  const next = ledger.keys.prepare(ledger.signer.name);
+  const next = await prepareSigningKey(gate, credential);
   await commitAs(gate, credential, async ({ db, now, append }) => {
     const previous = ledger.signer;
     const rotations = (await rotationNotes(db)).flatMap((note) => openRotation(note) ?? []);

@@ -8,6 +8,7 @@ import type { Policy } from "../policy/runtime/policy.ts";
 import type { Reads } from "../store/reads.ts";
 import type { Db } from "../store/tables.ts";
 import type { Sightings } from "./access/sightings.ts";
+import type { Shares } from "./shares.ts";
 import type { Views } from "./view.ts";
 
 /** All that one server's calls share. */
@@ -26,6 +27,8 @@ export type Gate = {
   /** Whether one person's activation waits for another's. */
   secondPersonActivates: boolean;
   limits: Limits;
+  /** What each caller has in progress: calls by their weight, requests by their bytes, and reads by their number. */
+  shares: { calls: Shares; bytes: Shares; reads: Shares };
   /** Paths that the policy keeps agents away from. */
   protectedPaths: string[];
   /** The ports at which it is reached, which the policy also keeps them away from. */

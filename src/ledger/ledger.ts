@@ -51,6 +51,8 @@ export class Ledger extends EventEmitter<LedgerEvents> {
   #head: Head;
   readonly #queue = new FairQueue<Queued>();
   #draining: Promise<void> | undefined;
+  #refreshing: Promise<Head> | undefined;
+  #nextRefresh: Promise<Head> | undefined;
   /** Whether the last batch found the head where this server had left it. */
   #alone = false;
   #lastWritten = 0;
@@ -82,9 +84,22 @@ export class Ledger extends EventEmitter<LedgerEvents> {
     return this.#queue.length;
   }
 
-  /** The head as of now, with its signature checked. */
-  async refresh(): Promise<Head> {
-    return this.#saw(await readHead(this.#options.db, this.keys, this.#head, false));
+  /** The head as of now, with its signature checked. All who ask during one read share the next. */
+  refresh(): Promise<Head> {
+    if (this.#refreshing) {
+      this.#nextRefresh ??= this.#refreshing
+        .finally(() => {
+          this.#nextRefresh = undefined;
+        })
+        .then(() => this.refresh());
+      return this.#nextRefresh;
+    }
+    this.#refreshing = readHead(this.#options.db, this.keys, this.#head, false)
+      .then((head) => this.#saw(head))
+      .finally(() => {
+        this.#refreshing = undefined;
+      });
+    return this.#refreshing;
   }
 
   /** Runs a job under the lock, and resolves once what it appended is durable. Callers take turns. */

@@ -1,5 +1,6 @@
 // Backtests and shadows. A trial's whole state is in the database, so any server can take its next step.
 import { type RawBuilder, sql } from "kysely";
+import { commitAs } from "../gate/commit.ts";
 import type { Gate } from "../gate/gate.ts";
 import { requireUnlimited } from "../identity/access.ts";
 import { canonicalJson } from "../model/digest.ts";
@@ -29,40 +30,41 @@ export async function startTrial(
   given: TrialFilterInput | null | undefined,
 ): Promise<Trial> {
   requireUnlimited(credential, "EDIT_POLICY");
-  const { db } = gate;
   const { id: revision } = await requireRevision(gate, name);
   const filter = await checkFilter(gate, given ?? {});
   const { size } = await gate.ledger.refresh();
-  const old = secondsAfter(gate.now(), -KEPT_SECONDS);
-  await db.deleteFrom("policy_trials").where("end_index", "is not", null).where("changed_at", "<", old).execute();
-
-  if (kind === "SHADOW") {
-    const running = (await unfinishedShadows(db)).filter(({ end_index }) => end_index === null);
-    const same = running.find(
-      (shadow) => shadow.revision === revision && canonicalJson(shadow.filter) === canonicalJson(filter),
-    );
-    if (same) return same;
-    if (running.length >= MAX_SHADOWS)
-      throw conflict(`${MAX_SHADOWS} shadows are running, which is the limit. Stop one first.`);
-  }
   const stretch =
-    kind === "SHADOW" ? { next_index: size, end_index: null, total: null } : await pastStretch(db, filter, size);
-  const at = timestamp(gate.now());
-  const trial = {
-    id: newId("trl"),
-    at,
-    changed_at: at,
-    actor: credential.caller,
-    person: credential.person,
-    kind,
-    revision,
-    filter,
-  };
-  return db
-    .insertInto("policy_trials")
-    .values({ ...trial, ...stretch, ...NOTHING_TALLIED })
-    .returningAll()
-    .executeTakeFirstOrThrow();
+    kind === "SHADOW" ? { next_index: size, end_index: null, total: null } : await pastStretch(gate.db, filter, size);
+  const old = secondsAfter(gate.now(), -KEPT_SECONDS);
+  await gate.db.deleteFrom("policy_trials").where("end_index", "is not", null).where("changed_at", "<", old).execute();
+
+  return commitAs(gate, credential, async ({ db, now }) => {
+    if (kind === "SHADOW") {
+      const running = (await unfinishedShadows(db)).filter(({ end_index }) => end_index === null);
+      const same = running.find(
+        (shadow) => shadow.revision === revision && canonicalJson(shadow.filter) === canonicalJson(filter),
+      );
+      if (same) return same;
+      if (running.length >= MAX_SHADOWS)
+        throw conflict(`${MAX_SHADOWS} shadows are running, which is the limit. Stop one first.`);
+    }
+    const at = timestamp(now);
+    const trial = {
+      id: newId("trl"),
+      at,
+      changed_at: at,
+      actor: credential.caller,
+      person: credential.person,
+      kind,
+      revision,
+      filter,
+    };
+    return db
+      .insertInto("policy_trials")
+      .values({ ...trial, ...stretch, ...NOTHING_TALLIED })
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  });
 }
 
 /** A shadow still examines the decisions up to now. A backtest ends where it has got to. */
@@ -71,20 +73,24 @@ export async function stopTrial(gate: Gate, credential: Credential, id: string):
   await requireTrial(gate, id);
   const { size } = await gate.ledger.refresh();
   const end = sql<number>`case kind when 'BACKTEST' then next_index else coalesce(end_index, greatest(next_index, ${size})) end`;
-  await gate.db
-    .updateTable("policy_trials")
-    .set({ end_index: end, changed_at: timestamp(gate.now()) })
-    .where("id", "=", id)
-    .execute();
+  await commitAs(gate, credential, ({ db, now }) =>
+    db
+      .updateTable("policy_trials")
+      .set({ end_index: end, changed_at: timestamp(now) })
+      .where("id", "=", id)
+      .execute(),
+  );
   return requireTrial(gate, id);
 }
 
-/** Examines the next chunk. If another server got there first, its work stands and this is dropped. */
-export async function advanceTrial(gate: Gate, trial: Trial): Promise<Trial> {
+/** Examines the next chunk. If another server got there first, its work stands and this is dropped. The server itself has no credential. */
+export async function advanceTrial(gate: Gate, trial: Trial, credential?: Credential): Promise<Trial> {
   const { id, revision, filter, next_index: from, end_index: end } = trial;
   const to = end ?? (await gate.ledger.refresh()).size;
   if (from >= to) return trial;
-  await storeChunk(gate, trial, await examineChunk(gate, { trial: id, revision, filter, from, to }));
+  const chunk = await examineChunk(gate, { trial: id, revision, filter, from, to });
+  if (credential) await commitAs(gate, credential, ({ db }) => storeChunk({ db, now: gate.now }, trial, chunk));
+  else await storeChunk(gate, trial, chunk);
   return requireTrial(gate, id);
 }
 
@@ -158,7 +164,7 @@ async function checkFilter(gate: Gate, given: TrialFilterInput): Promise<TrialFi
 
 /** One statement, so that the rows and the step forward are stored together or not at all. */
 async function storeChunk(
-  { db, now }: Gate,
+  { db, now }: Pick<Gate, "db" | "now">,
   trial: Trial,
   { next, counts, differences, corrections, marks }: Chunk,
 ): Promise<void> {

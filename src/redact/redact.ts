@@ -9,13 +9,15 @@ import { disjoint, type Span } from "./span.ts";
 /** Where a value lies. All text under a snapshot's `files` and `tasks` is commands, whatever its key is called. */
 type Place = "data" | "snapshot" | "commands";
 
+export type Redacted<T> = { value: T; secrets: string[] };
+
 type Redaction = { secrets: string[]; readings: number; effort: Effort };
 
 /** Past these, or past the effort that one reading may take, later commands are redacted as plain text. */
 const MAX_READINGS = 16;
 
 /** A copy of `value` with its secrets replaced by visible markers, and the strings that were replaced. */
-export function redact<T extends Json>(value: T): { value: T; secrets: string[] } {
+export function redact<T extends Json>(value: T): Redacted<T> {
   const redaction: Redaction = { secrets: [], readings: 0, effort: { steps: 0 } };
   return { value: redactValue(value, "data", redaction) as T, secrets: redaction.secrets };
 }
@@ -66,7 +68,11 @@ function redactText(text: string, place: Place, redaction: Redaction, name?: Jso
   if (place !== "commands") {
     const named = typeof name === "string" ? secretUnder(name, text) : undefined;
     if (named) spans.push(named);
-  } else if (spans.some(({ certain }) => !certain) && redaction.readings++ < MAX_READINGS && !isSpent(redaction.effort)) {
+  } else if (
+    spans.some(({ certain }) => !certain) &&
+    redaction.readings++ < MAX_READINGS &&
+    !isSpent(redaction.effort)
+  ) {
     spans = confirmed(text, spans, redaction.effort);
   }
   return spans.length === 0 ? text : mark(text, spans, redaction.secrets);

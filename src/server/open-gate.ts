@@ -4,6 +4,7 @@ import { keepMarking } from "../audit/search/marks.ts";
 import { registerAdminKey } from "../gate/access/keys.ts";
 import { Sightings } from "../gate/access/sightings.ts";
 import type { Gate } from "../gate/gate.ts";
+import { Shares } from "../gate/shares.ts";
 import { Views } from "../gate/view.ts";
 import { isSecret, newSecret } from "../identity/api-keys.ts";
 import { trustIssuers } from "../identity/issuers.ts";
@@ -89,6 +90,11 @@ export async function openGate(config: Config, options: GateOptions): Promise<Op
       sightings: new Sightings(db, log),
       rememberPeopleSeconds: config.rememberPeopleSeconds,
       limits,
+      shares: {
+        calls: new Shares(limits.partsPerCaller),
+        bytes: new Shares(limits.bytesPerCaller, limits.bytesInFlight),
+        reads: new Shares(limits.readsPerCaller),
+      },
       ports: [...new Set([options.origin ?? publicUrl, publicUrl].map(portOf))],
       publicUrl,
       now,

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { doubtful, type FileFacts, type Part } from "./part.ts";
 
 const MAX_PATH_LENGTH = 4096;
@@ -20,11 +19,22 @@ export function resolvePath(path: string, cwd: string | null): string | null {
   const joined = rooted ? path : `${cwd}/${path}`;
   if (joined.length > MAX_PATH_LENGTH) return null;
   if (!UNTIDY.test(joined)) return joined;
-  if (joined.startsWith("/")) return posix.resolve(joined);
+  if (joined.startsWith("/")) return normalized(joined);
   const [home = "~", ...rest] = joined.split("/");
-  const below = posix.normalize(`./${rest.join("/")}`).replace(/\/$/, "");
+  const below = normalized(`./${rest.join("/")}`);
   if (below === ".." || below.startsWith("../")) return null;
   return below === "." ? home : `${home}/${below}`;
+}
+
+/** With no slash at the end. Node's own takes time in the square of the number of `..`. */
+export function normalized(path: string): string {
+  const root = path.startsWith("/") ? "/" : "";
+  const segments: string[] = [];
+  for (const segment of path.split("/")) {
+    if (segment === ".." && (root || (segments.at(-1) ?? "..") !== "..")) segments.pop();
+    else if (segment !== "" && segment !== ".") segments.push(segment);
+  }
+  return root + segments.join("/") || ".";
 }
 
 /** `/`, a home directory and the directories that hold homes never count as a workspace. */
@@ -73,7 +83,7 @@ export function filePart(access: Access, path: string, isGlob: boolean, { worksp
 /** Where the path starts is unknown, but a deny rule can still go by the names in it. */
 export function unresolved(access: Access, path: string): Part {
   const likely = path.startsWith("~") ? `/home/user${path.replace(HOME, "")}` : path;
-  const target = posix.normalize(likely.replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
+  const target = normalized(likely.replaceAll("\\", "/"));
   const doubt = "where the path leads cannot be told from its text";
   return { ...doubtful(access.action, target, doubt), file: access.tree ? { tree: true } : {} };
 }

@@ -1,11 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { type ExecutionResult, execute, type GraphQLError, locatedError, subscribe } from "graphql";
+import { createSourceEventStream, type ExecutionResult, execute, type GraphQLError, locatedError } from "graphql";
 import { createYoga, isAsyncIterable, mapAsyncIterator, type Plugin } from "graphql-yoga";
 import { recordRefusal } from "../../gate/access/refusals.ts";
 import type { Gate } from "../../gate/gate.ts";
 import { messageOf, ThroughlineError } from "../../model/errors.ts";
 import { badInput } from "../../model/limits.ts";
 import { type Admitted, admission, type Params } from "../admission/admission.ts";
+import { withinBytes } from "../admission/bytes.ts";
 import { publicResult } from "../errors.ts";
 import { schema } from "../schema/index.ts";
 import { readJsonBody } from "./body.ts";
@@ -47,12 +48,19 @@ export function graphqlEndpoint(gate: Gate): Handler {
     parserAndValidationCache: false,
   });
 
-  return async (request, response, requestId) => {
-    if (request.method === "GET" && request.headers.accept?.includes("text/html")) {
-      return yoga.requestListener(request, response);
-    }
+  return (request, response, requestId) =>
+    request.method === "GET" && request.headers.accept?.includes("text/html")
+      ? yoga.requestListener(request, response)
+      : withinBytes(gate, request, (onRead) => serve(request, response, requestId, onRead));
+
+  async function serve(
+    request: IncomingMessage,
+    response: ServerResponse,
+    requestId: string,
+    onRead?: (bytes: number) => void,
+  ): Promise<void> {
     const params =
-      request.method === "POST" ? await readJsonBody(request, gate.limits.requestBytes) : paramsInUrl(request);
+      request.method === "POST" ? await readJsonBody(request, gate.limits.requestBytes, onRead) : paramsInUrl(request);
     const admitted = await admit(params, request, response);
     const isMutation = admitted.operation.operation === "mutation";
     if (isMutation && request.method === "GET") throw badInput("Send a mutation by POST.");
@@ -60,7 +68,7 @@ export function graphqlEndpoint(gate: Gate): Handler {
     // Every tool call waits on a mutation, and Yoga's request and response layers cost more than a decision does.
     if (isMutation && PLAIN_JSON.has(request.headers.accept)) sendJson(response, 200, await answer());
     else await yoga.handle(request, response, { admitted, answer });
-  };
+  }
 }
 
 function paramsInUrl({ method, url = "" }: IncomingMessage): Params {
@@ -76,11 +84,17 @@ function paramsInUrl({ method, url = "" }: IncomingMessage): Params {
 /** Runs a request, and keeps from the caller whatever is not theirs to see. */
 async function run(gate: Gate, admitted: Admitted, requestId: string): Promise<Results> {
   const { document, operation, variables: variableValues, context: contextValue } = admitted;
-  const start = operation.operation === "subscription" ? subscribe : execute;
-  const result = await start({ schema, document, operationName: operation.name?.value, variableValues, contextValue });
+  const args = { schema, document, operationName: operation.name?.value, variableValues, contextValue };
   const shown = (each: ExecutionResult): ExecutionResult => publicResult(each, gate, requestId);
+  // Reads share their connections with commits, and one change can wake every subscription of a caller.
+  const read = (rootValue?: unknown): Promise<ExecutionResult> =>
+    gate.shares.reads.run(contextValue?.credential.caller ?? "", 1, async () =>
+      shown(await execute({ ...args, rootValue })),
+    );
+  if (operation.operation === "query") return read();
+  const result = await (operation.operation === "subscription" ? createSourceEventStream(args) : execute(args));
   if (isAsyncIterable(result))
-    return mapAsyncIterator(result, shown, (error: unknown) => shown({ errors: [locatedError(error, operation)] }));
+    return mapAsyncIterator(result, read, (error: unknown) => shown({ errors: [locatedError(error, operation)] }));
   // A key that another server has revoked is found out only in the commit.
   const keyId = contextValue?.credential.keyId;
   if (keyId && result.errors?.some(isUnauthenticated)) recordRefusal(gate, keyId);

@@ -164,7 +164,7 @@ builder.mutationFields((t) => ({
   prepareSigningKey: t.string({
     description:
       "Makes signing.next.key in this server's data directory, unless it is there, and gives its verifier key. It signs nothing yet. Takes ADMIN for all projects.",
-    resolve: (_, __, { gate, credential }) => prepareSigningKey(gate, credential).verifierKey,
+    resolve: async (_, __, { gate, credential }) => (await prepareSigningKey(gate, credential)).verifierKey,
   }),
   rotateSigningKey: t.field({
     type: LedgerType,

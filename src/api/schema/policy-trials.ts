@@ -238,7 +238,7 @@ builder.mutationFields((t) => ({
     args: { id: t.arg.id(ID) },
     resolve: async (_, { id }, { gate, credential }) => {
       requireUnlimited(credential, "EDIT_POLICY");
-      return advanceTrial(gate, await requireTrial(gate, id));
+      return advanceTrial(gate, await requireTrial(gate, id), credential);
     },
   }),
   stopPolicyTrial: t.field({

@@ -52,13 +52,15 @@ builder.subscriptionFields((t) => ({
     subscribe: async (_, { id }, context) => {
       const { gate, credential, load } = context;
       requirePermission(credential, "ACT", "APPROVE", "AUDIT");
-      if (!(await load.approval(checkId("id", id, gate.limits.identifierLength)))) throw notFound("approval", id);
+      checkId("id", id, gate.limits.identifierLength);
+      const read = (): Promise<Approval | null> => gate.shares.reads.run(credential.caller, 1, () => load.approval(id));
+      if (!(await read())) throw notFound("approval", id);
       let [latest, sentStatus]: [Approval | null, string | null] = [null, null];
       return stream(context, async (news) => {
         const changed = latest === null || news.some((approval) => approval.id === id);
         if (changed) {
           load.clear();
-          latest = await load.approval(id);
+          latest = await read();
           // The key is checked next, and the view of it must be no older than what was just read.
           await gate.ledger.refresh();
         }

@@ -11,7 +11,7 @@ import type { Entry, Request, Spend } from "../../model/events.ts";
 import { newId } from "../../model/ids.ts";
 import { isSameKind, type Kind } from "../../model/kind.ts";
 import { badInput, checkId, checkName, checkOptionalName } from "../../model/limits.ts";
-import { digestsOf, type OperationInput, toOperation } from "../../model/operation.ts";
+import { type OperationInput, toOperation } from "../../model/operation.ts";
 import type { Credential } from "../../model/principal.ts";
 import type { Session } from "../../model/session.ts";
 import { secondsAfter, timestamp } from "../../model/time.ts";
@@ -25,10 +25,13 @@ import { causedBy, commitInWaveAs } from "../commit.ts";
 import type { Gate } from "../gate.ts";
 import { outermostOf, setMarks } from "../marks/carry.ts";
 import { toApproval } from "../records.ts";
+import type { Hold } from "../shares.ts";
 import { CLAIMS } from "./claims.ts";
 import { type DecisionContent, decisionContent, decisionRecord } from "./decision-entry.ts";
 import type { Call } from "./facts.ts";
 import { enforced, type Judgement, judgeCall, judgeWithState } from "./judge.ts";
+import { type Question, withCall } from "./read-call.ts";
+import { MAX_REHEARSALS, OUTDATED } from "./rehearsal.ts";
 import { sessionFor } from "./sessions.ts";
 import { contentOf, rivalsOf, workOf } from "./state.ts";
 import { PENDING } from "./state-queries.ts";
@@ -53,14 +56,17 @@ export type Decision = {
 };
 
 export async function authorize(gate: Gate, credential: Credential, input: CallInput): Promise<Decision> {
-  const decision = await decide(gate, credential, input);
+  const question = await toQuestion(gate, credential, input, true);
+  const decision = await withCall(gate, question, (call, hold) =>
+    decide(gate, call, input, hold, call.isCostly ? MAX_REHEARSALS : 0),
+  );
   const { id, outcome, owner, principal } = decision.entry.decision;
   if (outcome === "ALLOW") gate.views.allowed.set(id, { owner, principal });
   return decision;
 }
 
-async function decide(gate: Gate, credential: Credential, input: CallInput): Promise<Decision> {
-  const call = await toCall(gate, credential, input, true);
+async function decide(gate: Gate, call: Call, input: CallInput, hold: Hold, rehearsals: number): Promise<Decision> {
+  const { credential } = call;
   const view = gate.views.current();
   const now = gate.now();
   await requireStillValid(view, credential, now);
@@ -77,13 +83,19 @@ async function decide(gate: Gate, credential: Credential, input: CallInput): Pro
       now,
       content,
     );
+    // The ledger has turns of its own, which go by count.
+    if (!call.isCostly) hold(0);
     const entry = await gate.ledger.append(draft, { basis: view.basis, retryKey: call.retryKey });
     if (entry) return { entry, replayed: false, fresh: { content, session: first.session, approval: undefined } };
   }
 
-  return commitInWaveAs(gate, credential, async (wave, locked) => {
-    const current = locked.adopts(view) ? first : await judgeCall(gate, locked, call, wave.now);
-    const judgement = await judgeWithState(wave, locked, call, current, wave.now);
+  const rehearsed =
+    rehearsals > 0 ? await judgeWithState(unclaimed(gate.db), view, call, first, gate.now()) : undefined;
+  const committed = commitInWaveAs<Decision>(gate, credential, async (wave, locked) => {
+    const isCurrent = locked.adopts(view);
+    if (rehearsed && !isCurrent) throw OUTDATED;
+    const current = isCurrent ? first : await judgeCall(gate, locked, call, wave.now);
+    const judgement = await judgeWithState(wave, locked, call, current, wave.now, rehearsed);
     requireSnapshot(input, judgement);
     const held = enforced(judgement);
     const write = await record(gate, wave, call, held);
@@ -97,6 +109,10 @@ async function decide(gate: Gate, credential: Credential, input: CallInput): Pro
       setMarks(append, session, conversation, origins);
       return decided;
     };
+  });
+  return committed.catch((error: unknown) => {
+    if (error !== OUTDATED) throw error;
+    return decide(gate, call, input, hold, rehearsals - 1);
   });
 }
 
@@ -113,15 +129,16 @@ function requireSnapshot({ provisional }: CallInput, { verdict }: Judgement): vo
 }
 
 export async function preview(gate: Gate, credential: Credential, input: CallInput): Promise<AuthorizeVerdict> {
-  const call = await toCall(gate, credential, input, false);
-  const view = gate.views.current();
-  const now = gate.now();
-  const first = await judgeCall(gate, view, call, now);
-  const { input: facts, verdict } = enforced(await judgeWithState(unclaimed(gate.db), view, call, first, now));
-  return withinScope(credential, decisionContent(call, facts, verdict)).verdict;
+  return withCall(gate, await toQuestion(gate, credential, input, false), async (call) => {
+    const view = gate.views.current();
+    const now = gate.now();
+    const first = await judgeCall(gate, view, call, now);
+    const { input: facts, verdict } = enforced(await judgeWithState(unclaimed(gate.db), view, call, first, now));
+    return withinScope(credential, decisionContent(call, facts, verdict)).verdict;
+  });
 }
 
-async function toCall(gate: Gate, credential: Credential, input: CallInput, records: boolean): Promise<Call> {
+async function toQuestion(gate: Gate, credential: Credential, input: CallInput, records: boolean): Promise<Question> {
   requirePermission(credential, "ACT");
   const { identifierLength } = gate.limits;
   const sessionId = checkId("sessionId", input.sessionId, identifierLength);
@@ -138,7 +155,6 @@ async function toCall(gate: Gate, credential: Credential, input: CallInput, reco
     principal: await provePrincipal(gate, credential, input.account, records ? { project } : null),
     sessionId,
     operation,
-    digests: digestsOf(operation),
     approvalId,
     answeredInTerminal: input.answeredInTerminal === true,
     justification: input.justification ?? null,

@@ -7,9 +7,8 @@ import type { Operation } from "../../model/operation.ts";
 import { ownerOf } from "../../model/session.ts";
 import type { AuthorizeInput } from "../../policy/input.ts";
 import type { AuthorizeVerdict, Step } from "../../policy/verdict.ts";
-import { redact } from "../../redact/redact.ts";
 import { READER_VERSION } from "../../shell/version.ts";
-import { type Call, type Facts, partFacts } from "./facts.ts";
+import type { Call, Facts } from "./facts.ts";
 
 /** Enough to evaluate the decision again. Where `redacted` is set, the policy saw more than is kept here. */
 export type DecisionContent = {
@@ -72,13 +71,10 @@ function restsOnTerminal({ remembered = [] }: AuthorizeInput, step: Step): boole
 }
 
 export function decisionContent(call: Call, input: AuthorizeInput, verdict: AuthorizeVerdict): DecisionContent {
-  const { action, ...free } = call.operation;
-  const { value, secrets } = redact(free);
-  const justification = call.justification && redact(call.justification).value;
-  const operation = { action, ...value };
-  if (secrets.length === 0) return { input: { ...input, operation }, verdict, justification, redacted: false };
-  const parts = partFacts(operation, input.session, input.ancestors);
-  return { input: { ...input, operation, ...parts }, verdict: scrub(verdict, secrets), justification, redacted: true };
+  const { operation, justification, redaction } = call.kept;
+  if (!redaction) return { input: { ...input, operation }, verdict, justification, redacted: false };
+  const { read, secrets } = redaction;
+  return { input: { ...input, operation, ...read }, verdict: scrub(verdict, secrets), justification, redacted: true };
 }
 
 const MAX_SCRUB_SEARCHES = 100_000;

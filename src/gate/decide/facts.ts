@@ -1,5 +1,4 @@
 // What the policy is told of a call, from the call itself and from a view.
-import { requireCovers } from "../../identity/access.ts";
 import type { Digests } from "../../model/decision.ts";
 import type { FreezeTarget } from "../../model/freeze.ts";
 import type { Operation } from "../../model/operation.ts";
@@ -9,10 +8,9 @@ import type { AuthorizeInput, SessionFacts } from "../../policy/input.ts";
 import { partsOf } from "../../shell/parts.ts";
 import type { Gate } from "../gate.ts";
 import type { View } from "../view.ts";
-import { hookFilesAtRisk, pathsAtRisk } from "./protected-paths.ts";
 import { sessionFor } from "./sessions.ts";
 
-/** A call to `authorize` or `preview`, checked, and with its principal proved. */
+/** A call to `authorize` or `preview`, checked and read, and with its principal proved. */
 export type Call = {
   credential: Credential;
   principal: Principal;
@@ -21,8 +19,22 @@ export type Call = {
   digests: Digests;
   approvalId: string | null;
   answeredInTerminal: boolean;
-  justification: string | null;
   retryKey: string | null;
+  read: PartFacts;
+  /** Those of its sessions' protected paths that it bears on. */
+  atRisk: { paths: string[]; hookFiles?: string[] };
+  kept: Kept;
+  /** Whether others would notice waiting for its evaluation. */
+  isCostly: boolean;
+};
+
+type PartFacts = Pick<AuthorizeInput, "parts" | "ancestorParts">;
+
+/** What the ledger keeps of a call's text. Where secrets were replaced, the parts are those of what is left. */
+export type Kept = {
+  operation: Operation;
+  justification: string | null;
+  redaction: { secrets: string[]; read: PartFacts } | null;
 };
 
 export type Facts = { session: Session | null; input: AuthorizeInput };
@@ -35,47 +47,54 @@ export function sessionFacts(session: Session): SessionFacts {
 
 /** For an id that the ledger itself gave, and that so must name a session. */
 export async function knownSession(view: View, id: string): Promise<SessionFacts> {
+  return sessionFacts(await storedSession(view, id));
+}
+
+async function storedSession(view: View, id: string): Promise<Session> {
   const session = await view.session(id);
   if (!session) throw new Error(`The session ${id} is missing from the database.`);
-  return sessionFacts(session);
+  return session;
+}
+
+/** Nearest first. */
+export async function ancestorsOf(view: View, session: Session): Promise<Session[]> {
+  const ancestors: Session[] = [];
+  for (let id = session.parent; id; id = ancestors.at(-1)?.parent ?? null)
+    ancestors.push(await storedSession(view, id));
+  return ancestors;
 }
 
 /** A part says where it lies in a workspace, so it is read again for each ancestor that has another. */
 export function partFacts(
   operation: Operation,
   session: Pick<SessionFacts, "contract"> | null,
-  ancestors: SessionFacts[],
-): Pick<AuthorizeInput, "parts" | "ancestorParts"> {
+  ancestors: Pick<SessionFacts, "id" | "contract">[],
+): PartFacts {
   const start = session?.contract.workspace ?? null;
   const effort = { steps: 0 };
   const parts = partsOf(operation, { workspace: start, effort });
   const elsewhere = ancestors.filter(({ contract }) => contract.workspace !== start);
   if (elsewhere.length === 0) return { parts };
-  const read = elsewhere.map(({ id, contract: { workspace } }) => [id, partsOf(operation, { workspace, start, effort })]);
+  const read = elsewhere.map(({ id, contract: { workspace } }) => [
+    id,
+    partsOf(operation, { workspace, start, effort }),
+  ]);
   return { parts, ancestorParts: Object.fromEntries(read) };
 }
 
 export async function gatherFacts(gate: Gate, view: View, call: Call, now: number): Promise<Facts> {
-  const { credential, principal, sessionId, operation, digests, approvalId } = call;
+  const { credential, principal, sessionId, operation, digests, approvalId, read } = call;
+  const { paths, ...hooks } = call.atRisk;
   const session = await sessionFor(view, credential, sessionId);
-  if (session) requireCovers(credential, session);
-
-  const ancestors: SessionFacts[] = [];
-  const declared = [...(session?.protectedPaths ?? [])];
-  for (let id = session?.parent; id; id = (await view.session(id))?.parent) {
-    ancestors.push(await knownSession(view, id));
-    declared.push(...((await view.session(id))?.protectedPaths ?? []));
-  }
-  const read = partFacts(operation, session, ancestors);
-  const reading = { operation, parts: read.parts, workspace: session?.contract.workspace ?? null };
+  const ancestors = session?.parent ? (await ancestorsOf(view, session)).map(sessionFacts) : [];
   const freezes = await freezesFor(gate, view, principal, session ? [session, ...ancestors] : []);
 
   const input: AuthorizeInput = {
     now,
     server: {
       ports: gate.ports,
-      protectedPaths: [...gate.protectedPaths, ...pathsAtRisk(declared, reading)],
-      ...hookFilesAtRisk(declared, reading),
+      protectedPaths: [...gate.protectedPaths, ...paths],
+      ...hooks,
     },
     principal,
     sessionId,

@@ -11,7 +11,7 @@ import { checkId, checkName, checkOptionalName } from "../../model/limits.ts";
 import type { Credential, Principal } from "../../model/principal.ts";
 import type { BindingInput } from "../../policy/input.ts";
 import type { BindingVerdict } from "../../policy/verdict.ts";
-import { redact } from "../../redact/redact.ts";
+import { redactAside } from "../../redact/aside.ts";
 import type { Db } from "../../store/tables.ts";
 import { requireStillValid } from "../access/authenticate.ts";
 import { type AccountInput, provePrincipal } from "../access/principal.ts";
@@ -56,7 +56,7 @@ export async function recordInvocation(
     thread: id("thread"),
     sessionId: id("sessionId"),
     receiptId: id("receiptId"),
-    sessionlessReason: redact(input.sessionlessReason ?? null).value,
+    sessionlessReason: (await redactAside(input.sessionlessReason ?? null)).value,
   };
   const ran = {
     name: checkName("name", input.name, identifierLength),
@@ -66,7 +66,7 @@ export async function recordInvocation(
   const key = checkOptionalName("idempotencyKey", input.idempotencyKey, identifierLength);
   requireCovers(credential, { project: claim.project, agent: claim.agent });
   const principal = await provePrincipal(gate, credential, input.account, { project: () => claim.project });
-  const evidence = redact(input.evidence ?? null).value;
+  const evidence = (await redactAside(input.evidence ?? null)).value;
   // Free text stays out of this digest, which is unsalted and outlives an erasure.
   const repeated = { ...claim, ...ran, principal, sessionlessReason: null };
   const retry = key === null ? null : { key: digestOf([credential.caller, key]), input: digestOf(repeated) };

@@ -1,6 +1,6 @@
 import type { Reading } from "../../ledger/jobs.ts";
 import { conflict } from "../../model/errors.ts";
-import { heldToGuarantees } from "../../policy/runtime/guarantees.ts";
+import { type Evaluation, heldToGuarantees } from "../../policy/runtime/guarantees.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
 import { findRemembered, kindsIn } from "../approvals/remembered.ts";
 import type { Gate } from "../gate.ts";
@@ -8,6 +8,7 @@ import { markFacts } from "../marks/carry.ts";
 import type { View } from "../view.ts";
 import { CLAIMS } from "./claims.ts";
 import { type Call, type Facts, gatherFacts } from "./facts.ts";
+import { recall } from "./rehearsal.ts";
 import { countedFor, gatherState, type State } from "./state.ts";
 
 export type Judgement = Facts & { verdict: AuthorizeVerdict; state: State | null; policy: string };
@@ -21,19 +22,21 @@ export async function judgeCall(gate: Gate, view: View, call: Call, now: number)
   return { session, input, verdict, state: null, policy: policy.revision };
 }
 
-/** The second evaluation, with the state that other calls can change. */
+/** The second evaluation, with the state that other calls can change. With a rehearsal, the policy is not run. */
 export async function judgeWithState(
   reading: Reading,
   view: View,
   call: Call,
   first: Judgement,
   now: number,
+  rehearsed?: Evaluation,
 ): Promise<Judgement> {
   if (first.session === null) return first;
   const policy = await view.policy();
   const known = { ...first.input, now, ...policy.clocksAt(now) };
   // The wait for the lock may have crossed into a counter's schedule.
-  const counting = known.clocks === first.input.clocks ? first.verdict : await policy.authorize(known);
+  const hasCrossed = known.clocks !== first.input.clocks;
+  const counting = hasCrossed ? (rehearsed?.verdict ?? (await policy.authorize(known))) : first.verdict;
   const state = await gatherState(reading, view, call, first.session, known, counting);
   const remembered = await findRemembered(
     reading.reads,
@@ -41,8 +44,10 @@ export async function judgeWithState(
     call.principal.caller,
     kindsIn(first.verdict),
   );
-  const input = { ...known, ...state.facts, ...(remembered.length > 0 && { remembered }) };
-  const verdict = await policy.authorize(input);
+  const facts = { ...known, ...state.facts, ...(remembered.length > 0 && { remembered }) };
+  const { input, verdict } = rehearsed
+    ? recall(rehearsed, facts)
+    : { input: facts, verdict: await policy.authorize(facts) };
   reading.claim(...CLAIMS.tallies(countedFor(call, first.session, input), verdict));
   // The session, a deny and a freeze come before a retry. Whatever concerns an approval comes after it.
   const barred =

@@ -46,7 +46,12 @@ export function hookFilesAtRisk(declared: ProtectedPath[], { parts, workspace }:
 
 type Place = "within" | "above";
 
-function endangers(part: Part, place: Place, kind: ProtectedPath["kind"], isGivenToUnknown: (part: Part) => boolean): boolean {
+function endangers(
+  part: Part,
+  place: Place,
+  kind: ProtectedPath["kind"],
+  isGivenToUnknown: (part: Part) => boolean,
+): boolean {
   const { action, file } = part;
   if (place === "within") return kind === "SECRET" || action !== "fs.read" || isGivenToUnknown(part);
   if (action === "fs.delete") return true;

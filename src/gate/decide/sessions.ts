@@ -14,7 +14,7 @@ import {
   type ProtectedPath,
   type Session,
 } from "../../model/session.ts";
-import { redact } from "../../redact/redact.ts";
+import { redactAside } from "../../redact/aside.ts";
 import { resolvePath } from "../../shell/paths.ts";
 import type { Db } from "../../store/tables.ts";
 import { type AccountInput, provePrincipal } from "../access/principal.ts";
@@ -65,6 +65,7 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
   const principal = await provePrincipal(gate, credential, input.account, { project: () => owner.project });
   const asked = { owner, conversation, resumes, parent, principal, given, ...(declared && { declared }) };
   const retry = key === null ? null : { key: digestOf([credential.caller, key]), input: digestOf(asked) };
+  const { value: keptGoal } = await redactAside(goal ?? null);
 
   return commitAs(gate, credential, async ({ db, append }, view) => {
     const earlier = retry && (await findRetried(db, retry));
@@ -90,7 +91,7 @@ export async function openSession(gate: Gate, credential: Credential, input: Ses
       ...(protectedPaths && { protectedPaths }),
     };
     const restored = goal === undefined && own ? await readContent<SessionContent>(db, own.index) : null;
-    const content = goal == null ? restored : { goal: redact(goal).value };
+    const content = keptGoal === null ? restored : { goal: keptGoal };
     const entry = append({ type: "session.opened", session, retry }, credential.caller, content);
     await inheritMarks(append, view, session, resumed);
     return toSession(entry, null);

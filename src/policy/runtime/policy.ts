@@ -13,6 +13,7 @@ import {
 } from "../verdict.ts";
 import { ENTRY_POINTS, type EntryPoint } from "./entry-points.ts";
 import { PolicyError, type PolicyLimits, Runner } from "./runner.ts";
+import { COSTLY, weightOf } from "./weight.ts";
 
 /** A compiled module and the settings that it runs with. */
 export type Bundle = { module: Uint8Array; settings: Settings };
@@ -48,12 +49,14 @@ export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
   if (!WebAssembly.Module.imports(module).some(({ kind }) => kind === "memory")) {
     throw new PolicyError("The module was not made by `opa build -t wasm`.");
   }
-  const runner = new Runner(module, { settings: bundle.settings }, limits);
+  // Costly calls have a thread to themselves, so that no ordinary one waits behind them.
+  const runners = [0, 1].map(() => new Runner(module, { settings: bundle.settings }, limits));
+  const [ordinary, costly] = runners as [Runner, Runner];
 
   async function ask<Verdict>(entryPoint: EntryPoint, input: object, schema: z.ZodType<Verdict>): Promise<Verdict> {
-    const verdict = schema.safeParse(
-      JSON.parse(await runner.evaluate(ENTRY_POINTS[entryPoint], JSON.stringify(input))),
-    );
+    const text = JSON.stringify(input);
+    const runner = weightOf(input, text.length) > COSTLY ? costly : ordinary;
+    const verdict = schema.safeParse(JSON.parse(await runner.evaluate(ENTRY_POINTS[entryPoint], text)));
     if (verdict.success) return verdict.data;
     const [issue] = verdict.error.issues;
     throw new PolicyError(`its answer has the wrong shape (${issue?.path.join(".")}: ${issue?.message})`);
@@ -72,8 +75,12 @@ export function loadPolicy(bundle: Bundle, limits: PolicyLimits): Policy {
         reasons: failedVerdict(error).reasons,
         linksReceipt: false,
       })),
-    release: () => runner.release(),
-    stop: () => runner.stop(),
+    release() {
+      for (const runner of runners) runner.release();
+    },
+    stop() {
+      for (const runner of runners) runner.stop();
+    },
   };
 }
 

@@ -3,7 +3,7 @@ import { isShellScript } from "../disk.ts";
 import { resolvePath } from "../paths.ts";
 import { throughline } from "../programs/throughline.ts";
 import { type Exit, forget, type Scope, unchanged, withVariable } from "../syntax/scope.ts";
-import { apart, spend, READ, type Write } from "../syntax/shell.ts";
+import { apart, READ, spend, type Write } from "../syntax/shell.ts";
 import { isExact, isTame, literal, type Word, withText } from "../syntax/word.ts";
 import { access, asNature, doubtCall, fromWorkspace, leadsIntoWorkspace, looksLikePath, reportRun } from "./call.ts";
 import { languageOf, readFreshCode } from "./code.ts";

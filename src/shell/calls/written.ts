@@ -31,5 +31,7 @@ export function writesTo(shell: Shell, path: string): Write[] {
 /** What has been moved to this path or below it, and so goes when it is deleted. */
 export function movedInto(shell: Shell, path: string): Word[] {
   const directory = path.replace(/\/[^/]*[*?[].*/s, "");
-  return writesSoFar(shell).flatMap((each) => (relativeTo(directory, each.path) === undefined ? [] : (each.movedFrom ?? [])));
+  return writesSoFar(shell).flatMap((each) =>
+    relativeTo(directory, each.path) === undefined ? [] : (each.movedFrom ?? []),
+  );
 }

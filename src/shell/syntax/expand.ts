@@ -140,7 +140,11 @@ export function readSubstitutions(shell: Shell, scope: Scope, text: string): voi
 
 function substitute(values: readonly Word[] | undefined, source: string, quoted: boolean): Piece {
   if (values === undefined || values.length === 0 || values.some(({ known }) => !known)) {
-    if (values?.length === 1 && values[0]?.tame && !/[\s*?[]/.test(values[0].text.replace(/\$\((?:.*\)|(.*))/s, "$1"))) {
+    if (
+      values?.length === 1 &&
+      values[0]?.tame &&
+      !/[\s*?[]/.test(values[0].text.replace(/\$\((?:.*\)|(.*))/s, "$1"))
+    ) {
       return {
         values: [
           {

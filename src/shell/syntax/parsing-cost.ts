@@ -26,7 +26,17 @@ export function payForParsing(shell: Shell, text: string): void {
 function stepsFor(code: string, length: number): number {
   const levels = Math.min(code.match(/[$<>]\(|<</g)?.length ?? 0, MAX_LEVELS);
   const unclosed = levels === 0 ? 0 : Math.min(levels, Math.max(0, code.split("(").length - code.split(")").length));
-  return Math.floor((length * (1 + levels + unclosed * UNCLOSED_WEIGHT)) / 128);
+  return Math.floor((length * (1 + levels + expansionDepth(code) + unclosed * UNCLOSED_WEIGHT)) / 128);
+}
+
+/** Scripts hold too many `${…}` to take each for a level. */
+function expansionDepth(code: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const brace of code.match(/\$\{|\}/g) ?? []) {
+    depth = brace === "}" ? Math.max(0, depth - 1) : depth + 1;
+    deepest = Math.max(deepest, depth);
+  }
+  return Math.min(deepest, MAX_LEVELS);
 }
 
 type Outline = { code: string; delimiters: string[] };
