@@ -11,5 +11,7 @@ export function register(program: Command): void {
     .option("--wait <seconds>", `wait this long for a person, up to ${MAX_WAIT_SECONDS} (THROUGHLINE_WAIT, else 0)`)
     .option("--connection <file>", "the file that install wrote, in place of THROUGHLINE_URL and THROUGHLINE_KEY")
     .option("--enrolled <url>", "use the key that login got from this gate")
+    .option("--result <file>", "record the result that an installed hook saved there, in place of stdin")
+    .option("--end", "wait until the conversation's saved results are recorded")
     .option("--project-from <source>", "folder or remote (THROUGHLINE_PROJECT_FROM, else folder)");
 }

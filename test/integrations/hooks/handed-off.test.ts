@@ -1,6 +1,7 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { HOOK_PROGRAM } from "../../../src/integrations/hooks/wait-command.ts";
 import { eventually, useAgentGate } from "../../support/agent-gate.ts";
 import { makeHome, payload, personAt, start, throughline, verdictOf } from "../../support/hooks.ts";
 
@@ -83,9 +84,19 @@ test("a yes at the terminal is spent once and before the next call, though its h
 });
 
 test("where calls have no id, the same call again gets a record and a receipt of its own", async () => {
-  const { project, repository, send, person } = await installed("gemini-cli", ".gemini/settings.json");
+  const { project, repository, send, hold, person } = await installed("gemini-cli", ".gemini/settings.json");
   const call = payload(repository, "run_shell_command", { command: "pwd" });
-  for (const event of ["BeforeTool", "AfterTool", "BeforeTool", "AfterTool", "SessionEnd"]) await send(event, call);
+  await send("BeforeTool", call);
+  const record = hold("recordInvocation");
+  await send("AfterTool", call);
+  await record.arrived;
+  const again = send("BeforeTool", call);
+  await send("SessionStart", { ...call, session_id: "another" });
+  await send("SessionStart", { ...call, session_id: "a third" });
+  expect(await person.decisions(project)).toHaveLength(1);
+  record.release();
+  await again;
+  for (const event of ["AfterTool", "SessionEnd"]) await send(event, call);
   const receipts = (await person.decisions(project)).map(({ receipt }) => ({ receipt }));
   expect(receipts).toHaveLength(2);
   expect(await person.invocations(project)).toMatchObject(receipts);
@@ -124,6 +135,16 @@ test("compiled code is used only while it is sound, and nobody else's to write",
   expect(await countsAfterCall()).toEqual([1]);
   for (const file of files()) chmodSync(file, 0o666);
   expect(await countsAfterCall()).toEqual([1]);
+});
+
+test("compiled code is not used for a bundle that has changed, though its length has not", async () => {
+  const { home, env } = makeHome();
+  cpSync(dirname(HOOK_PROGRAM), join(home, "bundle"), { recursive: true });
+  const usage = async () => (await start([process.execPath, "bundle/main.js", "hook"], { cwd: home, env })).stderr;
+  expect(await usage()).toContain("Usage:");
+  const file = join(home, "bundle/run-hook.js");
+  writeFileSync(file, readFileSync(file, "utf8").replace("Usage:", "Typed:"));
+  expect(await usage()).toContain("Typed:");
 });
 
 test("doctor says when installing again would be faster", async () => {
