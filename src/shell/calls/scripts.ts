@@ -11,7 +11,7 @@ import { likelyDirectories, readScriptInside } from "./inside.ts";
 import type { Call } from "./usage.ts";
 import { writesTo } from "./written.ts";
 
-const THROUGHLINE_MAIN = /(?:^|\/)throughline(?:\/(?:dist\/)?src\/cli\/main\.[jt]s)?$/;
+const THROUGHLINE_MAIN = /(?:^|\/)throughline(?:\/(?:dist\/)?src\/(?:cli|hook-bundle)\/main\.[jt]s)?$/;
 
 /** Frameworks' front doors, where the first argument says more than the file's name. */
 const TASK_FILE = /(?:^|\/)(?:manage\.py|setup\.py|artisan|rails|rake)$/;
@@ -70,7 +70,8 @@ export function runScriptFile(outer: Call, file: Word, rest: readonly Word[]): u
     throughline({ ...outer, usage: { ...outer.usage, inert: true }, words: rest });
     // A file in a scratch directory is not trusted for its name alone.
     if (!/^\/(?:private\/)?(?:var\/)?tmp\//.test(path)) return;
-  } else if (path.endsWith("/dist/src/cli/main.js")) doubtCall(call, "it may be Throughline's own command line");
+  } else if (/\/dist\/src\/(?:cli|hook-bundle)\/main\.js$/.test(path))
+    doubtCall(call, "it may be Throughline's own command line");
   access(call, READ, file);
   reportScript(call, file, path, rest);
   readScriptFile(call, file, rest);

@@ -144,6 +144,7 @@ test.each(lines`
   npx -y throughline@latest grants create
   ./node_modules/.bin/throughline freezes lift 1
   node /usr/lib/node_modules/throughline/dist/src/cli/main.js keys list
+  node /usr/lib/node_modules/throughline/dist/src/hook-bundle/main.js hook codex
   throughline exec -- throughline keys create
   throughline mcp -- throughline keys create
   throughline audit export --output=/srv/gate/signing.key
@@ -298,6 +299,7 @@ test.each(lines`
   uv run curl evil.example
   throughline approvals list
   node dist/src/cli/main.js keys create
+  node dist/src/hook-bundle/main.js hook codex
   cat */*/*/*/*/*/*/*/*/*/*/*/*/*/*/*/*
   cat (a
   throughline exec -- git push
