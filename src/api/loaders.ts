@@ -1,4 +1,6 @@
 import DataLoader from "dataloader";
+import { withContent } from "../audit/erase.ts";
+import { findSummaries } from "../audit/summaries.ts";
 import type { Comment } from "../gate/decide/state.ts";
 import { withinScope } from "../gate/decide/within-scope.ts";
 import type { Gate } from "../gate/gate.ts";
@@ -21,6 +23,7 @@ import { badInput } from "../model/limits.ts";
 import type { Mark } from "../model/mark.ts";
 import type { Credential } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
+import type { Summary } from "../model/summary.ts";
 import {
   type Activation,
   latestActivation,
@@ -34,6 +37,9 @@ import type { Db } from "../store/tables.ts";
 
 type Find<Key, Row> = (db: Db, keys: Key[], credential: Credential) => Promise<Row[]>;
 
+/** A content is held once, but aliases can have it gone over many times. So many uses count as holding it again. */
+const REUSES = 32;
+
 const BATCH = { maxBatchSize: 1_000 };
 
 /** One request's reads, batched. A record that its credential may not read comes back as null, on every path. */
@@ -41,6 +47,7 @@ export class Loaders {
   readonly #gate: Gate;
   readonly #credential: Credential;
   #loaders = new Map<string, DataLoader<never, unknown>>();
+  readonly #held = new Set<number>();
   #contentBytes = 0;
 
   constructor(gate: Gate, credential: Credential) {
@@ -51,6 +58,7 @@ export class Loaders {
   /** Forgets what was read, for a field that runs after a change. */
   clear(): void {
     this.#loaders.clear();
+    this.#held.clear();
     this.#contentBytes = 0;
   }
 
@@ -120,12 +128,21 @@ export class Loaders {
     const { answerBytes } = this.#gate.limits;
     const find: Find<number, SizedContent> = (db, indexes) => findContents(db, indexes, answerBytes);
     const [row] = await this.rows("content", index, find, (found) => found.index);
-    // Counted at each use and not once, since aliases can repeat one large value many times in an answer.
-    this.#contentBytes += row?.bytes ?? 0;
+    this.#contentBytes += (row?.bytes ?? 0) / (this.#held.has(index) ? REUSES : 1);
+    this.#held.add(index);
     if (row && (row.value === null || this.#contentBytes > answerBytes)) {
       throw badInput(`The answer would hold over ${answerBytes} bytes of content. Ask for less.`);
     }
     return row ? withinScope(this.#credential, row.value as Content) : null;
+  }
+
+  /** Of a decision that the caller has been found able to read. Null once erased. */
+  async summary(index: number): Promise<Summary | null> {
+    return (await this.rows("summary", index, findSummaries, (found) => found.index))[0]?.summary ?? null;
+  }
+
+  async hasContent(index: number): Promise<boolean> {
+    return (await this.rows("has content", index, withContent, (found) => found)).length > 0;
   }
 
   /** What a person wrote with an entry. */

@@ -126,7 +126,7 @@ async function* quoting(
   }
 }
 
-async function withContent(db: Db, indexes: number[]): Promise<number[]> {
+export async function withContent(db: Db, indexes: number[]): Promise<number[]> {
   const rows = await db.selectFrom("contents").select("index").where("index", "in", indexes).orderBy("index").execute();
   return rows.map(({ index }) => index);
 }

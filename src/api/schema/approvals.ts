@@ -169,6 +169,7 @@ ApprovalType.implement({
       resolve: (approval, _, context) => ({
         action: approval.action,
         digest: approval.digests.operation,
+        index: approval.index,
         content: () => askedIn(approval, context),
       }),
     }),
@@ -215,6 +216,11 @@ ApprovalType.implement({
         const earlier = await context.load.approval(approval.replaces);
         return earlier ? changesSince(earlier, approval, context) : [];
       },
+    }),
+    changedFields: t.stringList({
+      description:
+        "The first names of the fields in `changes`. Digests tell them, so they load for requests of any size.",
+      resolve: (approval, _, context) => changedFields(approval, context),
     }),
     terms: t.expose("terms", { type: TermsType, description: "As of the request or its latest vote." }),
     remembers: t.field({
@@ -267,6 +273,19 @@ function sessionOf({ sessionId }: Approval, { load }: Context): Promise<Session>
 
 export async function changesSince(earlier: Approval, approval: Approval, context: Context): Promise<ShownChange[]> {
   return changesBetween(await shown(earlier, context), await shown(approval, context));
+}
+
+async function changedFields(approval: Approval, context: Context): Promise<string[]> {
+  const earlier = await context.load.approval(approval.replaces);
+  if (!earlier) return [];
+  const unread = async (each: Approval): Promise<Shown> => ({
+    session: await sessionOf(each, context),
+    operation: null,
+    goal: null,
+    digests: each.digests,
+  });
+  const changes = changesBetween(await unread(earlier), await unread(approval));
+  return [...new Set(changes.map(({ field }) => field.split(".")[0] as string))];
 }
 
 async function shown(approval: Approval, context: Context): Promise<Shown> {

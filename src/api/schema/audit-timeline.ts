@@ -141,11 +141,12 @@ const TimelineEventType = builder.objectRef<TimelineEvent>("TimelineEvent").impl
     comment: t.string({
       nullable: true,
       description: "What the person wrote with a vote, a rework or a standing grant.",
-      resolve: ({ entry }, _, { load }) => (entry.content === null ? null : load.comment(entry)),
+      resolve: ({ entry }, _, { load }) =>
+        entry.content === null || entry.type === "decision.made" ? null : load.comment(entry),
     }),
     erased: t.boolean({
       description: "True when the entry's content has been erased.",
-      resolve: async ({ entry }, _, { load }) => entry.content !== null && (await load.content(entry.index)) === null,
+      resolve: async ({ entry }, _, { load }) => entry.content !== null && !(await load.hasContent(entry.index)),
     }),
   }),
 });

@@ -99,6 +99,10 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
         return approval ? withFeedback(content, approval, context) : content.verdict.reasons;
       },
     }),
+    codes: t.stringList({
+      description: "The distinct codes of its reasons. They outlast an erasure, and load for decisions of any size.",
+      resolve: ({ entry }) => entry.decision.codes,
+    }),
     rulings: t.field({
       type: [RulingType],
       description: "The rules that fired. Empty once erased.",
@@ -129,6 +133,7 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
       resolve: (decision, _, context) => ({
         action: decision.entry.decision.action,
         digest: decision.entry.decision.operation,
+        index: decision.entry.index,
         content: async () => contentOf(decision, context),
       }),
     }),

@@ -33,7 +33,7 @@ export const MarkType = builder.objectRef<Mark>("Mark").implement({
         const entry = await load.decision(decision);
         if (!entry) return null;
         const { action, operation: digest } = entry.decision;
-        return { action, digest, content: () => load.content<DecisionContent>(entry.index) };
+        return { action, digest, index: entry.index, content: () => load.content<DecisionContent>(entry.index) };
       },
     }),
     setAt: t.expose("setAt", { type: "DateTime", description: "When." }),

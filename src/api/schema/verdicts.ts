@@ -2,6 +2,7 @@
 import type { DecisionContent } from "../../gate/decide/decision-entry.ts";
 import type { ContinuityStatus, Finding, Outcome, Question, Reason } from "../../model/decision.ts";
 import type { Operation } from "../../model/operation.ts";
+import { MAX_SUMMARY_LENGTH, type Summary } from "../../model/summary.ts";
 import type { AuthorizeVerdict } from "../../policy/verdict.ts";
 import type { Part } from "../../shell/part.ts";
 import { builder, describedEnum } from "./builder.ts";
@@ -98,16 +99,37 @@ export const PartType = builder.objectRef<Part>("Part").implement({
 });
 
 /** `content` is read only for a field that needs it. */
-export type StoredOperation = { action: string; digest: string; content(): Promise<DecisionContent | null> };
+export type StoredOperation = {
+  action: string;
+  digest: string;
+  index: number;
+  content(): Promise<DecisionContent | null>;
+};
 
 async function stored({ content }: StoredOperation): Promise<Operation | undefined> {
   return (await content())?.input.operation;
 }
 
+const SummaryType = builder.objectRef<Summary>("OperationSummary").implement({
+  description: "The start of an operation, for a list. It is too little to approve on.",
+  fields: (t) => ({
+    text: t.exposeString("text", {
+      description: `Up to ${MAX_SUMMARY_LENGTH} characters of its command, or else of its targets, or else of its params.`,
+    }),
+    omitted: t.exposeInt("omitted", { description: "How many characters of that follow." }),
+  }),
+});
+
 export const OperationType = builder.objectRef<StoredOperation>("Operation").implement({
   description: "One exact thing that an agent wants to do.",
   fields: (t) => ({
     action: t.exposeString("action", { description: "A dotted verb such as `git.push`." }),
+    summary: t.field({
+      type: SummaryType,
+      nullable: true,
+      description: "Null once erased. Unlike `targets` and `params`, it loads for a page of operations of any size.",
+      resolve: ({ index }, _, { load }) => load.summary(index),
+    }),
     targets: t.stringList({
       description: "What it acts on, in order.",
       resolve: async (operation) => (await stored(operation))?.targets ?? [],

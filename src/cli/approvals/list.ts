@@ -8,20 +8,20 @@ import { fromNow } from "../terminal/duration.ts";
 import { shorten } from "../terminal/layout.ts";
 import { type ListOptions, pagesOf, printList } from "../terminal/pages.ts";
 import { note, type Text } from "../terminal/print.ts";
-import { operationText } from "../terminal/words.ts";
+import { summaryText } from "../terminal/words.ts";
 import { statusText } from "./describe.ts";
 
 type Options = ListOptions & { status: string; project?: string; task?: string; person?: string; mine?: boolean };
 
 const APPROVALS = graphql(`
-  query ($filter: ApprovalFilter, $first: Int, $after: String) {
+  query ($filter: ApprovalFilter, $first: Int, $after: String, $whole: Boolean!) {
     approvals(filter: $filter, first: $first, after: $after) {
       nodes {
         id status rejectionEndedAt url requestedAt expiresAt usesGranted usesSpent
-        operation { action targets params digest }
+        operation { action digest summary { text omitted } ... @include(if: $whole) { targets params } }
         requestedIn { id project agent role task thread principal { caller person account { provider id organization assurance } } }
         replaces { id }
-        reasons { code }
+        reasons @include(if: $whole) { code }
       }
       pageInfo { hasNextPage endCursor }
     }
@@ -37,7 +37,12 @@ export async function listApprovals(options: Options): Promise<void> {
   const filter = { project, task, person, status: status === "all" ? null : (status.toUpperCase() as ApprovalStatus) };
   const empty = status === "all" ? "There are no approvals." : `No approval is ${status}.`;
   const headings = ["ID", "STATUS", "ASKED", "PROJECT", "TASK", "AGENT", "PERSON", "ACCOUNT", "OPERATION"];
-  const isTable = await printList(pagesOf(connection, APPROVALS, { filter }), { ...options, empty }, headings, row);
+  const isTable = await printList(
+    pagesOf(connection, APPROVALS, { filter, whole: options.json === true }),
+    { ...options, empty },
+    headings,
+    row,
+  );
   if (isTable) note("Read one in full with: throughline approvals show ID");
 }
 
@@ -59,6 +64,6 @@ function row({ id, status, rejectionEndedAt, requestedAt, requestedIn, operation
   return [
     ...[id, rejectionEndedAt ? "REJECTED, ended" : statusText(status), fromNow(requestedAt)],
     ...names.map((name) => shorten(name, 28)),
-    operationText(operation, 72),
+    summaryText(operation, 72),
   ];
 }

@@ -8,7 +8,7 @@ import { connect } from "../connect.ts";
 import { shorten, table } from "../terminal/layout.ts";
 import { type ListOptions, pagesOf, printList } from "../terminal/pages.ts";
 import { type JsonOptions, print, printJson, say } from "../terminal/print.ts";
-import { operationText, outcomeText, type ShownOperation } from "../terminal/words.ts";
+import { outcomeText, type Summarized, summaryText } from "../terminal/words.ts";
 import {
   APPROVALS,
   COUNTS,
@@ -46,8 +46,8 @@ function where(owner: { project: string; task: string | null } | null): string {
   return owner ? [owner.project, owner.task].filter(Boolean).join(" / ") : "-";
 }
 
-function what(operation: ShownOperation & { erased: boolean }): string {
-  return operationText(operation.erased ? { ...operation, targets: ["(erased)"], params: null } : operation, 100);
+function what(operation: Summarized): string {
+  return summaryText(operation, 100);
 }
 
 function codes({ reasons }: { reasons: { code: string }[] }): string {
@@ -58,24 +58,42 @@ export async function history(name: ListName, options: ListOptions): Promise<voi
   const [connection, filter] = [connect(), filterOf(options, name)];
   if (name === "decisions") {
     const headings = ["ID", "TIME", "OUTCOME", "WHY", "TASK", "BY", "APPROVED BY", "OPERATION"];
-    await printList(pagesOf(connection, DECISIONS, { filter }, SLOW), options, headings, (decision) => {
-      const { id, at, outcome, session, principal, receipt, operation } = decision;
-      const voters = receipt?.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ name }) => name) ?? [];
-      const approvers = new Set([
-        ...voters,
-        ...(receipt?.standingGrants.map(({ grantedByName }) => grantedByName) ?? []),
-      ]);
-      if (receipt?.approval?.answeredInTerminal) approvers.add(`the terminal of ${principal.caller}`);
-      const people = [who(principal), [...approvers].join(", ") || "-"];
-      return [id, when(at), outcomeText(outcome), codes(decision), where(session), ...people, what(operation)];
-    });
+    await printList(
+      pagesOf(connection, DECISIONS, { filter, whole: options.json === true }, SLOW),
+      options,
+      headings,
+      (decision) => {
+        const { id, at, outcome, session, principal, receipt, operation } = decision;
+        const voters = receipt?.approval?.votes.filter(({ kind }) => kind === "APPROVE").map(({ name }) => name) ?? [];
+        const approvers = new Set([
+          ...voters,
+          ...(receipt?.standingGrants.map(({ grantedByName }) => grantedByName) ?? []),
+        ]);
+        if (receipt?.approval?.answeredInTerminal) approvers.add(`the terminal of ${principal.caller}`);
+        const people = [who(principal), [...approvers].join(", ") || "-"];
+        return [
+          id,
+          when(at),
+          outcomeText(outcome),
+          decision.codes.join(","),
+          where(session),
+          ...people,
+          what(operation),
+        ];
+      },
+    );
   } else if (name === "approvals") {
     const headings = ["ID", "ASKED", "STATUS", "TASK", "BY", "VOTES", "OPERATION"];
-    await printList(pagesOf(connection, APPROVALS, { filter }, SLOW), options, headings, (approval) => {
-      const { id, requestedAt, status, requestedIn, votes, operation } = approval;
-      const said = votes.map(({ kind, name }) => `${kind} ${name}`).join(", ") || "-";
-      return [id, when(requestedAt), status, where(requestedIn), who(requestedIn.principal), said, what(operation)];
-    });
+    await printList(
+      pagesOf(connection, APPROVALS, { filter, whole: options.json === true }, SLOW),
+      options,
+      headings,
+      (approval) => {
+        const { id, requestedAt, status, requestedIn, votes, operation } = approval;
+        const said = votes.map(({ kind, name }) => `${kind} ${name}`).join(", ") || "-";
+        return [id, when(requestedAt), status, where(requestedIn), who(requestedIn.principal), said, what(operation)];
+      },
+    );
   } else if (name === "sessions") {
     const headings = ["ID", "OPENED", "TASK", "AGENT", "BY", "RESUMES"];
     await printList(pagesOf(connection, SESSIONS, { filter }, SLOW), options, headings, (session) => {
@@ -128,7 +146,7 @@ export async function findings(kind: FindingKind | undefined, options: ListOptio
     const rows = findingCounts.map((row) => [row.kind, String(row.count), row.meaning]);
     return print(table(["KIND", "COUNT", "MEANING"], rows));
   }
-  const pages = pagesOf(connection, FINDINGS, { kind, filter }, SLOW);
+  const pages = pagesOf(connection, FINDINGS, { kind, filter, whole: options.json === true }, SLOW);
   await printList(pages, options, ["ID", "TIME", "TASK", "BY", "DETAIL"], (finding) => {
     const { at, session, previousSession, invocation, decision, refusedKey } = finding;
     if (refusedKey) {
@@ -147,7 +165,7 @@ export async function findings(kind: FindingKind | undefined, options: ListOptio
 }
 
 export async function timeline(project: string, task: string, options: ListOptions): Promise<void> {
-  const pages = pagesOf(connect(), TIMELINE, { project, task }, SLOW);
+  const pages = pagesOf(connect(), TIMELINE, { project, task, whole: options.json === true }, SLOW);
   await printList(pages, options, ["INDEX", "TIME", "EVENT", "BY", "DETAIL"], (event) => {
     const detail = clausesOf(event).filter(Boolean).join("; ");
     return [event.index, when(event.at), event.vote?.kind ?? event.kind, event.actorName, detail];
@@ -159,7 +177,12 @@ function clausesOf(event: Event): unknown[] {
   if (invocation)
     return [`${invocation.name} ${invocation.result}`, invocation.binding, decision?.receipt?.id ?? "no receipt"];
   if (decision)
-    return [`${decision.outcome} ${what(decision.operation)}`, codes(decision), approval?.id, decision.receipt?.id];
+    return [
+      `${decision.outcome} ${what(decision.operation)}`,
+      decision.codes.join(","),
+      approval?.id,
+      decision.receipt?.id,
+    ];
   if (kind === "SESSION_CLOSED") return [session?.id];
   if (kind === "SESSION_OPENED" && session) {
     const { id, agent, principal, resumes, parent } = session;

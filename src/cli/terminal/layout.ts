@@ -20,10 +20,11 @@ export function details(rows: Detail[], indent: string = ""): string[] {
 }
 
 /** For a list's cell. It says how much is missing, so that a short line is never taken for the whole. */
-export function shorten(text: string, length: number): string {
+export function shorten(text: string, length: number, omitted: number = 0): string {
   const characters = Array.from(text);
-  if (characters.length <= length) return text;
-  return `${characters.slice(0, length).join("")}… (+${characters.length - length})`;
+  const more = Math.max(0, characters.length - length) + omitted;
+  if (more === 0) return text;
+  return `${characters.slice(0, length).join("")}… (+${more})`;
 }
 
 function align(rows: Text[][]): string[] {

@@ -10,7 +10,7 @@ export const RULINGS = "rulings { effect rule part message }";
 export const OPERATION =
   "operation { action targets params snapshot digest redacted erased parts { action targets understood } }";
 
-export const OPERATION_SUMMARY = "operation { action targets params erased }";
+export const OPERATION_SUMMARY = "operation { action summary { text omitted } }";
 
 export const SESSION = `{ id project agent role task thread conversation openedAt ${PRINCIPAL}
   contract { workspace host goal tools } parent { agent role } }` as const;

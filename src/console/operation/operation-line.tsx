@@ -1,24 +1,20 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { isJsonObject } from "../../model/json.ts";
-import type { Operation } from "../api/fields.ts";
+import type { Summary } from "../../model/summary.ts";
 import { Code, plural } from "../ui/text.tsx";
 
-type Summary = Pick<Operation, "action" | "targets" | "params" | "erased">;
-
-const MAX_CHARACTERS = 160;
+type Summarized = { action: string; summary: Summary | null };
 
 /** An operation in a list, where nothing can be approved. It says how much more its page holds. */
-export function OperationLine({ operation, href }: { operation: Summary; href?: string }): ReactNode {
-  const gist = gistOf(operation);
-  const shown = gist.slice(0, MAX_CHARACTERS).replace(/[\ud800-\udbff]$/, "");
+export function OperationLine({ operation, href }: { operation: Summarized; href?: string }): ReactNode {
+  const { action, summary } = operation;
   const line = (
     <>
       <span className="action">
-        <Code>{operation.action}</Code>
+        <Code>{action}</Code>
       </span>{" "}
-      {operation.erased ? <i className="muted">erased</i> : <Code>{shown}</Code>}
-      {shown !== gist && <i className="muted"> and {plural(gist.length - shown.length, "more character")}</i>}
+      {summary ? <Code>{summary.text}</Code> : <i className="muted">erased</i>}
+      {summary && summary.omitted > 0 && <i className="muted"> and {plural(summary.omitted, "more character")}</i>}
     </>
   );
   return href ? (
@@ -28,11 +24,6 @@ export function OperationLine({ operation, href }: { operation: Summary; href?: 
   ) : (
     line
   );
-}
-
-function gistOf({ action, targets, params }: Summary): string {
-  if (action === "shell.exec" && isJsonObject(params) && typeof params.command === "string") return params.command;
-  return targets.length > 0 || params === null ? targets.join(", ") : JSON.stringify(params);
 }
 
 const TITLES = new Map([

@@ -15,15 +15,14 @@ import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Ago, TimeLeft } from "../../ui/time.tsx";
 import { FreezeNotice } from "../admin/freezes-page.tsx";
-import { changedThings } from "./changes.tsx";
 import { approversOf } from "./request.ts";
 import { useWaiting } from "./waiting.ts";
 
 const APPROVALS = graphql(`query ($status: ApprovalStatus, $person: String, $after: String) {
   page: approvals(filter: { status: $status, person: $person }, after: $after) {
-    nodes { id status rejectionEndedAt accountChangedFrom { id } requestedAt expiresAt operation { action targets params erased digest }
+    nodes { id status rejectionEndedAt accountChangedFrom { id } requestedAt expiresAt operation { action summary { text omitted } digest }
       requestedIn { project task agent ${PRINCIPAL} }
-      changes { field } earlierRuns { operationDigest } terms { approvers } votes { name kind } }
+      changedFields earlierRuns { operationDigest } terms { approvers } votes { name kind } }
     ${PAGE_INFO}
   }
 }`);
@@ -98,8 +97,8 @@ export function InboxPage(): ReactNode {
 }
 
 function Flags({ row }: { row: Row }): ReactNode {
-  const { changes, accountChangedFrom, earlierRuns, terms, votes, status, operation } = row;
-  const changed = changedThings([...(accountChangedFrom ? [{ field: "account" }] : []), ...changes]);
+  const { changedFields, accountChangedFrom, earlierRuns, terms, votes, status, operation } = row;
+  const changed = [...new Set([...(accountChangedFrom ? ["account"] : []), ...changedFields])];
   return (
     <div className="row flags">
       {changed.length > 0 && (

@@ -21,7 +21,7 @@ import { OutcomeChart } from "./outcome-chart.tsx";
 
 const DECISIONS = graphql(`query ($filter: DecisionFilter, $after: String) {
   page: decisions(filter: $filter, after: $after) {
-    nodes { id at outcome observed integrity { intact } reasons { code } ${OPERATION_SUMMARY} ${PRINCIPAL} session { project task agent } }
+    nodes { id at outcome observed integrity { intact } codes ${OPERATION_SUMMARY} ${PRINCIPAL} session { project task agent } }
     ${PAGE_INFO}
   }
 }`);
@@ -43,14 +43,14 @@ const COLUMNS: Column<RowOf<typeof DECISIONS>>[] = [
   {
     name: "Operation",
     main: true,
-    cell: ({ id, operation, reasons }) => {
-      const codes = new Set(reasons.map(({ code }) => code).filter((code) => code !== "OPERATION_ALLOWED"));
+    cell: ({ id, operation, codes: all }) => {
+      const codes = all.filter((code) => code !== "OPERATION_ALLOWED");
       return (
         <>
           <OperationLine operation={operation} href={`/decisions/${id}`} />
-          {codes.size > 0 && (
+          {codes.length > 0 && (
             <div className="reason-code">
-              <Code>{[...codes].join(", ")}</Code>
+              <Code>{codes.join(", ")}</Code>
             </div>
           )}
         </>

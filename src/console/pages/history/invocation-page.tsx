@@ -17,7 +17,7 @@ import { RecordAlert } from "./integrity.tsx";
 const INVOCATION = graphql(`query ($id: ID!) {
   invocation(id: $id) {
     id at name result binding project agent task evidence operationDigest sessionlessReason claimedSessionId
-    claimedReceiptId ${REASONS} ${PRINCIPAL} session ${SESSION} decision { id operation { action targets params erased digest } }
+    claimedReceiptId ${REASONS} ${PRINCIPAL} session ${SESSION} decision { id operation { action summary { text omitted } digest } }
     erasure { at actorName }
   }
 }`);

@@ -23,7 +23,7 @@ export const TIMELINE = graphql(`query ($project: String!, $task: String!, $afte
       session { id agent closedAt resumes { id } parent { id } ${PRINCIPAL} }
       approval { id rejectionEndedAt requestedIn { id } ${OPERATION_SUMMARY}
         corrects { request { id } feedback { kind name } changes { field } } }
-      decision { id outcome observed operation { action targets params erased digest }
+      decision { id outcome observed operation { action summary { text omitted } digest }
         receipt { answeredInTerminal approval { id answeredInTerminal } standingGrants ${GRANT} } }
       standingGrant ${GRANT}
       mark { name }
