@@ -8,6 +8,7 @@ import { type Redacted, redact } from "./redact.ts";
 const MAX_LENGTH_IN_PLACE = 128 * 1024;
 /** What a value costs beside its characters. */
 const VALUE_LENGTH = 8;
+const SPARE_MS = 10_000;
 
 export function lengthOf(value: Json): number {
   if (typeof value === "string") return VALUE_LENGTH + value.length;
@@ -23,8 +24,24 @@ export function redactAside<T extends Json>(value: T): Redacted<T> | Promise<Red
   return lengthOf(value) <= MAX_LENGTH_IN_PLACE ? redact(value) : inThread(value);
 }
 
+/** Starting a thread costs more than most values do, so the last one to finish stays a while. */
+let spare: { worker: Worker; timer: NodeJS.Timeout } | undefined;
+
+function takeSpare(): Worker | undefined {
+  const taken = spare;
+  spare = undefined;
+  clearTimeout(taken?.timer);
+  return taken?.worker;
+}
+
 async function inThread<T extends Json>(value: T): Promise<Redacted<T>> {
-  const worker = new Worker(packagePath("dist/src/redact/worker.js"), { workerData: value, execArgv: [] });
+  const worker = takeSpare() ?? new Worker(packagePath("dist/src/redact/worker.js"), { execArgv: [] });
+  worker.ref();
+  worker.postMessage(value);
   const [redacted] = (await once(worker, "message")) as [Redacted<T> | null];
+  worker.unref();
+  const endSpare = (): void => void takeSpare()?.terminate();
+  endSpare();
+  spare = { worker, timer: setTimeout(endSpare, SPARE_MS).unref() };
   return redacted ?? { value, secrets: [] };
 }

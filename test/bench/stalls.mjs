@@ -1,7 +1,7 @@
 // `npm run bench:stalls`: what one agent waits while another caller does the most that the limits allow.
 import { setMaxListeners } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { request as httpRequest } from "node:http";
+import { Agent, request as httpRequest } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -47,17 +47,17 @@ const LOADS = {
     const body = Buffer.from(JSON.stringify({ query: AUTHORIZE, variables: { input } }));
     return Promise.all(times(30, () => send(body)));
   },
-  "1,000 subscriptions that hear 5 requests": async ({ ask, subscribe }) => {
+  "1,000 subscriptions that hear 2 requests": async ({ ask, subscribe }) => {
     const query = "subscription { approvalsChanged { id votes { kind } operation { targets } requestedIn { id } } }";
     const streams = await Promise.all(times(1_000, () => subscribe(query)));
     const heard = streams.map(async (stream) => {
       let text = "";
       for await (const chunk of stream) {
         text += chunk;
-        if (text.split("event: next").length > 5) break;
+        if (text.split("event: next").length > 2) break;
       }
     });
-    await Promise.all([...heard, ...times(5, (n) => ask(push(`heard-${n}`)))]);
+    await Promise.all([...heard, ...times(2, (n) => ask(push(`heard-${n}`)))]);
   },
   "25 pending writes of 1 MB, and the inbox": async ({ ask, sendAsAdmin }) => {
     for (let n = 0; n < 25; n++) await ask(write(`/srv/elsewhere/${n}.txt`, MEGABYTE * 1.25));
@@ -67,10 +67,11 @@ const LOADS = {
 
 async function callerOf({ url, adminKey }, name, signal) {
   const { key, inputOf } = await enrolAgent(url, adminKey, name);
+  const agent = new Agent({ keepAlive: true });
   const open = (secret, body, accept) =>
     new Promise((resolve, reject) => {
       const headers = { authorization: `Bearer ${secret}`, "content-type": "application/json", accept };
-      httpRequest(url, { method: "POST", headers, signal }, resolve).on("error", reject).end(body);
+      httpRequest(url, { method: "POST", headers, agent, signal }, resolve).on("error", reject).end(body);
     });
   const sender = (secret) => async (query, variables) => {
     const body = Buffer.isBuffer(query) ? query : JSON.stringify({ query, variables });

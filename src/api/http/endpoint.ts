@@ -64,6 +64,8 @@ export function graphqlEndpoint(gate: Gate): Handler {
     const admitted = await admit(params, request, response);
     const isMutation = admitted.operation.operation === "mutation";
     if (isMutation && request.method === "GET") throw badInput("Send a mutation by POST.");
+    // Requests that share a read of the head are admitted together, so they go on from here a few at a time.
+    if (!isMutation) await gate.shares.reads.run(admitted.context?.credential.caller ?? "", 1, async () => {});
     const answer = (): Promise<Results> => run(gate, admitted, requestId);
     // Every tool call waits on a mutation, and Yoga's request and response layers cost more than a decision does.
     if (isMutation && PLAIN_JSON.has(request.headers.accept)) sendJson(response, 200, await answer());
