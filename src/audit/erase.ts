@@ -7,6 +7,7 @@ import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Gate } from "../gate/gate.ts";
 import { findDecisions } from "../gate/records.ts";
 import { covers, isUnlimited, NOWHERE, requireCovers, requirePermission } from "../identity/access.ts";
+import { unpack } from "../ledger/packing.ts";
 import { readContent } from "../ledger/read.ts";
 import { notFound } from "../model/errors.ts";
 import type { Entry } from "../model/events.ts";
@@ -34,7 +35,7 @@ export type Erasure = { index: number; at: string; actor: string };
 
 /** Each commit holds the ledger's lock, so a large erasure goes in many. */
 const ENTRIES_A_COMMIT = 1_000;
-const ENTRIES_A_SCAN = 20_000;
+const ENTRIES_A_SCAN = 2_000;
 
 export async function erase(gate: Gate, credential: Credential, input: EraseInput): Promise<Erased> {
   requirePermission(credential, "ADMIN");
@@ -112,12 +113,15 @@ async function* quoting(
 ): AsyncGenerator<number[]> {
   const { size } = await gate.ledger.refresh();
   for (let start = from; start < size; start += ENTRIES_A_SCAN) {
-    const { rows } = await sql<{ index: number }>`select index from contents
-      where index >= ${start} and index < ${start + ENTRIES_A_SCAN} and strpos(body, ${JSON.stringify(request?.id)}) > 0`.execute(
+    const name = JSON.stringify(request?.id);
+    // The database cannot search what is packed.
+    const { rows } = await sql<{ index: number; packed: Buffer | null }>`select index, packed from contents
+      where index >= ${start} and index < ${start + ENTRIES_A_SCAN} and (packed is not null or strpos(body, ${name}) > 0)`.execute(
       gate.db,
     );
     const copies: number[] = [];
-    for (const { index } of rows) {
+    for (const { index, packed } of rows) {
+      if (packed && !unpack({ body: null, packed })?.includes(name)) continue;
       const input = (await readContent<Partial<DecisionContent>>(gate.db, index))?.input;
       const quotes = input?.approvals?.some(({ id, comment }) => id === request?.id && comment !== null);
       if (quotes && covers(credential, input?.session ?? NOWHERE)) copies.push(index);
