@@ -7,8 +7,9 @@ import type { InvocationResult } from "../model/decision.ts";
 import type { Entry } from "../model/events.ts";
 import type { Freeze, FreezeTarget } from "../model/freeze.ts";
 import { personField } from "../model/person.ts";
-import { ownerOf, type Session } from "../model/session.ts";
+import type { Session } from "../model/session.ts";
 import { timestamp } from "../model/time.ts";
+import { OFTEN } from "../store/prepared.ts";
 import type { Db, Tables } from "../store/tables.ts";
 
 type Recorded = "sessions" | "decisions" | "invocations";
@@ -28,10 +29,24 @@ export async function findSessions(db: Db, ids: readonly string[]): Promise<Sess
 }
 
 export function toApproval(row: Tables["approvals"]): Approval {
-  const { id, index, status, caller, action, work, digests, terms, replaces, accounts } = row;
+  const { project, agent, role, task, thread, id, index, status, caller, action, work, digests, terms } = row;
+  // Each approval of a wave comes this way, and one literal is many times faster than a spread.
   return {
-    ...ownerOf(row),
-    ...{ id, index, status, caller, action, work, digests, terms, replaces, accounts },
+    project,
+    agent,
+    role,
+    task,
+    thread,
+    id,
+    index,
+    status,
+    caller,
+    action,
+    work,
+    digests,
+    terms,
+    replaces: row.replaces,
+    accounts: row.accounts,
     requestedAt: row.at,
     sessionId: row.session_id,
     expiresAt: row.expires_at,
@@ -42,7 +57,8 @@ export function toApproval(row: Tables["approvals"]): Approval {
 }
 
 export async function findApprovals(db: Db, ids: readonly string[]): Promise<Approval[]> {
-  return (await db.selectFrom("approvals").selectAll().where("id", "in", ids).execute()).map(toApproval);
+  const { rows } = await sql<Tables["approvals"]>`${OFTEN} select * from approvals where id = any(${ids})`.execute(db);
+  return rows.map(toApproval);
 }
 
 /** The requests and grants that have not ended. */
@@ -53,12 +69,8 @@ export function liveApprovals(db: Db, now: number): SelectQueryBuilder<Tables, "
 
 /** Oldest first. */
 export async function findVotes(db: Db, approvalIds: readonly string[]): Promise<Vote[]> {
-  const rows = await db
-    .selectFrom("votes")
-    .selectAll()
-    .where("approval_id", "in", approvalIds)
-    .orderBy("index")
-    .execute();
+  const { rows } = await sql<Tables["votes"]>`${OFTEN}
+    select * from votes where approval_id = any(${approvalIds}) order by index`.execute(db);
   return rows.map(({ approval_id, person, ...vote }) => ({
     ...vote,
     ...personField({ person }),

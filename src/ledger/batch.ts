@@ -2,6 +2,7 @@ import { type RawBuilder, sql } from "kysely";
 import { canonicalJson } from "../model/digest.ts";
 import type { Entry } from "../model/events.ts";
 import { hasTrait } from "../model/traits.ts";
+import { OFTEN } from "../store/prepared.ts";
 import type { Db } from "../store/tables.ts";
 import { type Control, moved } from "./control.ts";
 import { type Content, type Draft, entryOf } from "./draft.ts";
@@ -95,12 +96,11 @@ export class Batch {
       ...[...leafInserts(leaves), ...inserts].map((step, n) => sql`${sql.raw(`insert${n}`)} as (${step})`),
       ...updates.map(({ statement }, n) => sql`${sql.raw(`update${n}`)} as (${statement})`),
     ];
-    const counts = updates.map((_, n) => `(select count(*) from update${n}) + `).join("");
-    const { rows } = await sql<{ updated: number }>`with ${sql.join(steps)}
-      select ${sql.raw(counts)} 0 as updated from guard`.execute(db);
-    if (rows[0] && rows[0].updated !== updates.reduce((sum, { count }) => sum + count, 0)) {
-      throw new Error("A row that an entry changes is missing.");
-    }
+    // A row that is missing must fail the statement itself, which may be all of its transaction.
+    const checks = updates.map(
+      ({ count }, n) => sql`1 / ((select count(*) from ${sql.raw(`update${n}`)}) = ${count})::integer`,
+    );
+    const { rows } = await sql`${OFTEN} with ${sql.join(steps)} select ${sql.join(checks)} from guard`.execute(db);
     return rows.length > 0;
   }
 }

@@ -211,14 +211,11 @@ export function requestRow(entry: Entry<"decision.made">): Projections["approval
   if (!entry.request) return null;
   const { expiresAt, ...request } = entry.request;
   const { owner, session, principal, action, operation } = entry.decision as DecisionRecord & { owner: Owner };
-  return {
-    ...request,
-    ...owner,
-    ...principalColumns(principal),
+  return Object.assign(request, owner, principalColumns(principal), {
     index: entry.index,
     at: entry.at,
     changed_index: entry.index,
-    status: "PENDING",
+    status: "PENDING" as const,
     session_id: session as string,
     action,
     operation,
@@ -227,7 +224,7 @@ export function requestRow(entry: Entry<"decision.made">): Projections["approval
     uses_granted: 0,
     uses_spent: 0,
     accounts: [],
-  };
+  });
 }
 
 function requestRows(entry: Entry<"decision.made">): Change[] {

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Entry, EventType } from "../model/events.ts";
+import { OFTEN } from "../store/prepared.ts";
 import type { Db, WithDb } from "../store/tables.ts";
 import { type StoredText, unpack } from "./packing.ts";
 
@@ -36,7 +37,7 @@ export async function findContents(db: Db, indexes: number[], maxBytes?: number)
     maxBytes === undefined
       ? sql`body`
       : sql`case when sum(octet_length(body)) over (order by index) <= ${maxBytes} then body end`;
-  const { rows } = await sql<StoredText & { index: number; bytes: number | null }>`
+  const { rows } = await sql<StoredText & { index: number; bytes: number | null }>`${OFTEN}
     select index, octet_length(body) as bytes, ${body} as body, packed from contents where index = any(${indexes})`.execute(
     db,
   );

@@ -3,12 +3,13 @@ import { DatabaseError, Pool, type PoolClient, type PoolConfig, type QueryResult
 import { messageOf } from "../model/errors.ts";
 import { columnTypes } from "./column-types.ts";
 import { StoreUnavailableError } from "./errors.ts";
+import { runStatement } from "./prepared.ts";
 
 export const CONNECT_TIMEOUT_MS = 5_000;
 
 /**
  * A pool that fails quickly when its database is dead or hung, and holds only connections that are sound and outside a
- * transaction. Nothing is set on a session, so a transaction-mode pooler may sit in between.
+ * transaction. A transaction-mode pooler may sit in between, and then nothing is kept on a session.
  */
 export function createPool(config: PoolConfig, queryTimeoutMs: number): PostgresPool {
   const pool = new Pool({
@@ -58,7 +59,7 @@ function guard(client: PoolClient, queryTimeoutMs: number): PostgresPoolClient {
     if (lost) throwUnavailable(lost);
     const timer = setTimeout(abandon, queryTimeoutMs);
     try {
-      const result = await client.query(text, parameters);
+      const result = await runStatement(client, text, parameters);
       lastQueryFailed = false;
       return result;
     } catch (error) {

@@ -1,5 +1,6 @@
 import { type RawBuilder, sql } from "kysely";
 import { grouped } from "../model/grouped.ts";
+import { OFTEN } from "./prepared.ts";
 import type { Db } from "./tables.ts";
 
 /** Finds the rows of many keys in one statement, and gives each key's at its position. */
@@ -40,9 +41,9 @@ export class Reads {
       await Promise.resolve();
       await new Promise(process.nextTick);
       this.#next = undefined;
-      const found = new Map<Query<never, unknown>, unknown[][]>();
-      for (const [query, asked] of keys) found.set(query, await query(this.db, asked as never[]));
-      return found;
+      const answers = [...keys].map(async ([query, asked]) => [query, await query(this.db, asked as never[])] as const);
+      await Promise.allSettled(answers);
+      return new Map(await Promise.all(answers));
     };
     return { keys, done: run() };
   }
@@ -71,7 +72,7 @@ export function forEachAsked<Key extends object, Row>(
   );
   return async (db, keys) => {
     const asked = JSON.stringify(keys.map((key, position) => ({ ...key, position })));
-    const { rows } = await sql<{ position: number }>`select position, found.*
+    const { rows } = await sql<{ position: number }>`${OFTEN} select position, found.*
       from json_to_recordset(${asked}) as asked (position integer, ${columns}), lateral (${select} offset 0) found`.execute(
       db,
     );

@@ -1,6 +1,7 @@
 // What people said to an agent. It is looked up for each reader and copied into no decision, so erasing it is final.
 import { type RawBuilder, sql } from "kysely";
 import type { Feedback } from "../../model/feedback.ts";
+import { OFTEN } from "../../store/prepared.ts";
 import type { Db, Tables } from "../../store/tables.ts";
 import type { DecisionContent } from "../decide/decision-entry.ts";
 import { kindsIn, patternsAbove } from "./remembered.ts";
@@ -34,7 +35,7 @@ export async function findEarlierFeedback(
   const own = (row: string): RawBuilder<unknown> =>
     sql.raw(`(${row}.project, ${row}.agent, ${row}.role, ${row}.caller) = (t.project, t.agent, t.role, t.caller)`);
   // `offset 0` keeps the planner from reading all of a long task's requests.
-  const { rows } = await sql<FoundFeedback & { grant: RevokedGrant | null }>`
+  const { rows } = await sql<FoundFeedback & { grant: RevokedGrant | null }>`${OFTEN}
     select t.id, said.* from approvals t,
       lateral (select (select p.index from approvals p
         where p.task = t.task and p.thread = t.thread and ${own("p")} and p.index < t.index

@@ -4,6 +4,7 @@ import { sql } from "kysely";
 import { findContents, type SizedContent } from "../../ledger/read.ts";
 import type { Approval, Vote } from "../../model/approval.ts";
 import type { Owner } from "../../model/session.ts";
+import { OFTEN } from "../../store/prepared.ts";
 import { byKey, forEachAsked, type Query } from "../../store/reads.ts";
 import type { Tables } from "../../store/tables.ts";
 import { findApprovals, findRuns, findVotes, type Run } from "../records.ts";
@@ -18,7 +19,8 @@ export const CONTENT: Query<number, SizedContent> = byKey(findContents, ({ index
 
 /** The spend that an idempotency key has made. */
 export const PIN: Query<string, Tables["spends"]> = byKey(
-  (db, keys) => db.selectFrom("spends").selectAll().where("retry_key", "in", keys).execute(),
+  async (db, keys) =>
+    (await sql<Tables["spends"]>`${OFTEN} select * from spends where retry_key = any(${keys})`.execute(db)).rows,
   ({ retry_key }) => retry_key as string,
 );
 
