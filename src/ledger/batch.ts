@@ -18,6 +18,8 @@ type UnwrittenLeaf = { index: number; body: string; hashes: Buffer[]; content: C
 export class Batch {
   readonly base: Head;
   readonly entries: Entry[] = [];
+  /** The idempotency keys that are known to have spent an approval or recorded an invocation. */
+  readonly pinned: Set<string> = new Set();
   #tree: Tree;
   #control: Control;
   #at: string;
@@ -49,6 +51,8 @@ export class Batch {
     this.#tree = tree;
     if (entry.at > this.#at) this.#at = entry.at;
     if (hasTrait(entry, "control")) this.#control = moved(this.#control, entry);
+    if (entry.type === "decision.made" && entry.spend?.retryKey) this.pinned.add(entry.spend.retryKey);
+    if (entry.type === "invocation.recorded" && entry.retry) this.pinned.add(entry.retry.key);
     if (entry.type === "signer.rotated") this.#rotatedTo = entry.next;
     return entry;
   }
@@ -58,11 +62,10 @@ export class Batch {
     if (this.#unwritten.length > 0) await this.#write(db, sql`select`);
   }
 
-  /** Those of these idempotency keys that have spent an approval or recorded an invocation, in this batch or before it. */
-  async pinnedAmong(db: Db, retryKeys: string[]): Promise<string[]> {
-    if (retryKeys.length === 0) return [];
-    await this.flush(db);
-    return (await pins(retryKeys).execute(db)).rows.map((row) => row.retry_key);
+  /** Learns which of these keys earlier batches pinned. */
+  async readPins(db: Db, retryKeys: string[]): Promise<void> {
+    if (retryKeys.length === 0) return;
+    for (const { retry_key } of (await pins(retryKeys).execute(db)).rows) this.pinned.add(retry_key);
   }
 
   /**

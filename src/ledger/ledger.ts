@@ -158,11 +158,11 @@ export class Ledger extends EventEmitter<LedgerEvents> {
     this.#draining = undefined;
   }
 
-  async #settle(calls: Queued[]): Promise<void> {
+  async #settle(calls: Queued[], takesLock: boolean = false): Promise<void> {
     const started = performance.now();
     let written: Written;
     try {
-      written = (await this.#writeUnlocked(calls)) ?? (await this.#writeLocked(calls));
+      written = (takesLock ? null : await this.#writeUnlocked(calls)) ?? (await this.#writeLocked(calls));
     } catch (error) {
       this.#alone = false;
       if (isStoreUnavailable(error)) this.emit("failure");
@@ -178,14 +178,24 @@ export class Ledger extends EventEmitter<LedgerEvents> {
       else call.resolve(outcome.result);
     }
     if (written.entries.length > 0) this.emit("commit", written.entries, performance.now() - started);
+    // They conflict, and under the lock each wave can see the last one's rows with no commit between.
+    const deferred = calls.filter((call) => !written.settled.has(call));
+    if (deferred.length > 0) await this.#settle(deferred, true);
   }
 
-  /** While no other server writes, a batch with nothing to read takes one statement instead of four. */
+  /**
+   * While no other server writes, one wave and the drafts need no transaction. What the wave read is a projection of the
+   * ledger, so it still holds if the one statement that writes finds the head unmoved.
+   */
   async #writeUnlocked(calls: Queued[]): Promise<Written | null> {
-    if (!this.#alone || calls.some(({ task }) => !("draft" in task))) return null;
+    if (!this.#alone || calls.some(({ task }) => "job" in task)) return null;
+    const { db } = this.#options;
     const batch = new Batch(this.#head);
-    const settled = addDrafts(batch, this.clock, calls, [], new Map());
-    const head = await batch.seal(this.#options.db, this.keys, retryKeysOf(calls));
+    const settled = new Map<Queued, Settled>();
+    await this.#runWave(calls, batch, db, settled);
+    addDrafts(batch, this.clock, calls, settled);
+    // With nothing to write, nothing would check the head.
+    const head = batch.entries.length > 0 && (await batch.seal(db, this.keys, retryKeysOf(calls)));
     if (!head) return null;
     this.#lastWritten = this.#saw(head).size;
     return { entries: batch.entries, settled };
@@ -197,7 +207,8 @@ export class Ledger extends EventEmitter<LedgerEvents> {
       const batch = new Batch(this.#saw(await readHead(db, this.keys, this.#head, true)));
       this.#alone = batch.base.size === this.#lastWritten;
       await this.#runJobs(calls, batch, db, settled);
-      addDrafts(batch, this.clock, calls, await batch.pinnedAmong(db, retryKeysOf(calls)), settled);
+      await batch.readPins(db, retryKeysOf(calls));
+      addDrafts(batch, this.clock, calls, settled);
       const sealed = await batch.seal(db, this.keys);
       if (!sealed) throw new Error("The ledger's head moved while it was locked.");
       return { head: sealed, entries: batch.entries };
@@ -210,16 +221,18 @@ export class Ledger extends EventEmitter<LedgerEvents> {
     for (const call of calls) {
       while (!("draft" in call.task) && !settled.has(call)) {
         await batch.flush(db);
-        if ("job" in call.task) {
-          settled.set(call, await runAlone(call.task.job, batch, db, this.clock.now()));
-          continue;
-        }
-        const wave = calls.filter((each) => "waveJob" in each.task && !settled.has(each));
-        const jobs = wave.flatMap(({ task }) => ("waveJob" in task ? task.waveJob : []));
-        for (const [position, outcome] of (await runWave(jobs, batch, db, this.clock.now())).entries()) {
-          if (outcome) settled.set(wave[position] as Queued, outcome);
-        }
+        if ("job" in call.task) settled.set(call, await runAlone(call.task.job, batch, db, this.clock.now()));
+        else await this.#runWave(calls, batch, db, settled);
       }
+    }
+  }
+
+  async #runWave(calls: Queued[], batch: Batch, db: Db, settled: Map<Queued, Settled>): Promise<void> {
+    const wave = calls.filter((call) => "waveJob" in call.task && !settled.has(call));
+    if (wave.length === 0) return;
+    const jobs = wave.flatMap(({ task }) => ("waveJob" in task ? task.waveJob : []));
+    for (const [position, outcome] of (await runWave(jobs, batch, db, this.clock.now())).entries()) {
+      if (outcome) settled.set(wave[position] as Queued, outcome);
     }
   }
 }
@@ -228,22 +241,14 @@ function retryKeysOf(calls: Queued[]): string[] {
   return calls.flatMap(({ task }) => ("draft" in task ? (task.premises.retryKey ?? []) : []));
 }
 
-function addDrafts(
-  batch: Batch,
-  clock: Clock,
-  calls: Queued[],
-  pinned: string[],
-  settled: Map<Queued, Settled>,
-): Map<Queued, Settled> {
-  const used = new Set<string | null>(pinned);
+function addDrafts(batch: Batch, clock: Clock, calls: Queued[], settled: Map<Queued, Settled>): void {
   for (const call of calls) {
     if (!("draft" in call.task)) continue;
     const { draft, premises } = call.task;
-    const stands = holds(premises.basis, batch.control) && !used.has(premises.retryKey) && clock.standsBy(draft.at);
-    if (premises.retryKey !== null) used.add(premises.retryKey);
+    const isUsed = premises.retryKey !== null && batch.pinned.has(premises.retryKey);
+    const stands = !isUsed && holds(premises.basis, batch.control) && clock.standsBy(draft.at);
     settled.set(call, { result: stands ? batch.add(draft) : null });
   }
-  return settled;
 }
 
 /** Counts the calls that join one batch, and says when it is full. */

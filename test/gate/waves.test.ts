@@ -169,3 +169,30 @@ onPostgres("another server forgets only the session that closed, unless it has m
   refresh.mockRestore();
   expect(codes(await read(missed))).toEqual(["SESSION_CLOSED"]);
 });
+
+onPostgres("a server that thinks itself alone does not answer from what another has changed since", async () => {
+  const second = await startTestServer({ beside: server, settings });
+  onTestFinished(second.stop);
+  const project = await newProject(server);
+  const { session, approvalId } = await project.approved();
+  // The other server spends the approval after this one has read it, and before this one writes.
+  const policy = await server.gate.views.current().policy();
+  const judge = policy.authorize;
+  let overtaking: Promise<unknown> | undefined;
+  const spy = vi.spyOn(policy, "authorize").mockImplementation(async (input) => {
+    if (input.approvals) overtaking ??= session.authorize({ approvalId }, second);
+    await overtaking;
+    return judge(input);
+  });
+  onTestFinished(() => spy.mockRestore());
+  expect(codes(await session.authorize({ approvalId }))).toEqual(["APPROVAL_ALREADY_CONSUMED"]);
+  expect(await overtaking).toMatchObject({ outcome: "ALLOW" });
+});
+
+onPostgres("a key that spends in a batch is not taken by another operation in the same batch", async () => {
+  const { session } = await (await newProject(server)).approved();
+  const answers = await inOneBatch(
+    [PUSH, READ].map((operation) => () => session.authorize({ operation, idempotencyKey: "k" })),
+  );
+  expect(outcomes(answers)).toEqual(["ALLOW", "CONFLICT"]);
+});
