@@ -15,8 +15,14 @@ function milliseconds(family, length) {
   return (user + system) / 1000;
 }
 
+/** A collection of garbage can double one reading, so a slow one is repeated. */
+function fastest(family, length) {
+  const first = milliseconds(family, length);
+  return first < NOTICED_MS ? first : Math.min(first, milliseconds(family, length));
+}
+
 const rows = FAMILIES.map((family) => {
-  const [quarter, whole] = [LONGEST_COMMAND / 4, LONGEST_COMMAND].map((length) => milliseconds(family, length));
+  const [quarter, whole] = [LONGEST_COMMAND / 4, LONGEST_COMMAND].map((length) => fastest(family, length));
   return { family: JSON.stringify(family).slice(-60), ms: Math.round(whole), ratio: Math.round(whole / quarter) };
 });
 console.log("The slowest at 256 KiB. The ratio is to 64 KiB: 4 is in proportion, and 16 is quadratic.");
