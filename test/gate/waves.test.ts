@@ -68,7 +68,7 @@ onPostgres("tasks that ask, are approved and spend together take one write for e
     asked.map(({ approval }) => ["ALLOW", approval.id]),
   );
   expect(count(/insert into entries/)).toBe(3);
-  expect(count(/from approvals where work = asked.work and expires_at/)).toBe(2);
+  expect(count(/same where expires_at/)).toBe(2);
 });
 
 onPostgres("calls of one task each see what the one before did", async () => {

@@ -34,11 +34,11 @@ export async function findEarlierFeedback(
 ): Promise<(FoundFeedback & { grant: RevokedGrant | null })[]> {
   const own = (row: string): RawBuilder<unknown> =>
     sql.raw(`(${row}.project, ${row}.agent, ${row}.role, ${row}.caller) = (t.project, t.agent, t.role, t.caller)`);
-  // `offset 0` keeps the planner from reading all of a long task's requests.
+  // `case` and `offset 0` keep the planner from reading all of a long task's requests.
   const { rows } = await sql<FoundFeedback & { grant: RevokedGrant | null }>`${OFTEN}
     select t.id, said.* from approvals t,
       lateral (select (select p.index from approvals p
-        where p.task = t.task and p.thread = t.thread and ${own("p")} and p.index < t.index
+        where p.task = t.task and p.index < t.index and case when p.thread = t.thread and ${own("p")} then true end
         order by p.index desc limit 1) as index offset 0) asked,
       lateral (
         select ended.*, null::jsonb as grant from approvals p, lateral (${FEEDBACK_ON_P}) ended

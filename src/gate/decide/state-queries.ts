@@ -24,6 +24,9 @@ export const PIN: Query<string, Tables["spends"]> = byKey(
   ({ retry_key }) => retry_key as string,
 );
 
+/** `offset 0` keeps the planner from the indexes of status, which it takes for small and which a busy gate fills. */
+const SAME_WORK = sql`(select * from approvals where work = asked.work offset 0) same`;
+
 const COUNTS = sql`expires_at > asked.now
   and (status in ('PENDING', 'APPROVED') or (status = 'REJECTED' and operation = asked.operation))`;
 
@@ -34,7 +37,7 @@ const COUNTS = sql`expires_at > asked.now
 export const CANDIDATES: Query<Owner & Record<"work" | "action" | "operation" | "now", string>, Tables["approvals"]> =
   forEachAsked(
     { ...OWNER, work: "text", action: "text", operation: "text", now: "timestamptz" },
-    sql`(select * from approvals where work = asked.work and ${COUNTS}
+    sql`(select * from ${SAME_WORK} where ${COUNTS}
         order by status = 'APPROVED' desc, status = 'REJECTED' desc, operation = asked.operation desc, index desc
         limit ${sql.lit(MAX_CANDIDATES)})
       union all (select * from approvals where work = asked.work and not (${COUNTS}) order by index desc limit 1)
@@ -55,7 +58,7 @@ export const KINS_REJECTIONS: Query<Owner & { works: string[]; operation: string
 /** The requests and grants of one piece of work that have not ended. */
 export const LIVE: Query<{ work: string; now: string }, { id: string; index: number }> = forEachAsked(
   { work: "text", now: "timestamptz" },
-  sql`select id, index from approvals where work = asked.work and status in ('PENDING', 'APPROVED') and expires_at > asked.now`,
+  sql`select id, index from ${SAME_WORK} where status in ('PENDING', 'APPROVED') and expires_at > asked.now`,
 );
 
 /** The standing grants in force for a task and caller. */
