@@ -46,12 +46,16 @@ test("a caller waits for its own share or for the whole, and what is larger runs
 
 test("another agent's call is decided among the first of a costly batch", async () => {
   const [noisy, other] = [await newProject(server), await newProject(server)];
-  const [{ id: sessionId }, session] = [await noisy.open(), await other.open()];
+  const [{ id: sessionId, authorize }, session] = [await noisy.open(), await other.open()];
+  // Once its session is cached, nothing but its share holds the batch back.
+  await authorize({ operation: READ });
   const inputs = times(12, (n) => ({ sessionId, operation: shell(`cat ${times(300, (m) => `${n}-${m}`).join(" ")}`) }));
-  const begun = vi.spyOn(server.gate.shares.calls, "run");
+  const begun = vi.spyOn(await server.gate.views.current().policy(), "authorize");
   const query = "mutation ($inputs: [AuthorizeInput!]!) { authorizeMany(inputs: $inputs) { index outcome } }";
   const batch = server.gql(noisy.agentKey, query, { inputs });
   await vi.waitUntil(() => begun.mock.calls.length > 0, { interval: 1, timeout: 10_000 });
+  expect(begun.mock.calls.length).toBeLessThan(6);
+  begun.mockRestore();
   const { index } = await session.authorize({ operation: READ });
   expect((await batch).filter((each) => each.outcome === "ALLOW" && +each.index > +index).length).toBeGreaterThan(5);
 });

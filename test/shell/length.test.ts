@@ -59,7 +59,9 @@ test.each([
   expect(parts(command).every(({ understood }) => understood)).toBe(true);
 });
 
-test.each([`cat <<E\n${TEXT}E`, `# <<'E'\n${TEXT}E`, `echo "<<'E'"\n${TEXT}E`, `bash <<'E'\n${TEXT}E`])(
+const COMMENTS = "# $(a)\n".repeat(6000);
+
+test.each([`cat <<E\n${TEXT}E`, `# <<'E'\n${COMMENTS}E`, `echo "<<'E'"\n${COMMENTS}E`, `bash <<'E'\n${COMMENTS}E`])(
   "what only looks like such text is paid for before it is parsed (%#)",
   (command) => {
     expect(isRefused(command)).toBe(true);

@@ -22,9 +22,10 @@ export async function withCall<Result>(
   question: Question,
   judge: (call: Call, hold: Hold) => Promise<Result>,
 ): Promise<Result> {
-  const { credential, operation, justification } = question;
+  const { credential, principal, sessionId, operation, approvalId, answeredInTerminal, retryKey, justification } =
+    question;
   const view = gate.views.current();
-  const session = await sessionFor(view, credential, question.sessionId);
+  const session = await sessionFor(view, credential, sessionId);
   if (session) requireCovers(credential, session);
   const ancestors = session?.parent ? await ancestorsOf(view, session) : [];
 
@@ -38,19 +39,37 @@ export async function withCall<Result>(
     const keeping = keptOf(operation, justification, (redacted) => partFacts(redacted, session, ancestors));
     const weight = weightOf(read, lengthOf(operation) + lengthOf(justification));
     hold(Math.max(weight, Math.ceil((performance.now() - started) * WEIGHT_A_MILLISECOND)));
-    return judge({ ...question, digests, read, atRisk, kept: await keeping, isCostly: weight > COSTLY }, hold);
+    const [kept, isCostly] = [await keeping, weight > COSTLY];
+    // Spelt out, since a spread that more fields follow is slow.
+    return judge(
+      {
+        credential,
+        principal,
+        sessionId,
+        operation,
+        approvalId,
+        answeredInTerminal,
+        retryKey,
+        digests,
+        read,
+        atRisk,
+        kept,
+        isCostly,
+      },
+      hold,
+    );
   });
 }
 
 /** Short text is all done before this returns, so that its time is counted. */
 async function keptOf(
-  { action, ...free }: Operation,
+  { action, targets, params, snapshot }: Operation,
   said: string | null,
   readAgain: (operation: Operation) => Call["read"],
 ): Promise<Kept> {
-  const [pending, saying] = [redactAside(free), redactAside(said)];
+  const [pending, saying] = [redactAside({ targets, params, snapshot }), redactAside(said)];
   const [{ value, secrets }, { value: justification }] =
     pending instanceof Promise || saying instanceof Promise ? await Promise.all([pending, saying]) : [pending, saying];
-  const operation = { action, ...value };
+  const operation = { action, targets: value.targets, params: value.params, snapshot: value.snapshot };
   return { operation, justification, redaction: secrets.length > 0 ? { secrets, read: readAgain(operation) } : null };
 }

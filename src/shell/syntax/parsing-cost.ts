@@ -24,6 +24,7 @@ export function payForParsing(shell: Shell, text: string): void {
 
 /** The parser goes over the text once more for each level of substitution, and each opening in the code may be one. */
 function stepsFor(code: string, length: number): number {
+  if (!/[$<>][({]|<</.test(code)) return length >> 7;
   const levels = Math.min(code.match(/[$<>]\(|<</g)?.length ?? 0, MAX_LEVELS);
   const unclosed = levels === 0 ? 0 : Math.min(levels, Math.max(0, code.split("(").length - code.split(")").length));
   return Math.floor((length * (1 + levels + expansionDepth(code) + unclosed * UNCLOSED_WEIGHT)) / 128);
