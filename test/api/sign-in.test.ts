@@ -141,6 +141,20 @@ test.skipIf(!hasPostgres)("links, sessions, signing out and revocation hold acro
   await expect(signIn(second, unused)).rejects.toThrow("revoked");
 });
 
+test("a removal ends a person's sessions and links, and a restore brings none back", async () => {
+  const { attempt, url } = await post(server, "/auth/start", { issuer: provider.issuer });
+  const answer = Object.fromEntries(new URL(await logInAt(url, "reviewer")).searchParams);
+  const [session, other] = [
+    await signIn(server, { ...answer, attempt }),
+    await signIn(server, { key: server.adminKey }),
+  ];
+  const [person, link] = [await callerAt(server, session), await linkOf(server, session)];
+  for (const field of ["removePerson(person: $person) { known }", "restorePerson(person: $person)"])
+    await server.gql(server.adminKey, `mutation ($person: String!) { ${field} }`, { person });
+  expect([await callerAt(server, session), await callerAt(server, other)]).toEqual(["UNAUTHENTICATED", "key:admin"]);
+  await expect(signIn(server, link)).rejects.toThrow("has been used or has expired");
+});
+
 test("an issuer's code counts only with the attempt that asked for it, and for its ID token's lifetime", async () => {
   const start = () => post(server, "/auth/start", { issuer: provider.issuer });
   const [{ attempt, url }, other] = [await start(), await start()];

@@ -71,6 +71,11 @@ export function removePerson(
       .deleteFrom("renewals")
       .where(sql<boolean>`key_id = any(${ids(keys)})`)
       .execute();
+    // Otherwise a restore would revive a sign-in that the ledger shows as ended.
+    await db
+      .deleteFrom("sign_ins")
+      .where(theirs("credential::json ->> 'person'", "credential::json ->> 'caller'"))
+      .execute();
     for (const key of ids(keys)) append({ type: "key.revoked", key }, caller);
     for (const grant of ids(grants)) append({ type: "grant.revoked", grant }, caller, content);
     const voter = voterOf(credential, content);
