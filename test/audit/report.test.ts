@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { periodOf } from "../../src/audit/export/report/period.ts";
 import { openCheckpoint } from "../../src/ledger/note.ts";
 import { cliFor } from "../support/cli.ts";
+import { newProject, PUSH } from "../support/project.ts";
+import { startTestServer } from "../support/server.ts";
 import { busyQuarter } from "./quarter.ts";
-import { behindTheGuards, exported, fillSpan, parseLines } from "./support.ts";
+import { behindTheGuards, DEPLOY, exported, fillSpan, parseLines } from "./support.ts";
 
 let { server, project, ids, auditor }: any = {};
 beforeAll(async () => {
@@ -127,6 +129,49 @@ test("the command writes a sheet and a page in which text stays text, each with 
   expect(page).toContain(checkpoint);
   expect(page).toContain("&#60;img src=x");
   expect(sheet + page).not.toMatch(/\u202e|private@/);
+});
+
+test("a request or a grant that was ended says how, though that came after the period", async () => {
+  const own = await startTestServer();
+  onTestFinished(own.stop);
+  const { open, approve, approved, revoke, rework, approverKey } = await newProject(own);
+  const granted = async (task) => {
+    const session = await open({ task });
+    const input = { sessionId: session.id, ...DEPLOY, validForSeconds: 600 };
+    const create = "mutation ($input: CreateStandingGrantInput!) { createStandingGrant(input: $input) { id } }";
+    const { id } = await own.gql(approverKey, create, { input });
+    await session.authorize({ operation: DEPLOY });
+    return id;
+  };
+  await (await open({ task: "asked" })).authorize();
+  await approved({ task: "reworked" });
+  const revoked = await approved({ task: "revoked" });
+  const used = await approved({ task: "used" }, PUSH, { uses: 2 });
+  await used.session.authorize();
+  const { session } = await approved({ task: "replaced" });
+  const [grant] = [await granted("grant revoked"), await granted("grant reworked")];
+  own.advance(10);
+  const until = new Date(own.gate.now()).toISOString();
+  own.advance(10);
+  await fillSpan(own);
+  await approve((await session.authorize({ operation: { ...PUSH, snapshot: { head: "other" } } })).approval.id);
+  for (const task of ["asked", "reworked", "grant reworked"]) await rework(task);
+  for (const { approvalId } of [revoked, used]) await revoke(approvalId);
+  await own.gql(approverKey, "mutation ($id: ID!) { revokeStandingGrant(id: $id) { id } }", { id: grant });
+
+  const lines = parseLines(await exported(own, { filter: { until } }, own.adminKey, "report"));
+  const endings = lines.filter(({ kind }) => kind === "row").map(({ task, terms }) => [task, terms.at(-1)]);
+  const saying = (text) => expect.stringMatching(new RegExp(`${text} at \\d`));
+  expect(Object.fromEntries(endings)).toEqual({
+    asked: saying("^It waited until its task was sent back"),
+    reworked: saying("^Granted and not used, valid until its task was sent back"),
+    revoked: saying("^Granted and not used, valid until it was revoked"),
+    used: saying("^Use 1 of 2, valid until it was revoked"),
+    replaced: saying("^Granted and not used, valid until another request for the same work took its place"),
+    "grant revoked": saying("until it was revoked"),
+    "grant reworked": saying("until its task was sent back"),
+  });
+  expect(lines.at(-1).problems).toBe(0);
 });
 
 describe("a database that was altered", () => {

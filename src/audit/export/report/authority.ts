@@ -5,6 +5,7 @@ import { nameOf } from "../../../model/person.ts";
 import { accountName } from "../../../model/principal.ts";
 import type { Basis } from "../../../model/report.ts";
 import { budgetsOf } from "./consequence.ts";
+import { endingOf } from "./ending.ts";
 import { type Decided, type Links, ofType, type Voted } from "./links.ts";
 
 /** What it takes to put entries into words for one reader. */
@@ -57,12 +58,14 @@ function byApproval(entry: Decided, id: string, reading: Reading): Omit<Authorit
   if (decision.terminal)
     terms.push(`The host of ${decision.principal.caller} says that its person agreed. Nobody voted.`);
   else if (required) terms.push(requiredText(required));
+  const ending = endingOf(id, reading);
   if (last?.grant) {
     const { uses, expiresAt, accounts } = last.grant;
     const others = accounts.length > 0 ? `, also on ${accounts.map(accountName).join(", ")}` : "";
     const use = spend ? `Use ${spend.use} of ${uses}` : "Granted and not used";
-    terms.push(`${use}, valid until ${reading.time(expiresAt)}${others}.`);
-  } else if (!spend && votes.length === 0) terms.push("Nobody answered.");
+    terms.push(`${use}, valid until ${ending ?? reading.time(expiresAt)}${others}.`);
+  } else if (ending) terms.push(`It waited until ${ending}.`);
+  else if (!spend && votes.length === 0) terms.push("Nobody answered.");
   return { approvers: approving.map(({ voter }) => voter), terms };
 }
 
@@ -100,7 +103,7 @@ function byGrants(entry: Decided, reading: Reading): (Partial<Authority> & Omit<
   const terms = readable.map((issued) => {
     const { grantor, action, targets, expiresAt, remembered } = issued.grant;
     const giver = remembered === "TERMINAL" ? `The terminal of ${grantor.caller}` : nameOf(grantor);
-    const end = remembered ? "revoked" : reading.time(expiresAt);
+    const end = endingOf(issued.grant.id, reading) ?? (remembered ? "revoked" : reading.time(expiresAt));
     const what = [action, ...targets].join(" ");
     return `${giver} allowed ${what} at ${reading.time(issued.at)}, until ${end}${quoted(issued, reading)}.`;
   });
