@@ -1,11 +1,11 @@
 import { decodeJwt } from "jose";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { verifyReceipt } from "../../src/client/verify-receipt.ts";
 import { cliFor } from "../support/cli.ts";
 import { makeHome, payload, personAt, throughline, verdictOf } from "../support/hooks.ts";
 import { policyOf } from "../support/policy.ts";
-import { codes, newProject } from "../support/project.ts";
+import { codes, newProject, READ } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 
 const BALANCED = { operations: { profile: "balanced" } };
@@ -134,6 +134,23 @@ describe("a host's word", () => {
     expect(codes(await session.authorize(yes(id)))).toEqual(["APPROVAL_REJECTED"]);
     expect(await grantsOf(owner.project)).toEqual([]);
   });
+});
+
+test("a call that ran on a yes sets its marks, though its request had ended under the prompt", async () => {
+  const marks = { untrusted: { actions: ["net.fetch"] } };
+  const rules = { injection: { effect: "deny", actions: ["fs.read"], after: ["untrusted"] } };
+  const own = await startTestServer({ settings: { marks, operations: { rules } } });
+  onTestFinished(own.stop);
+  const { open, rework } = await newProject(own);
+  const session = await open();
+  const operation = { action: "net.fetch", targets: ["https://x.example/"] };
+  const approvalId = (await session.authorize({ operation })).approval.id;
+  await rework();
+  const outcomeOf = async (call) => (await session.authorize(call)).outcome;
+  expect([await outcomeOf({ operation, approvalId }), await outcomeOf({ operation: READ })]).toEqual(["DENY", "ALLOW"]);
+  expect(await outcomeOf({ operation, approvalId, answeredInTerminal: true })).toBe("DENY");
+  expect(await outcomeOf({ operation: READ })).toBe("DENY");
+  expect(await cliFor(own)("audit", "verify", "--live", "--replay")).toMatchObject({ code: 0 });
 });
 
 describe("the hook", () => {

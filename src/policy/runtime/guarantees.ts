@@ -7,7 +7,9 @@ export type Evaluation = { input: AuthorizeInput; verdict: AuthorizeVerdict };
 
 /** The marks that this answer sets, and that the work does not carry yet. */
 export function newMarks({ input, verdict: { outcome, marks = [] } }: Evaluation): string[] {
-  return outcome === "ALLOW" ? marks.filter((name) => !Object.hasOwn(input.marks ?? {}, name)) : [];
+  // A yes is reported after its call has run, whatever the answer. The word is safe to take: no mark makes a call easier.
+  const runs = outcome === "ALLOW" || input.answeredInTerminal === true;
+  return runs ? marks.filter((name) => !Object.hasOwn(input.marks ?? {}, name)) : [];
 }
 
 /** Whether approvals or counters could change a first evaluation's answer, or it sets a mark. */
