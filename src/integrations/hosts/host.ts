@@ -26,7 +26,7 @@ export type Host = Protocol & {
   identity?(start: string, env: NodeJS.ProcessEnv): Promise<Identity | undefined>;
   /** Undefined for a tool that is not one of its known built-ins. */
   builtIn(call: ToolCall): (OperationInput & { justification?: string | undefined }) | undefined;
-  /** Those of its `agent.note` tools that set work going, and so are blocked while the gate is down. */
+  /** Those of its `agent.note` tools that set work going or change files, and so are blocked while the gate is down. */
   startsWork?: string[];
   resultOf(call: ToolCall, fields: JsonObject): { result: InvocationResult; error?: string | undefined };
   /** Absent if `rehearse` cannot read what it keeps of past work. */

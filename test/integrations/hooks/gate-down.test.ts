@@ -38,7 +38,13 @@ test("tools that only talk or plan pass, without skipping the host's prompt, and
     call("claude-code", "Skill", { skill: "deploy" }),
     call("claude-code", "Bash", { command: ownCommand("wait", "apr_1") }),
     call("claude-code", "mcp__notes__TodoWrite"),
+    call("claude-code", "EnterWorktree"),
+    call("claude-code", "ExitWorktree", { action: "remove" }),
+    call("claude-code", "SendMessage", { to: "main", message: "Go on" }),
+    call("claude-code", "ScheduleWakeup"),
     call("codex", "multi_agent_v1resume_agent"),
+    call("codex", "multi_agent_v1send_input"),
+    call("gemini-cli", "activate_skill", { name: "deploy" }, { hook_event_name: "BeforeTool" }),
   ];
   for (const each of await Promise.all(passing)) {
     expect(each).toMatchObject({ blocked: false, permissionDecision: undefined });

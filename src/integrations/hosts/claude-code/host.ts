@@ -30,7 +30,7 @@ export const host: Host = {
   startDirectory: (_payload, remembered, env) => env.CLAUDE_PROJECT_DIR || remembered,
   identity,
   builtIn,
-  startsWork: ["Skill"],
+  startsWork: ["EnterWorktree", "ExitWorktree", "ScheduleWakeup", "SendMessage", "Skill"],
   resultOf,
   terminal,
   transcripts,

@@ -33,7 +33,7 @@ export const host: Host = {
   startDirectory: (payload, remembered) => remembered ?? transcriptStart(payload),
   identity,
   builtIn,
-  startsWork: ["followup_task", "resume_agent"],
+  startsWork: ["followup_task", "resume_agent", "send_input"],
   resultOf,
   // A hook cannot spare the user Codex's own prompt.
   outputOf: (reply) => toolUseProtocol.outputOf(reply.kind === "allow" ? { kind: "pass" } : reply),

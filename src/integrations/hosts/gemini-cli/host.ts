@@ -42,6 +42,7 @@ export const host: Host = {
   },
 
   builtIn,
+  startsWork: ["activate_skill"],
   resultOf,
   terminal,
   transcripts,
