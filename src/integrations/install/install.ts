@@ -1,5 +1,4 @@
 import { chmodSync, rmSync, statSync } from "node:fs";
-import { hostname, userInfo } from "node:os";
 import { type Connection, endpointOf } from "../../client/connection.ts";
 import { graphql } from "../../client/graphql.ts";
 import { request } from "../../client/transport.ts";
@@ -11,15 +10,10 @@ import { nameFor, replaceFile } from "../hooks/local-files.ts";
 import { HOOK_PROGRAM, PROGRAM } from "../hooks/wait-command.ts";
 import type { Host, SettingsEdit } from "../hosts/host.ts";
 import { type HookOptions, hookCommands } from "./hook-commands.ts";
+import { type KeyOptions, keyFor } from "./hook-key.ts";
 import { lastingCommand } from "./launcher.ts";
 
-export type InstallOptions = HookOptions & { subject?: string; person?: string; project?: string[] };
-
-const INSTALLER = graphql("query Installer { viewer { caller person permissions projects } }");
-
-const CREATE_KEY = graphql(`mutation CreateHookKey($input: CreateApiKeyInput!) {
-  createApiKey(input: $input) { key { id } secret }
-}`);
+export type InstallOptions = HookOptions & KeyOptions;
 
 const REVOKE_KEY = graphql("mutation RevokeHookKey($id: ID!) { revokeApiKey(id: $id) { id } }");
 
@@ -123,32 +117,6 @@ function writeSettings({ path, exists, after }: SettingsEdit): void {
   const mode = exists ? statSync(target).mode & 0o777 : 0o600;
   replaceFile(target, after, mode);
   chmodSync(target, mode);
-}
-
-async function keyFor(
-  host: Host,
-  connection: Connection,
-  { subject, person, project }: InstallOptions,
-  previous: Installation | undefined,
-): Promise<{ key: string; keyId: string | null; line: string }> {
-  const { viewer } = await request(connection, INSTALLER, {});
-  // On a team's server most people are handed a key, and may not make one.
-  if (viewer.permissions.includes("ACT")) {
-    if (subject !== undefined || person !== undefined || project !== undefined) {
-      throw new SetupError("--subject, --person and --project are for a new key, which takes an admin key to make.");
-    }
-    const keyId = previous?.key === connection.key ? previous.keyId : null;
-    return { key: connection.key, keyId, line: `Using the given key of ${viewer.caller}.` };
-  }
-  const input = {
-    subject: subject ?? `${host.name}/${userInfo().username}@${hostname()}`,
-    person: person ?? viewer.person,
-    permissions: ["ACT" as const],
-    projects: project ?? viewer.projects,
-    attests: [host.provider],
-  };
-  const { createApiKey: made } = await request(connection, CREATE_KEY, { input });
-  return { key: made.secret, keyId: made.key.id, line: `Made the key ${made.key.id} for ${input.subject}.` };
 }
 
 async function revoke(connection: Connection, id: string): Promise<void> {

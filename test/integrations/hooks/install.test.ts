@@ -69,6 +69,18 @@ test("installing again changes no setting and replaces the key", async () => {
   expect([(await callHook()).blocked, (await callWith(key)).blocked]).toEqual([false, true]);
 });
 
+test("installing again keeps the key's holder and limits, unless it is given others", async () => {
+  const { run } = setUp();
+  const viewerAfter = async (...args: string[]) =>
+    server.gql(keyOf(await run("install", {}, ...args)), "{ viewer { caller person projects } }");
+  const first = await viewerAfter("--project", "shop", "--subject", "desk", "--person", "ana@x.example");
+  expect(first).toEqual({ caller: "key:desk", person: "ana@x.example", projects: ["shop"] });
+  expect(await viewerAfter()).toEqual(first);
+  expect(await viewerAfter("--project", "blog")).toEqual({ ...first, projects: ["blog"] });
+  await run("uninstall");
+  expect((await run("install")).stdout).toContain("in all projects");
+});
+
 test.each([
   ["other hooks", `${JSON.stringify({ hooks: { PreToolUse: [THEIRS], Stop: [THEIRS] }, model: "m" }, null, 4)}\n`],
   ["tabs and CRLF", '{\r\n\t"n": 12345678901234567890,\r\n\t"list": [1, 2],\r\n\t"name": "Zoë \\u00e9"\r\n}\r\n'],
