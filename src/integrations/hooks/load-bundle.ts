@@ -1,7 +1,7 @@
 // Compiling the bundle would take longer than running it, so V8's compiled code is kept between calls.
 // It is kept with the hooks' keys, which no agent may touch. Whatever is wrong with it, the source is compiled instead.
 import { createHash } from "node:crypto";
-import { closeSync, fstatSync, openSync, readFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { Script } from "node:vm";
 import { hooksDirectory, nameFor, replaceFile } from "./local-files.ts";
@@ -35,7 +35,8 @@ function compile(filename: string): Script {
   // V8 takes only code that was compiled under the same options.
   const name = nameFor(filename, process.execPath, process.env.NODE_OPTIONS);
   const cacheFile = join(hooksDirectory(process.env), "compiled", name);
-  if (!isAbsolute(cacheFile)) return new Script(text, { filename });
+  // Whatever runs as this user can write the cache. That gives it nothing new only if it could edit the bundle too.
+  if (!isAbsolute(cacheFile) || statSync(filename).uid !== process.getuid?.()) return new Script(text, { filename });
   // V8 checks only the source's length, and would run damaged code.
   const digestWith = (body: Buffer): Buffer =>
     createHash("sha256").update(`${process.version} ${process.arch}`).update(source).update(body).digest();
