@@ -33,10 +33,20 @@ export type Inquiry = Omit<AuthorizeInput, "idempotencyKey">;
  * Asks once, retrying under one random key so that a lost answer does not lose the approval that it spent.
  * An ALLOW from here has a receipt for this session and this operation's digest.
  */
-export async function authorize(connection: Connection, inquiry: Inquiry, options?: CallOptions): Promise<Decision> {
+export function authorize(connection: Connection, inquiry: Inquiry, options?: CallOptions): Promise<Decision> {
+  return authorizeUnder(randomUUID(), connection, inquiry, options);
+}
+
+/** Only for telling of what has run already, where an answer that is repeated runs nothing. */
+export async function authorizeUnder(
+  idempotencyKey: string,
+  connection: Connection,
+  inquiry: Inquiry,
+  options?: CallOptions,
+): Promise<Decision> {
   const operation = exactOperation(inquiry.operation);
   const digest = operationDigest(operation);
-  const input = { ...inquiry, operation, idempotencyKey: randomUUID() };
+  const input = { ...inquiry, operation, idempotencyKey };
   return withRetries(async (attempt) => {
     const { authorize: answer } = await request(connection, AUTHORIZE, { input }, attempt);
     return checked(answer, input.sessionId, digest);

@@ -39,7 +39,7 @@ export async function askGate(hook: Hook, afresh = false): Promise<{ decision: D
     return askGate(hook, true);
   }
   const cwd = optionalText(operation.params, "cwd") ?? call.cwd;
-  const asked = { sessionId, attests: account !== undefined, owner, cwd, snapshot: operation.snapshot };
+  const asked = { sessionId, attests: account !== undefined, account, owner, cwd, snapshot: operation.snapshot };
   if (decision.outcome === "ALLOW" && call.id !== undefined) {
     state.write("call", call.id, { ...asked, receiptId: decision.receipt.id });
   }

@@ -6,11 +6,12 @@ import { pause } from "../../client/deadline.ts";
 import type { HookReply, Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/lookup.ts";
 import { hooksDirectory } from "./local-files.ts";
+import { leaveNotice } from "./notices.ts";
 import { type Payload, readFields } from "./payload.ts";
 import { recordResult } from "./record-result.ts";
-import { ofEarlierCall, unrecorded } from "./replies.ts";
+import { unrecorded } from "./replies.ts";
 import type { Hook } from "./session.ts";
-import { quietly, type State, stateOf } from "./state.ts";
+import { quietly } from "./state.ts";
 
 /**
  * For `sh -c`, with the host's name and then the hook's words. Where it cannot save the payload, the agent waits for the
@@ -39,24 +40,17 @@ const POLL_MS = 5;
 export type Recorder = { host: Host; env: NodeJS.ProcessEnv; hookFor(payload: Payload): Hook };
 
 /** Records a saved result, unless another hook has taken it. What it has to tell is left for the host's next hook. */
-export async function recordSaved(file: string, { host, env, hookFor }: Recorder): Promise<void> {
+export async function recordSaved(file: string, { host, env, hookFor }: Recorder): Promise<HookReply | undefined> {
   const taken = `${NAME.exec(file)?.[1]}.${process.pid}`;
-  if (!NAME.test(file) || quietly(() => renameSync(file, taken) ?? true) === undefined) return;
+  if (!NAME.test(file) || quietly(() => renameSync(file, taken) ?? true) === undefined) return undefined;
   const record = async (): Promise<HookReply | undefined> => {
     const payload = await resultIn(taken, host, env);
     return payload && recordResult(hookFor(payload));
   };
-  const notice = (await record().catch(unrecorded))?.notice;
-  if (notice !== undefined) noticesOf(host, env).write("notice", "", { text: ofEarlierCall(notice) });
+  const reply = await record().catch(unrecorded);
+  leaveNotice(host, env, reply);
   rmSync(taken, { force: true });
-}
-
-/** What a hook that nobody waited for had to tell. It is told once. */
-export function takeNotice(host: Host, env: NodeJS.ProcessEnv): string | undefined {
-  const notices = noticesOf(host, env);
-  const text = notices.read("notice", "")?.text;
-  if (text !== undefined) notices.remove("notice", "");
-  return text;
+  return reply;
 }
 
 /**
@@ -118,11 +112,6 @@ async function resultIn(file: string, host: Host, env: NodeJS.ProcessEnv): Promi
   const fields = await readFields([readFileSync(file)]);
   const isBorrowed = HOSTS.some((other) => other !== host && other.borrower?.isCaller(fields, env));
   return !isBorrowed && host.stageOf(fields) === "after" ? host.payloadOf(fields) : undefined;
-}
-
-/** Of no one conversation, since the last call of a headless run has no next. */
-function noticesOf(host: Host, env: NodeJS.ProcessEnv): State {
-  return stateOf(host.name, "", env);
 }
 
 function isRunning(pid: number): boolean {

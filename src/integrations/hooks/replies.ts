@@ -52,7 +52,11 @@ export function unrecorded(error: unknown): HookReply {
   return { kind: "pass", notice: `Throughline could not record this call's result: ${visible(messageOf(error))}` };
 }
 
-/** Either of the last two, when it is told with a later call. */
+export function postponed(error: unknown): HookReply {
+  return { kind: "pass", notice: `${unrecorded(error).notice} It is kept, and will be sent again.` };
+}
+
+/** Any of the last three, when it is told with a later call. */
 export function ofEarlierCall(notice: string): string {
   return notice.replace("this call", "an earlier call");
 }

@@ -7,14 +7,16 @@ import { HOST_NAMES, HOSTS, hostNamed } from "../hosts/lookup.ts";
 import { withProjectFrom } from "../workplace/workplace.ts";
 import { askGate } from "./ask-gate.ts";
 import { greet, isDown, onlyTalks } from "./gate-down.ts";
-import { comesAfter, type Recorder, recordSaved, settleResults, takeNotice } from "./handed-off.ts";
+import { comesAfter, type Recorder, recordSaved, settleResults } from "./handed-off.ts";
 import { hookConnection } from "./installation.ts";
+import { takeNotice } from "./notices.ts";
 import { type Payload, readFields } from "./payload.ts";
 import { recordResult } from "./record-result.ts";
 import { blocked, borrowed, NO_OBJECTION, replyTo, unrecorded } from "./replies.ts";
-import type { Hook } from "./session.ts";
+import type { Hook, Link } from "./session.ts";
 import { type State, stateOf } from "./state.ts";
 import { promptFor } from "./terminal.ts";
+import { sendUnsent } from "./unsent.ts";
 
 /** The server's share of the 10 seconds. The rest is for Node to start and for the reply. */
 const SERVER_MS = 8_500;
@@ -51,19 +53,28 @@ export async function runHook(args: string[]): Promise<void> {
     const env = withProjectFrom(process.env, values["project-from"]);
     host = hostNamed(positionals.length === 1 ? positionals[0] : undefined, USAGE);
     const named = host;
-    const hookFor = (payload: Payload): Hook => {
-      const [connection, state] = [hookConnection(named, values, env), stateOf(named.name, payload.conversation, env)];
-      return {
-        host: named,
-        payload,
-        connection,
-        state,
-        env,
-        callOptions: () => ({ timeoutMs: serverDeadline - now() }),
-      };
+    const link = (): Link => ({
+      host: named,
+      connection: hookConnection(named, values, env),
+      env,
+      callOptions: () => ({ timeoutMs: serverDeadline - now() }),
+    });
+    const hookFor = (payload: Payload): Hook => ({
+      ...link(),
+      payload,
+      state: stateOf(named.name, payload.conversation, env),
+    });
+    // Not after a result that had trouble of its own.
+    const catchUp = async (reply = NO_OBJECTION): Promise<HookReply> => {
+      try {
+        if (reply.notice === undefined) await sendUnsent(link());
+      } catch {
+        // They stay for a later hook.
+      }
+      return reply;
     };
     const recorder: Recorder = { host, env, hookFor };
-    if (values.result !== undefined) return recordSaved(values.result, recorder).then(() => NO_OBJECTION);
+    if (values.result !== undefined) return recordSaved(values.result, recorder).then(catchUp);
     if (values.end) fail = unrecorded;
 
     const fields = await readFields(process.stdin);
@@ -84,9 +95,9 @@ export async function runHook(args: string[]): Promise<void> {
       return payload.subagent === undefined ? withNotice(await greet(host, values, env)) : NO_OBJECTION;
     }
     // A container ends with its host, and takes every process with it.
-    if (stage === "end") return settleResults(payload.conversation, () => true, recorder).then(() => NO_OBJECTION);
+    if (stage === "end") return settleResults(payload.conversation, () => true, recorder).then(() => catchUp());
     const hook = hookFor(payload);
-    if (stage === "after") return recordResult(hook);
+    if (stage === "after") return recordResult(hook).then(catchUp);
     await settleResults(payload.conversation, (result) => comesAfter(hook, result), recorder);
     return withNotice(await beforeTool(hook, waitMsOf(values.wait ?? env.THROUGHLINE_WAIT), allowTime));
   };
@@ -94,8 +105,10 @@ export async function runHook(args: string[]): Promise<void> {
 }
 
 async function beforeTool(hook: Hook, waitMs: number, allowTime: (extraMs: number) => void): Promise<HookReply> {
+  // Until the gate hears of a yes, its request could be used again, and the marks of its call are not set.
+  const asking = sendUnsent(hook, ".yes").then(() => askGate(hook));
   // Only here: a call that the gate has stopped stays stopped, though the gate goes down during the wait.
-  const first = await askGate(hook).catch((error: unknown) => {
+  const first = await asking.catch((error: unknown) => {
     if (!isDown(error) || !onlyTalks(hook)) throw error;
   });
   if (first === undefined) return NO_OBJECTION;

@@ -25,6 +25,9 @@ export type Hook = {
   callOptions(): CallOptions;
 };
 
+/** What it takes to reach the gate, with no call in hand. */
+export type Link = Omit<Hook, "payload" | "state">;
+
 /** Who is acting in this call. `account` is absent when there is none, or when the key may not attest it. */
 export type Actor = { sessionId: string; owner: Owner; account: Account | undefined; workspace?: string | undefined };
 
@@ -38,14 +41,15 @@ export function startDirectory({ host, payload, state, env }: Hook): string {
 /**
  * The session for this call, with the workplace and the account read afresh. The last one serves while nothing has
  * changed; otherwise a new one resumes it. `afresh` is for when the server no longer accepts the last one.
+ * `untold` is the account to take if the host names none.
  */
-export async function actorOf(hook: Hook, afresh = false): Promise<Actor> {
+export async function actorOf(hook: Hook, afresh = false, untold?: Account): Promise<Actor> {
   const { host, payload, connection, env } = hook;
   const start = startDirectory(hook);
   // Work in another worktree is work on that worktree's branch.
   const directory = otherWorktree(realPath(start), payload.cwd) ?? start;
   const { workspace, ...owner } = await findWorkplace({ directory, agent: host.name, env });
-  const account = await accountInUse(host, start, connection.key, env, payload.identity);
+  const account = (await accountInUse(host, start, connection.key, env, payload.identity)) ?? untold;
   const input = { ...owner, conversation: payload.conversation, account, contract: { workspace, host: host.name } };
 
   let session = await currentSession(
@@ -104,6 +108,6 @@ async function currentSession(
     if (previous === undefined || !isRefused) throw error;
     return open(undefined);
   });
-  state.write("session", subagentId, { id, basis, attests });
+  state.write("session", subagentId, { id, basis, attests, account });
   return { id, attests };
 }

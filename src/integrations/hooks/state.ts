@@ -2,18 +2,26 @@ import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Json } from "../../model/json.ts";
 import type { Workplace } from "../workplace/workplace.ts";
+import type { Account } from "./account.ts";
 import { hooksDirectory, nameFor, readJsonObject, replaceFile } from "./local-files.ts";
 
 export type Owner = Omit<Workplace, "workspace">;
 
-export type AskedCall = { sessionId: string; attests: boolean; owner: Owner; cwd: string; snapshot: Json };
+export type AskedCall = {
+  sessionId: string;
+  attests: boolean;
+  account?: Account | undefined;
+  owner: Owner;
+  cwd: string;
+  snapshot: Json;
+};
 
 /** What one hook process leaves for the next. None of it is permission: every call is put to the server. */
 type Notes = {
   /** Where the conversation started, a mark that changes when the host is started again, and when that was. */
   conversation: { start: string; run?: string; began?: number };
   /** The last session of the main agent or of one sub-agent, and a digest of all that it was opened with. */
-  session: { id: string; basis: string; attests: boolean };
+  session: { id: string; basis: string; attests: boolean; account?: Account | undefined };
   /** For a host that tells a sub-agent only its parent: the conversation that one which delegates is part of. */
   root: { conversation: string };
   /** An allowed call whose result is still to come. */

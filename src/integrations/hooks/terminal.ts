@@ -1,12 +1,9 @@
 // A request that is put to the person at the keyboard. Only the tool's result shows that they said yes.
-import { authorize } from "../../client/authorize.ts";
 import { graphql } from "../../client/graphql.ts";
 import { withRetries } from "../../client/retry.ts";
-import type { AccountInput } from "../../client/schema.generated.ts";
 import { request } from "../../client/transport.ts";
-import type { Decision, PendingDecision } from "../../client/types.ts";
+import type { PendingDecision } from "../../client/types.ts";
 import { describeKind } from "../../model/kind.ts";
-import type { Operation } from "../../model/operation.ts";
 import { visible } from "../../model/visible.ts";
 import type { HookReply } from "../hosts/host.ts";
 import { type Hook, startDirectory } from "./session.ts";
@@ -49,14 +46,4 @@ export async function promptFor(
     `Details: ${pending.approval.url}`,
   ];
   return { kind: "ask", reason: lines.map(visible).join("\n") };
-}
-
-/** Spends the request on the host's word. The operation is the one that ran, so a call that was rewritten spends nothing. */
-export function reportYes(
-  { connection, callOptions }: Hook,
-  { sessionId, approvalId }: { sessionId: string; approvalId: string },
-  account: AccountInput | undefined,
-  operation: Operation,
-): Promise<Decision> {
-  return authorize(connection, { sessionId, account, operation, approvalId, answeredInTerminal: true }, callOptions());
 }

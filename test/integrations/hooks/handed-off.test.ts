@@ -1,4 +1,14 @@
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { HOOK_PROGRAM } from "../../../src/integrations/hooks/wait-command.ts";
@@ -115,6 +125,58 @@ test("a result that could not be recorded is told once, and one that cannot be s
   await send("PostToolUse", second);
   expect(await person.invocations(project)).toHaveLength(1);
   expect((await send("PreToolUse", call("ls"))).shown).toBeUndefined();
+});
+
+test("results that met an outage are recorded after a later one, and hold up no call", async () => {
+  const { home, project, proxy, send, results, person, call } = await installed();
+  const [stale, first, second] = [call("true"), call("pwd"), call("ls")];
+  proxy.spoil("recordInvocation", "cut");
+  for (const each of [stale, first]) {
+    await send("PreToolUse", each);
+    await send("PostToolUse", each);
+    await eventually(() => expect(readdirSync(results)).toEqual([]));
+  }
+  const tries = proxy.inputs("recordInvocation").length;
+  expect((await send("PreToolUse", second)).blocked).toBe(false);
+  expect(proxy.inputs("recordInvocation")).toHaveLength(tries);
+
+  const unsent = join(home, ".throughline/hooks/unsent");
+  const kept = () => readdirSync(unsent, { recursive: true, encoding: "utf8" }).filter((name) => name.includes("/"));
+  utimesSync(join(unsent, kept().sort()[0]), 0, 0);
+  proxy.mend();
+  await send("PostToolUse", second);
+  await eventually(() => expect(kept()).toEqual([]));
+  const [, ofFirst, ofSecond] = (await person.decisions(project)).map(({ receipt }) => ({ receipt }));
+  expect(await person.invocations(project)).toMatchObject([ofSecond, ofFirst]);
+});
+
+test.each(["cut", "lose"] as const)("no call is judged before a yes that met an outage (%s)", async (fault) => {
+  const { project, repository, proxy, send, results, person, call } = await installed();
+  const agreed = call("frob status");
+  const [id] = (await send("PreToolUse", agreed)).reason.match(/apr_\w+/);
+  proxy.spoil("authorize", fault);
+  await send("PostToolUse", agreed);
+  await eventually(() => expect(readdirSync(results)).toEqual([]));
+  expect((await send("PreToolUse", call("pwd"))).blocked).toBe(true);
+  expect((await send("PreToolUse", payload(repository, "TodoWrite", {}))).blocked).toBe(false);
+  expect(
+    proxy.inputs("authorize").filter((input) => !input.answeredInTerminal && input.operation.action !== "shell.exec"),
+  ).toEqual([]);
+
+  proxy.mend();
+  expect((await send("PreToolUse", { ...call("pwd"), session_id: "another" })).blocked).toBe(false);
+  expect((await person.approval(id)).status).toBe("CONSUMED");
+  const [, { receipt }, ...later] = await person.decisions(project);
+  expect(later).toHaveLength(1);
+  expect(await person.invocations(project)).toMatchObject([{ receipt: { id: receipt.id }, binding: "VERIFIED" }]);
+});
+
+test("compiled code is not kept for another user's bundle, as a managed one is", async () => {
+  const { home, env } = makeHome();
+  writeFileSync(join(home, "other.cjs"), `process.getuid = () => ${statSync(HOOK_PROGRAM).uid + 1};`);
+  const { stderr } = await start([process.execPath, "-r", "./other.cjs", HOOK_PROGRAM, "hook"], { cwd: home, env });
+  expect(stderr).toContain("Usage:");
+  expect(existsSync(join(home, ".throughline/hooks/compiled"))).toBe(false);
 });
 
 test("compiled code is used only while it is sound, and nobody else's to write", async () => {

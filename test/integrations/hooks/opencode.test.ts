@@ -41,6 +41,19 @@ async function load(text: string, directory: string, env = {}) {
 
 const pluginWith = (gate: string) => setup.managed.text({ gate, observer: "true", waits: false });
 
+test("a result, which is saved to disk, does not hold the provider's key", async () => {
+  const directory = temporaryDirectory();
+  const saved = join(directory, "result");
+  const text = setup.managed.text({ gate: "true", observer: "true", recorder: `/bin/cat >${saved}`, waits: false });
+  const { hooks, before } = await load(text, directory);
+  const model = { providerID: "anthropic" };
+  await hooks["chat.params"]({ sessionID: "main", provider: { key: "made-up-key" }, model, message: { model } });
+  await before("read", { filePath: "a" });
+  await hooks["tool.execute.after"]({ sessionID: "main", callID: "call", args: {} }, {});
+  expect(readFileSync(saved, "utf8")).toContain("PostToolUse");
+  expect(readFileSync(saved, "utf8")).not.toContain("made-up-key");
+});
+
 test("a push runs once, for the key that asked and not in a sub-agent, and results are recorded", async () => {
   const { home, env, project, repository } = makeHome();
   const admin = { cwd: repository, env: { ...env, THROUGHLINE_URL: server.url, THROUGHLINE_KEY: server.adminKey } };

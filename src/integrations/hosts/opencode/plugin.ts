@@ -133,10 +133,12 @@ export async function Throughline({ client, directory }: { client: Client; direc
       const turn = turns.get(sessionID) ?? new AbortController();
       turns.set(sessionID, turn);
       const call = { tool_name: tool, tool_input: args, tool_use_id: callID, mcp_servers: servers };
-      const payload = { ...(await whose(sessionID)), ...call, provider: providers.get(sessionID) };
+      const payload = { ...(await whose(sessionID)), ...call };
+      // The provider's key goes to this hook alone, since a result is saved to disk.
+      const provider = providers.get(sessionID);
       await run(
         HOOK.gate,
-        { ...payload, hook_event_name: "PreToolUse", is_typed: typed.has(args?.prompt) },
+        { ...payload, provider, hook_event_name: "PreToolUse", is_typed: typed.has(args?.prompt) },
         turn.signal,
       );
       running.set(`${sessionID} ${callID}`, payload);
