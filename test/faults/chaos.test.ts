@@ -82,10 +82,15 @@ describe.skipIf(!hasPostgres)("two servers on one PostgreSQL", () => {
       create trigger forget before insert on tallies for each row execute function forget();
       create trigger forget before insert on marks for each row execute function forget()`);
     const agents = await startAgents(fleet, seeded("broken"));
-    await runStories(agents, () => agents.record.grants.size < 40);
     agents.record.answers.push({ id: "dec_never_stored", outcome: "DENY" });
 
-    const kinds = new Set((await findViolations(agents)).map((violation) => violation.split(":")[0]));
-    expect([...kinds].sort()).toEqual(["late ALLOW", "lost", "overspent", "past budget", "unmarked"]);
+    // Which stories are told depends on how the agents interleave, so they go on until each kind has had its chance.
+    const all = ["late ALLOW", "lost", "overspent", "past budget", "unmarked"];
+    let kinds = [];
+    for (let goal = 40; goal <= 400 && kinds.length < all.length; goal += 40) {
+      await runStories(agents, () => agents.record.grants.size < goal);
+      kinds = [...new Set((await findViolations(agents)).map((violation) => violation.split(":")[0]))];
+    }
+    expect(kinds.sort()).toEqual(all);
   });
 });

@@ -2,8 +2,9 @@
 import { afterAll, expect, test } from "vitest";
 import { decisionContent, decisionRecord } from "../../src/gate/decide/decision-entry.ts";
 import { judgeCall } from "../../src/gate/decide/judge.ts";
+import { withCall } from "../../src/gate/decide/read-call.ts";
 import { draftOf } from "../../src/ledger/draft.ts";
-import { digestsOf, toOperation } from "../../src/model/operation.ts";
+import { toOperation } from "../../src/model/operation.ts";
 import { evaluate } from "../../src/policy/runtime/evaluate.ts";
 import { partsOf } from "../../src/shell/parts.ts";
 import { READER_VERSION } from "../../src/shell/version.ts";
@@ -35,8 +36,8 @@ async function fresh() {
     const operation = shell(command);
     const credential = { caller: session.principal.caller, projects: null, agents: null, roles: null };
     const { principal, id: sessionId } = session;
-    const digests = digestsOf(operation);
-    const call = { credential, principal, sessionId, operation, digests, approvalId: null, justification: null };
+    const question = { credential, principal, sessionId, operation, approvalId: null, justification: null };
+    const call = await withCall(gate, question, async (read) => read);
     const view = gate.views.current();
     const facts = await judgeCall(gate, view, call, gate.now());
     const parts = partsOf(shell(readAs), { workspace: "/srv/shop" });

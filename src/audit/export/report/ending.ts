@@ -1,6 +1,5 @@
 // What cut a request or a grant short.
-import type { Reading } from "./authority.ts";
-import type { Ending } from "./links.ts";
+import type { Ending, Links } from "./links.ts";
 
 const RIVAL = "another request for the same work took its place";
 
@@ -13,7 +12,7 @@ const CAUSES: Record<Ending["type"], string> = {
 };
 
 /** Words to follow "until". Undefined if nothing did. */
-export function endingOf(id: string, { links, time }: Reading): string | undefined {
+export function endingOf(id: string, { links, time }: { links: Links; time(at: string): string }): string | undefined {
   const ending = links.ending(id);
   return ending && `${CAUSES[ending.type]} at ${time(ending.at)}`;
 }
