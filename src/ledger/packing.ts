@@ -11,7 +11,7 @@ const MAX_PACKED_LENGTH = 16 * 1024;
 const MAX_UTF8_BYTES_A_UNIT = 3;
 
 /** Most of the cost of a short text is in setting up the compressor's tables, so they are small. */
-const DEFLATING = { dictionary: DICTIONARY, level: 6, memLevel: 5, windowBits: 13, chunkSize: 1024 };
+const DEFLATING = { dictionary: DICTIONARY, level: 3, memLevel: 5, windowBits: 13, chunkSize: 1024 };
 const INFLATING = { dictionary: DICTIONARY, maxOutputLength: MAX_PACKED_LENGTH * MAX_UTF8_BYTES_A_UNIT };
 
 export function pack(text: string): StoredText {

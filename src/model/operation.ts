@@ -1,5 +1,5 @@
 import type { Digests } from "./decision.ts";
-import { digestOf } from "./digest.ts";
+import { canonicalJson, digestOf, digestOfBytes } from "./digest.ts";
 import type { Json } from "./json.ts";
 
 /** One exact thing that an agent wants to do. */
@@ -27,11 +27,14 @@ export function operationDigest(operation: OperationInput): string {
   return digestOf(toOperation(operation));
 }
 
+/** Each field is put in canonical form once, however many of the digests cover it. */
 export function digestsOf(operation: Operation): Digests {
+  const [action, params] = [canonicalJson(operation.action), canonicalJson(operation.params)];
+  const [snapshot, targets] = [canonicalJson(operation.snapshot), canonicalJson(operation.targets)];
   return {
-    operation: digestOf(operation),
-    fingerprint: digestOf([operation.action, operation.params]),
-    targets: digestOf(operation.targets),
-    snapshot: digestOf(operation.snapshot),
+    operation: digestOfBytes(`{"action":${action},"params":${params},"snapshot":${snapshot},"targets":${targets}}`),
+    fingerprint: digestOfBytes(`[${action},${params}]`),
+    targets: digestOfBytes(targets),
+    snapshot: digestOfBytes(snapshot),
   };
 }
