@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { spellOut } from "../ledger/abbreviations.ts";
 import type { Range } from "../ledger/merkle.ts";
 import { unpack } from "../ledger/packing.ts";
 import type { Entry } from "../model/events.ts";
@@ -27,7 +28,11 @@ export async function readSomeStored(db: Db, indexes: number[]): Promise<Stored[
       from entries e left join lateral (select * from contents where index = e.index offset 0) c on true
       where e.index = any(${indexes})
     ) stored where coalesce(bytes_before, 0) < ${BATCH_BYTES} order by index`.execute(db);
-  return rows.map(({ packed, ...row }) => ({ ...row, content: unpack({ body: row.content, packed }) }));
+  return rows.map(({ packed, ...row }) => ({
+    ...row,
+    body: spellOut(row.body),
+    content: unpack({ body: row.content, packed }),
+  }));
 }
 
 /** All of these entries that exist, a few megabytes at a time. */

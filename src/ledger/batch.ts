@@ -4,6 +4,7 @@ import type { Entry } from "../model/events.ts";
 import { hasTrait } from "../model/traits.ts";
 import { OFTEN } from "../store/prepared.ts";
 import type { Db } from "../store/tables.ts";
+import { abbreviate } from "./abbreviations.ts";
 import { type Control, moved } from "./control.ts";
 import { type Content, type Draft, entryOf } from "./draft.ts";
 import { type Head, signHead } from "./head.ts";
@@ -46,7 +47,13 @@ export class Batch {
     const body = canonicalJson(entry);
     const changes = changesOf(entry);
     const { tree, hashes } = extend(this.#tree, body);
-    this.#unwritten.push({ index: entry.index, body, hashes, content: draft.content, changes });
+    this.#unwritten.push({
+      index: entry.index,
+      body: abbreviate(entry.type, body),
+      hashes,
+      content: draft.content,
+      changes,
+    });
     this.entries.push(entry);
     this.#tree = tree;
     if (entry.at > this.#at) this.#at = entry.at;

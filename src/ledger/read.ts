@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import type { Entry, EventType } from "../model/events.ts";
 import { OFTEN } from "../store/prepared.ts";
 import type { Db, WithDb } from "../store/tables.ts";
+import { spellOut } from "./abbreviations.ts";
 import { type StoredText, unpack } from "./packing.ts";
 
 export type Leaf = { index: number; body: string };
@@ -9,21 +10,26 @@ export type Leaf = { index: number; body: string };
 export type SizedContent = { index: number; bytes: number; value: unknown };
 
 export function parseEntry<Type extends EventType>({ body }: { body: string }): Entry<Type> {
-  return JSON.parse(body) as Entry<Type>;
+  return JSON.parse(spellOut(body)) as Entry<Type>;
 }
 
 export async function readEntry<Type extends EventType>(db: Db, index: number): Promise<Entry<Type>> {
   return parseEntry(await db.selectFrom("entries").select("body").where("index", "=", index).executeTakeFirstOrThrow());
 }
 
-export function readEntries({ db }: WithDb, from: number, count: number): Promise<Leaf[]> {
+export async function readEntries({ db }: WithDb, from: number, count: number): Promise<Leaf[]> {
   const leaves = db.selectFrom("entries").select(["index", "body"]);
-  return leaves.where("index", ">=", from).orderBy("index").limit(count).execute();
+  return (await leaves.where("index", ">=", from).orderBy("index").limit(count).execute()).map(toLeaf);
 }
 
 export async function findEntries(db: Db, indexes: number[]): Promise<Leaf[]> {
   if (indexes.length === 0) return [];
-  return db.selectFrom("entries").select(["index", "body"]).where("index", "in", indexes).orderBy("index").execute();
+  const leaves = db.selectFrom("entries").select(["index", "body"]);
+  return (await leaves.where("index", "in", indexes).orderBy("index").execute()).map(toLeaf);
+}
+
+function toLeaf({ index, body }: Leaf): Leaf {
+  return { index, body: spellOut(body) };
 }
 
 /** Null when the entry had no content, or when that was erased. */

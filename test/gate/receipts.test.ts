@@ -1,6 +1,7 @@
 import { createRemoteJWKSet, decodeJwt, jwtVerify } from "jose";
 import { sql } from "kysely";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { findEntries } from "../../src/ledger/read.ts";
 import { ACCOUNT_A, ACCOUNT_B, newProject, PUSH, READ } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
 
@@ -55,9 +56,9 @@ test("a row that was changed in the database is never signed", async () => {
   expect(outcome).toBe("REQUIRE_APPROVAL");
   await server.gate.db.transaction().execute(async (db) => {
     await sql`set local session_replication_role = replica`.execute(db);
-    await sql`update entries set body = replace(body, '"REQUIRE_APPROVAL"', '"ALLOW"') where index = ${index}`.execute(
-      db,
-    );
+    const [{ body }] = await findEntries(db, [Number(index)]);
+    const forged = body.replace('"REQUIRE_APPROVAL"', '"ALLOW"');
+    await sql`update entries set body = ${forged} where index = ${index}`.execute(db);
   });
   await expect(tokenLater(id)).rejects.toMatchObject({
     code: "UNAVAILABLE",

@@ -1,9 +1,11 @@
+import { randomBytes } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "kysely";
 import { Client } from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Clock } from "../../src/ledger/clock.ts";
+import { parseEntry } from "../../src/ledger/read.ts";
 import { createTestDatabase, hasPostgres } from "../support/database.ts";
 import { codes, newProject, READ } from "../support/project.ts";
 import { runToEnd } from "../support/serve.ts";
@@ -83,7 +85,7 @@ describe.skipIf(!hasPostgres)("with several servers", () => {
       );
     }
     const last = await first.gate.db.selectFrom("entries").select("body").orderBy("index", "desc").limit(4).execute();
-    for (const { body } of last) expect(JSON.parse(body).at >= reached).toBe(true);
+    for (const row of last) expect(parseEntry(row).at >= reached).toBe(true);
     expect(await (await fetch(`${first.origin}/metrics`)).text()).toMatch(/clock_lead_seconds 86[34]\d\d/);
   });
 
@@ -168,7 +170,7 @@ test("a server is not ready while the disk is full, and is again without any cal
   const ready = async () => (await fetch(`${server.origin}/readyz`)).status;
   const fill = (room) =>
     run(`create or replace trigger full_disk before insert on contents for each row
-      when (length(new.body) > ${room}) execute function no_space()`);
+      when (coalesce(length(new.body), length(new.packed)) > ${room}) execute function no_space()`);
   await run(`create function no_space() returns trigger language plpgsql as $$
     begin raise disk_full using message = 'could not extend file: No space left on device'; end $$`);
 
@@ -179,7 +181,8 @@ test("a server is not ready while the disk is full, and is again without any cal
 
   // A page with room for a small row must not pass for a disk with room for a decision.
   await fill(500);
-  await expect(session.authorize({ operation: READ })).rejects.toMatchObject({ code: "UNAVAILABLE" });
+  const justification = randomBytes(500).toString("hex").replace(/..../g, "$& ");
+  await expect(session.authorize({ operation: READ, justification })).rejects.toMatchObject({ code: "UNAVAILABLE" });
   expect([await ready(), await ready()]).toEqual([503, 503]);
   await run("drop trigger full_disk on contents");
   expect(await ready()).toBe(200);

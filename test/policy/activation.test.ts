@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { parseEntry } from "../../src/ledger/read.ts";
 import { digestOf } from "../../src/model/digest.ts";
 import { builtInPolicy } from "../../src/policy/runtime/built-in.ts";
 import { findBundle } from "../../src/policy/runtime/revisions.ts";
@@ -54,7 +55,7 @@ test("publishing changes no answer, activating does, and each rollback goes one 
   await expect(policy.rollback()).rejects.toThrow("There is no earlier policy");
 
   const entries = await server.gate.db.selectFrom("entries").select("body").orderBy("index").execute();
-  const activations = entries.map(({ body }) => JSON.parse(body)).filter(({ type }) => type === "policy.activated");
+  const activations = entries.map(parseEntry).filter(({ type }) => type === "policy.activated");
   expect(activations.map(({ revision, actor, rollback }) => [revision, actor, rollback])).toEqual([
     [builtIn, "server", false],
     [allow, "key:admin", false],

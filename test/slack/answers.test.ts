@@ -3,6 +3,7 @@ import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { rememberPerson } from "../../src/gate/access/people.ts";
 import { unlimitedScope } from "../../src/identity/access.ts";
+import { parseEntry } from "../../src/ledger/read.ts";
 import { packagePath } from "../../src/model/package-root.ts";
 import { cliFor } from "../support/cli.ts";
 import { ACCOUNT_A, ACCOUNT_B, newProject, PUSH } from "../support/project.ts";
@@ -55,7 +56,7 @@ const labels = (message) => buttonsOf(message).map(({ text }) => text.text);
 
 async function entriesVia(via) {
   const entries = server.gate.db.selectFrom("entries").select("body").where("body", "like", `%${via}%`);
-  return (await entries.orderBy("index").execute()).map(({ body }) => JSON.parse(body));
+  return (await entries.orderBy("index").execute()).map(parseEntry);
 }
 
 async function refused(user, message, reason, label = "Approve") {

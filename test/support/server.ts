@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { unpack } from "../../src/ledger/packing.ts";
+import { readEntries } from "../../src/ledger/read.ts";
 import { readConfig } from "../../src/server/config.ts";
 import { startServer } from "../../src/server/server.ts";
 import { createTestDatabase } from "./database.ts";
@@ -86,6 +87,6 @@ export async function storedContents({ gate: { db } }) {
 
 /** The same, and every entry. */
 export async function storedText(server) {
-  const entries = await server.gate.db.selectFrom("entries").select("body").execute();
+  const entries = await readEntries(server.gate, 0, Number.MAX_SAFE_INTEGER);
   return [...entries.map(({ body }) => body), await storedContents(server)].join("\n");
 }

@@ -31,8 +31,10 @@ type Group = Count & { example: number };
 
 const MAX_GROUPS = 10_000;
 
-/** Only the entry holds a decision's rules. */
-const RULES = sql`, json_array_elements_text((select body::json -> 'decision' -> 'rules' from entries where index = t.index)) rule`;
+/** Only the entry holds a decision's rules, and its stored text is abbreviated, so it is no JSON as a whole. */
+const RULES = sql`, json_array_elements_text((
+  select substring(body from ${sql.lit(String.raw`"rules":(\[(?:"(?:[^"\\]|\\.)*",?)*\])`)})::json
+  from entries where index = t.index)) rule`;
 
 /** A call that named another caller's session must not learn that one's project. */
 const OWN_PROJECT = sql`case when t.session_id is not null then t.project end`;
