@@ -192,7 +192,10 @@ export class Ledger extends EventEmitter<LedgerEvents> {
     const { db } = this.#options;
     const batch = new Batch(this.#head);
     const settled = new Map<Queued, Settled>();
-    await this.#runWave(calls, batch, db, settled);
+    // One connection, as several would each wake a backend and plan the same statements.
+    if (calls.some(({ task }) => "waveJob" in task)) {
+      await db.connection().execute((connection) => this.#runWave(calls, batch, connection, settled));
+    }
     addDrafts(batch, this.clock, calls, settled);
     // With nothing to write, nothing would check the head.
     const head = batch.entries.length > 0 && (await batch.seal(db, this.keys, retryKeysOf(calls)));

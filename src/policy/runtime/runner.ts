@@ -14,7 +14,7 @@ export type PolicyLimits = Pick<Limits, "policyMilliseconds" | "policyMegabytes"
 type Waiting = { query: WorkerQuery; resolve(result: string): void; reject(error: PolicyError): void };
 
 /** Few enough that the first answers are put to use while later ones are worked out. */
-const QUESTIONS_A_MESSAGE = 32;
+const QUESTIONS_A_MESSAGE = 8;
 const WATCH_MS = 100;
 const IDLE_MS = 10 * 60_000;
 const LAST_ID = 2 ** 31 - 1;
@@ -40,7 +40,9 @@ export class Runner {
     const query: WorkerQuery = [this.#lastId, entryPoint, input];
     return new Promise((resolve, reject) => {
       this.#waiting.set(query[0], { query, resolve, reject });
-      if (this.#unsent.push(query) === 1) setImmediate(() => this.#send());
+      const unsent = this.#unsent.push(query);
+      if (unsent === 1) setImmediate(() => this.#send());
+      else if (unsent === QUESTIONS_A_MESSAGE) this.#send();
     });
   }
 
