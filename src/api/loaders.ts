@@ -1,6 +1,7 @@
 import DataLoader from "dataloader";
 import { withContent } from "../audit/erase.ts";
-import { findSummaries } from "../audit/summaries.ts";
+import { type Excerpt, findExcerpts } from "../audit/excerpts.ts";
+import type { DecisionContent } from "../gate/decide/decision-entry.ts";
 import type { Comment } from "../gate/decide/state.ts";
 import { withinScope } from "../gate/decide/within-scope.ts";
 import type { Gate } from "../gate/gate.ts";
@@ -18,12 +19,13 @@ import { mayRead, NOWHERE } from "../identity/access.ts";
 import { findProvedEntries, type ProvedLeaf } from "../ledger/proofs.ts";
 import { findContents, findEntries, parseEntry, type SizedContent } from "../ledger/read.ts";
 import type { Approval, StandingGrant, Vote } from "../model/approval.ts";
+import type { Reason } from "../model/decision.ts";
 import type { Entry, EventType } from "../model/events.ts";
 import { badInput } from "../model/limits.ts";
 import type { Mark } from "../model/mark.ts";
 import type { Credential } from "../model/principal.ts";
 import type { Session } from "../model/session.ts";
-import type { Summary } from "../model/summary.ts";
+import { type Summary, summaryOf } from "../model/summary.ts";
 import {
   type Activation,
   latestActivation,
@@ -128,17 +130,24 @@ export class Loaders {
     const { answerBytes } = this.#gate.limits;
     const find: Find<number, SizedContent> = (db, indexes) => findContents(db, indexes, answerBytes);
     const [row] = await this.rows("content", index, find, (found) => found.index);
-    this.#contentBytes += (row?.bytes ?? 0) / (this.#held.has(index) ? REUSES : 1);
+    if (!row) return null;
+    this.#count(row.value === null ? Number.POSITIVE_INFINITY : row.bytes / (this.#held.has(index) ? REUSES : 1));
     this.#held.add(index);
-    if (row && (row.value === null || this.#contentBytes > answerBytes)) {
-      throw badInput(`The answer would hold over ${answerBytes} bytes of content. Ask for less.`);
-    }
-    return row ? withinScope(this.#credential, row.value as Content) : null;
+    return withinScope(this.#credential, row.value as Content);
   }
 
   /** Of a decision that the caller has been found able to read. Null once erased. */
-  async summary(index: number): Promise<Summary | null> {
-    return (await this.rows("summary", index, findSummaries, (found) => found.index))[0]?.summary ?? null;
+  summary(index: number): Promise<Summary | null> {
+    return this.#excerpt("summary", index, ({ input }: DecisionContent) => summaryOf(input.operation));
+  }
+
+  /** Of such a decision or invocation. Only they count towards the answer, so that a list of large ones loads. */
+  reasons(index: number): Promise<Reason[] | null> {
+    return this.#excerpt("reasons", index, (content: { verdict: { reasons: Reason[] } }) => {
+      const { reasons } = withinScope(this.#credential, content).verdict;
+      this.#count(JSON.stringify(reasons).length);
+      return reasons;
+    });
   }
 
   async hasContent(index: number): Promise<boolean> {
@@ -178,6 +187,23 @@ export class Loaders {
 
   settings(revision: Revision): Promise<Settings> {
     return this.#once(revision.settings, (db) => readSettings(db, revision));
+  }
+
+  #count(bytes: number): void {
+    const { answerBytes } = this.#gate.limits;
+    this.#contentBytes += bytes;
+    if (this.#contentBytes > answerBytes) {
+      throw badInput(`The answer would hold over ${answerBytes} bytes of content. Ask for less.`);
+    }
+  }
+
+  async #excerpt<Content, Value>(
+    name: string,
+    index: number,
+    pick: (content: Content) => Value,
+  ): Promise<Value | null> {
+    const find: Find<number, Excerpt<Value>> = (db, indexes) => findExcerpts(db, indexes, pick);
+    return (await this.rows(name, index, find, (found) => found.index))[0]?.value ?? null;
   }
 
   /** Reads something once in a request, however many fields use it. */

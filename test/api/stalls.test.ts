@@ -6,17 +6,24 @@ import { recall } from "../../src/gate/decide/rehearsal.ts";
 import { Shares } from "../../src/gate/shares.ts";
 import { PERMISSIONS } from "../../src/model/principal.ts";
 import { advanceTrial, startTrial, stopTrial } from "../../src/policy-admin/trials.ts";
+import { cliFor } from "../support/cli.ts";
+import { scratchWith } from "../support/policy.ts";
 import { newProject, READ } from "../support/project.ts";
 import { documentFor, ROOT_FIELDS, variablesFor } from "../support/schema-walk.ts";
 import { startTestServer } from "../support/server.ts";
 
 const LIMITS = { answerBytes: 300_000, bytesPerCaller: 100_000, bytesInFlight: 250_000, readsPerCaller: 2 };
 
+const policySettings = {
+  marks: { sent: { actions: ["mail.send"] } },
+  operations: { actions: { "mail.send": "allow" } },
+};
+
 let server: Awaited<ReturnType<typeof startTestServer>>;
 let second: typeof server;
 beforeAll(async () => {
-  server = await startTestServer({ config: { limits: LIMITS } });
-  second = await startTestServer({ beside: server });
+  server = await startTestServer({ config: { limits: LIMITS, policySettings } });
+  second = await startTestServer({ beside: server, config: { policySettings } });
 });
 afterAll(async () => {
   await second?.stop();
@@ -25,6 +32,7 @@ afterAll(async () => {
 
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 const shell = (command) => ({ action: "shell.exec", params: { command } });
+const unknown = (n) => times(40, (m) => `program-${n}-${m} ${"a".repeat(100)}`).join("; ");
 const write = (path, length) => ({ action: "fs.write", targets: [path], params: { content: "a ".repeat(length / 2) } });
 
 test("a caller waits for its own share or for the whole, and what is larger runs alone", async () => {
@@ -168,6 +176,7 @@ test("lists load, though their operations come to more than an answer may hold",
     operation: { summary: { text: "/etc/0", omitted: 0 } },
   });
   expect((await list("decisions", `codes ${operation}`))[0].codes).toContain("APPROVAL_REQUIRED");
+  expect((await list("decisions", `reasons { message } ${operation}`))[0].reasons[0].message).toContain("/etc/4");
   expect(await list("approvals", "reasons { code } operation { targets params erased }", 3)).toHaveLength(3);
   await expect(list("approvals", "operation { params }")).rejects.toThrow(/Ask for less/);
 
@@ -178,6 +187,37 @@ test("lists load, though their operations come to more than an answer may hold",
   });
   await server.gql(server.adminKey, `mutation { erase(input: { decision: "${id}", reason: "r" }) { count } }`);
   expect((await list("decisions", operation))[0].operation.summary).toBeNull();
+});
+
+test("so do findings, marks and a backtest's examples", async () => {
+  const { open, owner, record } = await newProject(server);
+  const text = "a ".repeat(30_000);
+  for (let n = 0; n < 6; n++) {
+    const session = await open({ thread: `thread-${n}` });
+    await session.authorize({ operation: { action: "mail.send", targets: [`team-${n}`], params: { text } } });
+    await record({ sessionId: "ses_unknown", evidence: { text } });
+  }
+  const { nodes } = await server.gql(
+    server.adminKey,
+    `{ invocations(filter: { project: "${owner.project}" }) { nodes { reasons { code } } } }`,
+  );
+  expect(nodes).toEqual(times(6, () => ({ reasons: [{ code: "SESSION_UNKNOWN" }] })));
+
+  const cli = cliFor(server, { cwd: scratchWith({ "settings.yaml": "" }) });
+  await cli("policy", "build");
+  for (const command of ["marks list", "policy backtest . --examples 6"]) {
+    const { stdout, stderr } = await cli(...command.split(" "), "--project", owner.project);
+    expect(stdout.match(/mail\.send team-\d/g) ?? [], stdout + stderr).toHaveLength(6);
+  }
+});
+
+test("a list of more reasons than an answer may hold is refused", async () => {
+  const { open, owner } = await newProject(server);
+  const session = await open();
+  const [{ reasons }] = await Promise.all(times(60, (n) => session.authorize({ operation: shell(unknown(n)) })));
+  expect(JSON.stringify(reasons).length * 60).toBeGreaterThan(LIMITS.answerBytes);
+  const codes = `{ decisions(filter: { project: "${owner.project}" }, first: 60) { nodes { reasons { code } } } }`;
+  await expect(server.gql(server.adminKey, codes)).rejects.toThrow(/bytes of content/);
 });
 
 /** A key that the second server has cached, and that the first has revoked since. */

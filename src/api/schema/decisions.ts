@@ -92,10 +92,10 @@ export const DecisionType = builder.objectRef<Decision>("Decision").implement({
       type: [ReasonType],
       description:
         "Every reason for the outcome, not only the first. In the answer to `authorize`, one message ends with what people have said to the agent.",
-      resolve: async (decision, _, context) => {
-        const content = await contentOf(decision, context);
-        if (!content) return erasedReasons(decision.entry.decision.codes);
-        const approval = context.load.readable(decision.fresh?.approval);
+      resolve: async ({ entry, fresh }, _, context) => {
+        if (!fresh) return (await context.load.reasons(entry.index)) ?? erasedReasons(entry.decision.codes);
+        const content = withinScope(context.credential, fresh.content);
+        const approval = context.load.readable(fresh.approval);
         return approval ? withFeedback(content, approval, context) : content.verdict.reasons;
       },
     }),

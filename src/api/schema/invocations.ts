@@ -76,10 +76,8 @@ export const InvocationType = builder.objectRef<Invocation>("Invocation").implem
     reasons: t.field({
       type: [ReasonType],
       description: "What is wrong with its claim to a session or a receipt.",
-      resolve: async (entry, _, context) =>
-        entry.invocation.codes.length === 0
-          ? []
-          : ((await contentOf(entry, context))?.verdict.reasons ?? erasedReasons(entry.invocation.codes)),
+      resolve: async ({ index, invocation: { codes } }, _, { load }) =>
+        codes.length === 0 ? [] : ((await load.reasons(index)) ?? erasedReasons(codes)),
     }),
     session: t.field({
       type: SessionType,

@@ -11,7 +11,7 @@ import { accountName, describeAccount } from "../accounts.ts";
 import { formatDuration, fromNow } from "../terminal/duration.ts";
 import { type Detail, details, table } from "../terminal/layout.ts";
 import { render, type Style, safeJson, styled, type Text } from "../terminal/print.ts";
-import { operationText } from "../terminal/words.ts";
+import { summaryText } from "../terminal/words.ts";
 import type { FullApproval } from "./documents.ts";
 
 const INDENT = "  ";
@@ -211,6 +211,8 @@ function reasonRows({ reasons, rulings }: FullApproval): Detail[] {
   ];
 }
 
+type Mark = FullApproval["marks"][number];
+
 function markRows({ marks }: FullApproval): Detail[] {
   return marks.map((mark) => {
     const cleared = mark.clearedBy === null ? "" : `, since cleared by ${mark.clearedBy}`;
@@ -221,8 +223,8 @@ function markRows({ marks }: FullApproval): Detail[] {
   });
 }
 
-export function callThatSet({ operation, decisionId }: FullApproval["marks"][number], width: number): Text {
-  return operation ? operationText(operation, width) : `${decisionId}, which you may not read`;
+export function callThatSet({ operation, decisionId }: Mark, width: number): Text {
+  return operation ? summaryText(operation, width) : `${decisionId}, which you may not read`;
 }
 
 function kindRows({ remembers, requestedIn }: FullApproval): Detail[] {

@@ -21,7 +21,7 @@ const APPROVAL = graphql(`
       rejectionEndedAt secretChangedFrom { id }
       accountChangedFrom { principal { caller person account { provider id organization assurance issuer } } }
       remembers { action pattern description } answeredInTerminal
-      marks { id name decisionId setAt clearedBy operation { action targets params erased } }
+      marks { id name decisionId setAt clearedBy operation { action summary { text omitted } } }
       reasons { code message }
       rulings { rule effect part message }
       continuity { conversation { status } authority { status } principal { status } attribution { status } }

@@ -11,11 +11,11 @@ import { callThatSet } from "./describe.ts";
 type Filter = Partial<Record<"project" | "task" | "conversation" | "name", string>>;
 
 const MARKS = graphql(`
-  query ($filter: MarkFilter, $first: Int, $after: String) {
+  query ($filter: MarkFilter, $first: Int, $after: String, $whole: Boolean!) {
     marks(filter: $filter, first: $first, after: $after) {
       nodes {
         id name project conversation decisionId setAt clearedAt clearedBy comment
-        operation { action targets params erased }
+        operation { action summary { text omitted } ... @include(if: $whole) { targets params erased } }
       }
       pageInfo { hasNextPage endCursor }
     }
@@ -53,7 +53,8 @@ export function register(program: Command): void {
 
 async function list(options: ListOptions & Filter & { all?: boolean }): Promise<void> {
   const { project, task, conversation, name, all } = options;
-  const pages = pagesOf(connect(), MARKS, { filter: { project, task, conversation, name, active: all ? null : true } });
+  const filter = { project, task, conversation, name, active: all ? null : true };
+  const pages = pagesOf(connect(), MARKS, { filter, whole: options.json === true });
   const headings = ["ID", "MARK", "STATE", "PROJECT", "CONVERSATION", "SET", "BY THE CALL"];
   await printList(pages, { ...options, empty: "Nothing is marked." }, headings, (mark) => [
     mark.id,

@@ -2,13 +2,13 @@
 import { graphql } from "../../client/graphql.ts";
 import { type ResultOf, request } from "../../client/transport.ts";
 import { notFound } from "../../model/errors.ts";
-import { isJsonObject } from "../../model/json.ts";
 import type { Direction } from "../../model/policy.ts";
 import { connect } from "../connect.ts";
 import { EXIT } from "../exit.ts";
-import { shorten, table } from "../terminal/layout.ts";
+import { table } from "../terminal/layout.ts";
 import { collect, type FetchPage } from "../terminal/pages.ts";
 import { type JsonOptions, note, print, printJson, say, styled } from "../terminal/print.ts";
+import { summaryText } from "../terminal/words.ts";
 import { SLOW } from "./documents.ts";
 import { counted } from "./words.ts";
 
@@ -31,12 +31,15 @@ const TRIAL = graphql(`
 `);
 
 const EXAMPLES = graphql(`
-  query ($id: ID!, $direction: PolicyDirection, $first: Int, $after: String) {
+  query ($id: ID!, $direction: PolicyDirection, $first: Int, $after: String, $whole: Boolean!) {
     policyTrial(id: $id) {
       differences(direction: $direction, first: $first, after: $after) {
         nodes {
           direction cause before after rules actions codes terms redacted assumed
-          decision { id at policyRevision readerVersion session { project agent } operation { action targets params } }
+          decision {
+            id at policyRevision readerVersion session { project agent }
+            operation { action summary { text omitted } ... @include(if: $whole) { targets params } }
+          }
         }
         pageInfo { hasNextPage endCursor }
       }
@@ -50,7 +53,11 @@ const CAUSES = { POLICY: [], READER: "by the reader", BOTH: "by the reader and t
 export async function reportTrial(id: string, { json, examples: most, failOn }: ReportOptions): Promise<void> {
   const { policyTrial: trial } = await request(connect(), TRIAL, { id }, SLOW);
   if (!trial) throw notFound("backtest or shadow", id);
-  const examples = [...(await examplesOf(id, "LOOSER", most)), ...(await examplesOf(id, "STRICTER", most))];
+  const whole = json === true;
+  const examples = [
+    ...(await examplesOf(id, "LOOSER", most, whole)),
+    ...(await examplesOf(id, "STRICTER", most, whole)),
+  ];
   if (json) printJson({ ...trial, examples });
   else describe(trial, examples);
 
@@ -70,10 +77,10 @@ function failureOf(trial: Trial, failOn: "looser" | "change"): string | undefine
   return trial.examined === trial.erased ? "there was no decision to evaluate. Check the filters" : undefined;
 }
 
-async function examplesOf(id: string, direction: Direction, most: number): Promise<Example[]> {
+async function examplesOf(id: string, direction: Direction, most: number, whole: boolean): Promise<Example[]> {
   const connection = connect();
   const fetchPage: FetchPage<Example> = async (page) => {
-    const { policyTrial } = await request(connection, EXAMPLES, { id, direction, ...page }, SLOW);
+    const { policyTrial } = await request(connection, EXAMPLES, { id, direction, whole, ...page }, SLOW);
     return (policyTrial as NonNullable<typeof policyTrial>).differences;
   };
   return collect(fetchPage, most, () => {});
@@ -136,9 +143,6 @@ function changeOf({ before, after }: { before: string; after: string }): string 
 }
 
 function summaryOf({ decision: { operation, session }, cause, terms, redacted }: Example): string {
-  const { action, targets, params } = operation;
-  const what =
-    isJsonObject(params) && typeof params.command === "string" ? params.command : [action, ...targets].join(" ");
   const remarks = [session?.project ?? [], CAUSES[cause], terms, redacted ? "redacted" : []].flat();
-  return shorten(what, 70) + (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
+  return summaryText(operation, 80) + (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
 }

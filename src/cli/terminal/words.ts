@@ -1,10 +1,7 @@
 import type { Outcome } from "../../model/decision.ts";
-import { isJsonObject } from "../../model/json.ts";
 import type { Summary } from "../../model/summary.ts";
 import { shorten } from "./layout.ts";
 import { styled, type Text } from "./print.ts";
-
-type ShownOperation = { action: string; targets: string[]; params: unknown };
 
 export type Summarized = { action: string; summary: Summary | null };
 
@@ -15,10 +12,4 @@ export function outcomeText(outcome: Outcome): Text {
 /** An operation for a list's cell. */
 export function summaryText({ action, summary }: Summarized, length: number): string {
   return shorten(`${action} ${summary?.text ?? "(erased)"}`.trimEnd(), length, summary?.omitted);
-}
-
-/** The same, of one that has been read whole. */
-export function operationText({ action, targets, params }: ShownOperation, length: number): string {
-  const command = isJsonObject(params) && typeof params.command === "string" ? [params.command] : [];
-  return shorten([action, ...targets, ...command].join(" "), length);
 }
