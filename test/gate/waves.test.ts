@@ -95,6 +95,15 @@ onPostgres("tasks of one caller never pass the limit of its inbox", async () => 
   ]);
 });
 
+onPostgres("one person's always to two tasks gives one grant", async () => {
+  const { project, sessions } = await tasks(2);
+  const operation = { action: "shell.exec", params: { command: "frob status", cwd: "/srv/shop" } };
+  const asked = await Promise.all(sessions.map((session) => session.authorize({ operation })));
+  const answers = await inOneBatch(asked.map((each) => () => project.approve(each.approval.id, { always: true })));
+  expect(answers).toMatchObject([{ status: "APPROVED" }, { status: "APPROVED" }]);
+  expect((await server.gql(project.approverKey, "{ standingGrants { nodes { id } } }")).nodes).toHaveLength(1);
+});
+
 onPostgres("a mark that one task sets holds for the next call of its conversation", async () => {
   const [one, two, three] = (await tasks(3, { conversation: "shared" })).sessions;
   const answers = await inOneBatch([
