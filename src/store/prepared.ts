@@ -37,5 +37,7 @@ async function sessionOf(client: PoolClient): Promise<Session | null> {
   if (rows[0]?.pid !== (client as PoolClient & { processID: number }).processID) return null;
   // PGlite's one session outlives its connections.
   await client.query("deallocate all");
+  // The planner takes every wave for a large one, and on large tables would compile each of its short reads.
+  await client.query("set jit = off");
   return { names: new Map(), plannedAt: performance.now() };
 }

@@ -1,5 +1,7 @@
-import { DefaultQueryExecutor } from "kysely";
+import { DefaultQueryExecutor, sql } from "kysely";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { storedCounts } from "../../src/gate/decide/history.ts";
+import { Reads } from "../../src/store/reads.ts";
 import { hasPostgres } from "../support/database.ts";
 import { codes, newProject, PUSH, READ } from "../support/project.ts";
 import { startTestServer } from "../support/server.ts";
@@ -82,6 +84,23 @@ onPostgres("tasks that share a budget never pass it", async () => {
   const { sessions } = await tasks(5);
   const answers = await inOneBatch(sessions.map((session) => () => session.authorize(refund(40))));
   expect(outcomes(answers)).toEqual(["ALLOW", "ALLOW", "DENY", "DENY", "DENY"]);
+});
+
+onPostgres("a count reads its window alone, though one key has the whole table", async () => {
+  const db = await server.gate.db.startTransaction().execute();
+  onTestFinished(() => db.rollback().execute());
+  const now = Date.now();
+  await sql`insert into tallies (index, counter, at, outcome, task_key, principal_key, project_key, value_key)
+    select -n, 'c', to_timestamp(${now / 1000}::float8 - n * 60), 'ALLOW', 'k', 'k', 'k', 'k'
+    from generate_series(1, 5000) n order by md5(n::text)`.execute(db);
+  await sql`analyze tallies`.execute(db);
+  const rowsRead = async () =>
+    (await sql`select pg_stat_get_xact_tuples_returned('tallies'::regclass) as n`.execute(db)).rows[0].n;
+  const before = await rowsRead();
+  for (const scope of ["task", "principal", "project", "value"]) {
+    expect(await storedCounts(new Reads(db), now)(scope, "k", 630)).toMatchObject({ allowed: 10 });
+  }
+  expect((await rowsRead()) - before).toBeLessThan(100);
 });
 
 onPostgres("tasks of one caller never pass the limit of its inbox", async () => {

@@ -22,17 +22,22 @@ async function startPooler(socketPath) {
   return `postgres://throughline@127.0.0.1:${pooler.address().port}/postgres`;
 }
 
-test.skipIf(!hasPostgres)("a marked statement is prepared once, but never through a pooler", async () => {
-  const cluster = await startThrowawayCluster({ fsync: "off" });
-  onTestFinished(cluster.destroy);
-  async function preparedAt(connectionString) {
-    const db = connect({ connectionString, max: 1 });
-    onTestFinished(() => db.destroy());
-    for (const n of [1, 2]) {
-      expect((await sql`${OFTEN} select ${n}::integer as n`.execute(db)).rows).toEqual([{ n }]);
-      await sql`select ${n}::integer`.execute(db);
+test.skipIf(!hasPostgres)(
+  "a marked statement is prepared once and not compiled, but a pooler's session is left alone",
+  async () => {
+    const cluster = await startThrowawayCluster({ fsync: "off" });
+    onTestFinished(cluster.destroy);
+    async function preparedAt(connectionString) {
+      const db = connect({ connectionString, max: 1 });
+      onTestFinished(() => db.destroy());
+      for (const n of [1, 2]) {
+        expect((await sql`${OFTEN} select ${n}::integer as n`.execute(db)).rows).toEqual([{ n }]);
+        await sql`select ${n}::integer`.execute(db);
+      }
+      return (await sql`select count(*), current_setting('jit') as jit from pg_prepared_statements`.execute(db))
+        .rows[0];
     }
-    return (await sql`select from pg_prepared_statements`.execute(db)).rows.length;
-  }
-  expect([await preparedAt(cluster.url), await preparedAt(await startPooler(cluster.socketPath))]).toEqual([1, 0]);
-});
+    expect(await preparedAt(cluster.url)).toEqual({ count: 1, jit: "off" });
+    expect(await preparedAt(await startPooler(cluster.socketPath))).toEqual({ count: 0, jit: "on" });
+  },
+);

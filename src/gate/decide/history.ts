@@ -29,12 +29,15 @@ export async function historyOf(
 
 type Sum = { outcome: Outcome; count: number; total: string | null };
 
-/** The database adds in decimals. */
+/**
+ * The database adds in decimals. The planner cannot see the window, and takes one with no end for a third of all time.
+ * It would then read the whole table for a key that most rows share.
+ */
 function sumsBy(scope: Scope): Query<{ key: string; since: string }, Sum> {
   return forEachAsked(
     { key: "text", since: "timestamptz" },
     sql`select outcome, count(*) as count, trim_scale(sum(amount::numeric))::text as total from tallies
-      where ${sql.ref(`${scope}_key`)} = asked.key and at > asked.since group by outcome`,
+      where ${sql.ref(`${scope}_key`)} = asked.key and at > asked.since and at < 'infinity' group by outcome`,
   );
 }
 
