@@ -17,6 +17,7 @@ const STATEMENTS: readonly string[] = [
   ...WITH_PERSON.map((table) => `alter table ${table} add column person ${NAME}`),
   "alter table api_keys add column expires_at timestamptz",
   "create index api_keys_by_person on api_keys (person) where person is not null",
+  "create index votes_by_person on votes (person) where person is not null",
 
   `create table removals (
     id ${NAME} primary key, index bigint not null unique, at timestamptz not null, name ${NAME} not null,

@@ -99,6 +99,7 @@ test("one person is one vote, with a key and two tokens", async () => {
   expect((await read(id, "votes { name }")).votes.at(-1)).toEqual({ name: "di@x.example" });
   const found = await admin('{ decisions(filter: { approver: "DI@x.example" }) { nodes { id } } }');
   expect(found.nodes).toEqual([{ id: decision.id }]);
+  expect((await admin('{ approvals(filter: { approver: "DI@x.example" }) { nodes { id } } }')).nodes).toEqual([{ id }]);
 });
 
 describe("ownPerson", () => {

@@ -45,10 +45,10 @@ function array(rows: Sql, items: Sql): Facet {
 }
 
 /** A facet that is read from other tables. */
-function related(values: Sql, marked = true): Facet {
+function related(values: Sql): Facet {
   const has = (wanted: string[]): Sql => sql`t.index in (
     select index from (${values}) v where ${among(sql`v.value`, wanted)} and v.index >= r.start and v.index < r.stop)`;
-  return { values, has, marked };
+  return { values, has, marked: true };
 }
 
 /** Has the value `yes` for the rows that pass a test. A row may stop passing, but must never start to. */
@@ -160,11 +160,14 @@ export const APPROVALS: List = {
     ...Object.fromEntries(Object.entries(ASKED).map(([name, facet]) => [name, borrowed(approvals, decisions, facet)])),
     session: column(approvals, "session_id"),
     target: borrowed(approvals, contents, target),
-    approver: related(
-      sql`select a.index, unnest(array[votes.caller, votes.person]) as value
+    approver: {
+      values: sql`select a.index, unnest(array[votes.caller, votes.person]) as value
         from votes join approvals a on a.id = approval_id where kind = 'APPROVE'`,
-      false,
-    ),
+      // With no marks to narrow it down, the search needs each name's index, which `unnest` would hide.
+      has: (wanted) => sql`exists (select from votes where approval_id = t.id and kind = 'APPROVE'
+        and (${among(sql`votes.caller`, wanted)} or ${among(sql`votes.person`, wanted)}))`,
+      marked: false,
+    },
   },
 };
 
