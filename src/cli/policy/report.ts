@@ -143,6 +143,7 @@ function changeOf({ before, after }: { before: string; after: string }): string 
 }
 
 function summaryOf({ decision: { operation, session }, cause, terms, redacted }: Example): string {
+  const what = summaryText(operation, 80).replace(/^shell\.exec /, "");
   const remarks = [session?.project ?? [], CAUSES[cause], terms, redacted ? "redacted" : []].flat();
-  return summaryText(operation, 80) + (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
+  return what + (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
 }
