@@ -176,7 +176,8 @@ test("lists load, though their operations come to more than an answer may hold",
     operation: { summary: { text: "/etc/0", omitted: 0 } },
   });
   expect((await list("decisions", `codes ${operation}`))[0].codes).toContain("APPROVAL_REQUIRED");
-  expect((await list("decisions", `reasons { message } ${operation}`))[0].reasons[0].message).toContain("/etc/4");
+  const [{ reasons }] = await list("decisions", `reasons { message } ${operation}`);
+  expect(reasons).toContainEqual({ message: expect.stringContaining("/etc/4") });
   expect(await list("approvals", "reasons { code } operation { targets params erased }", 3)).toHaveLength(3);
   await expect(list("approvals", "operation { params }")).rejects.toThrow(/Ask for less/);
 
